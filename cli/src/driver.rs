@@ -5,14 +5,18 @@ use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
 use futures::future::join_all;
+use model::event::Event;
+use model::finding::Agent;
+use recovery::agents::AgentStatus;
+use recovery::arbitration::Status;
 use skymarshal_arbitrator::{self as arbitrator, Next};
+use skymarshal_classifier as classifier;
 use skymarshal_coordinator::{self as coordinator, Request};
-use skymarshal_engine::{Agent, AgentStatus, Event, Status};
 use skymarshal_shared::models::Models;
-use skymarshal_shared::store::Settings;
+use skymarshal_shared::run::Settings;
 use skymarshal_shared::{CaseId, Context, Error, Outcome, Pending, Store, agent};
+use skymarshal_solver as solver;
 use tracing::Instrument;
-use {skymarshal_classifier as classifier, skymarshal_solver as solver};
 
 // The template's defaults.
 const SAFETY_AGENT: Duration = Duration::from_secs(60);
@@ -75,7 +79,7 @@ impl Watch {
 
 /// How many searches this machine runs side by side without slowing any.
 pub fn searches_at_once() -> usize {
-    (crate::commands::cores() / CORES_FOR_A_SEARCH).max(1)
+    (crate::machine::cores() / CORES_FOR_A_SEARCH).max(1)
 }
 
 pub async fn recover(store: &Store, agents: Agents<'_>, event: Event, settings: Settings) -> Result<Outcome, Error> {

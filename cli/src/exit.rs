@@ -3,9 +3,8 @@
 use std::fmt::Display;
 use std::process::ExitCode;
 
-use skymarshal_engine::{Problems, Status};
-
-use crate::{colour, output};
+use recovery::arbitration::Status;
+use text::problem::Problems;
 
 #[derive(Clone, Copy)]
 pub enum Exit {
@@ -35,8 +34,8 @@ impl From<Exit> for ExitCode {
 
 /// An end with no result to print.
 pub struct Failure {
-    exit: Exit,
-    message: String,
+    pub exit: Exit,
+    pub message: String,
 }
 
 impl Failure {
@@ -47,12 +46,6 @@ impl Failure {
     /// `what` ends with the remedy.
     pub fn input(place: impl Display, what: impl Display) -> Self {
         Problems::one(place, what).into()
-    }
-
-    pub fn report(self) -> Exit {
-        let label = colour::paint(&std::io::stderr(), colour::BAD, "error:");
-        self.message.lines().for_each(|line| output::note(format_args!("{label} {line}")));
-        self.exit
     }
 }
 

@@ -4,11 +4,18 @@ use std::fs::{self, File};
 use std::io::{self, Read, Write};
 use std::ops::Range;
 use std::path::{MAIN_SEPARATOR, Path, PathBuf};
+use std::sync::Arc;
 
-use skymarshal_engine::knowledge::{DOCUMENTS_FOLDER, LARGEST_DOCUMENT_BYTES, MOST_DOCUMENTS, is_document};
-use skymarshal_engine::roadef::{self, Instance};
-use skymarshal_engine::words::{digest, list};
-use skymarshal_engine::{Files, FromZip, LARGEST_FILE_BYTES, LARGEST_INPUT_BYTES, Network, is_network_file};
+use formats::folder::{
+    DOCUMENTS_FOLDER, Files, FromZip, LARGEST_DOCUMENT_BYTES, LARGEST_FILE_BYTES, LARGEST_INPUT_BYTES, MOST_DOCUMENTS,
+    is_document, is_network_file,
+};
+use formats::sample::{DEFAULT_AIRCRAFT, DEFAULT_SEED, generate};
+use model::event::Event;
+use model::network::Network;
+use recovery::loading::load_network;
+use roadef::Instance;
+use text::words::{count, digest, list};
 
 use crate::exit::Failure;
 
@@ -77,7 +84,7 @@ pub fn read_all(paths: &[PathBuf]) -> Result<Vec<Vec<u8>>, Failure> {
 
 /// From a folder, or a zip of one.
 pub fn read_network(folder: &Path) -> Result<Network, Failure> {
-    Ok(Network::read(network_files(folder)?).map_err(|problems| problems.within(&prefix(folder)))?)
+    Ok(load_network(network_files(folder)?).map_err(|problems| problems.within(&prefix(folder)))?)
 }
 
 /// The digest is of the files that are read, so a stray one beside them is no change.
@@ -85,7 +92,7 @@ pub fn read_network_with_digest(folder: &Path) -> Result<(Network, String), Fail
     let files = network_files(folder)?;
     let each = files.iter().filter(|(_, bytes)| !bytes.is_empty()).map(|(name, bytes)| name.clone() + &digest(bytes));
     let whole = digest(String::from_iter(each).as_bytes());
-    Ok((Network::read(files).map_err(|problems| problems.within(&prefix(folder)))?, whole))
+    Ok((load_network(files).map_err(|problems| problems.within(&prefix(folder)))?, whole))
 }
 
 /// A network's own files and no others, to send elsewhere.
@@ -229,4 +236,28 @@ pub fn write_network(folder: &Path, files: &Files) -> Result<(), Failure> {
         }
     }
     Ok(())
+}
+
+/// The network in `folder`, or else the sample airline with its own event.
+pub fn open_network(folder: Option<&Path>) -> Result<(Arc<Network>, Option<Event>), Failure> {
+    if let Some(folder) = folder {
+        return Ok((Arc::new(read_network(folder)?), None));
+    }
+    let sample = generate(DEFAULT_AIRCRAFT, DEFAULT_SEED);
+    Ok((Arc::new(load_network(sample.files)?), Some(sample.event)))
+}
+
+/// When the newest of a network's files was saved.
+pub fn saved_at(network: Option<&Path>) -> jiff::Timestamp {
+    let saved = |path: &Path| jiff::Timestamp::try_from(path.metadata().ok()?.modified().ok()?).ok();
+    let newest = network.and_then(|path| match path.read_dir() {
+        Ok(files) => files.filter_map(|file| saved(&file.ok()?.path())).max(),
+        Err(_) => saved(path),
+    });
+    newest.unwrap_or_else(jiff::Timestamp::now)
+}
+
+/// `3518 legs and 640 aircraft`.
+pub fn size_of(network: &Network) -> String {
+    format!("{} and {} aircraft", count(network.leg_count(), "leg"), network.aircraft_count())
 }

@@ -11,6 +11,7 @@ mod examples;
 mod exit;
 mod files;
 mod interrupt;
+mod machine;
 mod output;
 mod progress;
 mod remote;
@@ -99,5 +100,5 @@ pub fn main() -> ExitCode {
         Command::Completions(arguments) => commands::completions::run(arguments, Arguments::command()),
         Command::Load(arguments) => load::run(arguments),
     };
-    ended.unwrap_or_else(exit::Failure::report).into()
+    ended.unwrap_or_else(output::report).into()
 }

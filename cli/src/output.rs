@@ -6,7 +6,7 @@ use std::io::{self, Write};
 use serde::Serialize;
 
 use crate::colour;
-use crate::exit::Failure;
+use crate::exit::{Exit, Failure};
 
 const MOST_WARNINGS: usize = 5;
 
@@ -40,4 +40,10 @@ pub fn warn_briefly(warnings: &[String]) {
     if warnings.len() > MOST_WARNINGS {
         warn(&format!("and {} more, which skymarshal check lists", warnings.len() - MOST_WARNINGS));
     }
+}
+
+pub fn report(failure: Failure) -> Exit {
+    let label = colour::paint(&std::io::stderr(), colour::BAD, "error:");
+    failure.message.lines().for_each(|line| note(format_args!("{label} {line}")));
+    failure.exit
 }

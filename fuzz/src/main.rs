@@ -4,8 +4,16 @@
 use std::io::{Cursor, Write};
 use std::sync::{Arc, LazyLock};
 
-use skymarshal_engine::import::{self, Selection};
-use skymarshal_engine::{Event, Files, FromZip, Network, Situation, Time, messages, report, roadef, sample};
+use formats::event::{check_event, parse_event};
+use formats::folder::{Files, FromZip};
+use formats::import::{self, Selection};
+use formats::{messages, sample};
+use model::event::Event;
+use model::network::Network;
+use model::situation::Situation;
+use model::time::Time;
+use recovery::feed;
+use recovery::loading::load_network;
 
 type Target = fn(&[u8]);
 
@@ -20,8 +28,7 @@ static TARGET: LazyLock<Target> = LazyLock::new(|| match std::env::var("FUZZ_TAR
     _ => panic!("FUZZ_TARGET names no target; use scripts/fuzz"),
 });
 
-static SAMPLE: LazyLock<Arc<Network>> =
-    LazyLock::new(|| Arc::new(Network::read(sample::generate(4, 1).files).unwrap()));
+static SAMPLE: LazyLock<Arc<Network>> = LazyLock::new(|| Arc::new(load_network(sample::generate(4, 1).files).unwrap()));
 
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| TARGET(bytes));
 
@@ -39,7 +46,7 @@ fn folder(bytes: &[u8]) -> Files {
 }
 
 fn network(bytes: &[u8]) {
-    drop(Network::read(folder(bytes)));
+    drop(load_network(folder(bytes)));
 }
 
 /// The input is the workbook's parts. They are zipped here, as a changed archive would only fail its checksums.
@@ -54,7 +61,7 @@ fn workbook(bytes: &[u8]) {
     let book = zip.finish().unwrap().into_inner();
     drop(Files::from_zip(&book));
     // A faulty airline.toml ends the load once the sheets are read. The folder target covers the rest.
-    drop(Network::read(Files::from([("network.xlsx".to_owned(), book), ("airline.toml".to_owned(), b"=".to_vec())])));
+    drop(load_network(Files::from([("network.xlsx".to_owned(), book), ("airline.toml".to_owned(), b"=".to_vec())])));
 }
 
 fn schedule(bytes: &[u8]) {
@@ -62,14 +69,14 @@ fn schedule(bytes: &[u8]) {
     let selection =
         Selection { carrier: Some("ZZ".to_owned()), from: "2026-12-01".parse().ok(), to: "2026-12-31".parse().ok() };
     if let Ok(imported) = import::schedule(&[("in".to_owned(), bytes.to_vec())], &selection, None, &|_| ()) {
-        Network::read(imported.files).expect("what an import writes loads");
+        load_network(imported.files).expect("what an import writes loads");
     }
 }
 
 fn instance(bytes: &[u8]) {
     if let Ok(mut imported) = roadef::Instance::read(&folder(bytes)).and_then(|instance| instance.to_network()) {
         imported.files.remove("event.json");
-        drop(Network::read(imported.files));
+        drop(load_network(imported.files));
     }
 }
 
@@ -77,19 +84,19 @@ fn instance(bytes: &[u8]) {
 fn telex(bytes: &[u8]) {
     let text = String::from_utf8_lossy(bytes);
     if messages::parse(&text).is_ok() {
-        drop(messages::receive(&SAMPLE, &[], &text, now()));
+        drop(feed::receive(&SAMPLE, &[], &text, now()));
     }
 }
 
 fn words(bytes: &[u8]) {
-    if let Ok(disruptions) = report::read(&String::from_utf8_lossy(bytes), &SAMPLE, now()) {
+    if let Ok(disruptions) = reports::read(&String::from_utf8_lossy(bytes), &SAMPLE, now()) {
         let event = Event { id: "fuzz".to_owned(), disruptions, ..Event::default() };
-        event.check().expect("what a report gives is a sound event");
+        check_event(&event).expect("what a report gives is a sound event");
     }
 }
 
 fn event(bytes: &[u8]) {
-    if let Ok(event) = Event::parse(bytes) {
+    if let Ok(event) = parse_event(bytes) {
         drop(Situation::new(Arc::clone(&SAMPLE), event.at.unwrap_or_else(now), &event.disruptions));
     }
 }

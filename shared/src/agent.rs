@@ -4,16 +4,25 @@
 use std::time::Duration;
 
 use jiff::Timestamp;
+use model::finding::Agent;
+use model::model_call::Why;
+use model::plan::Plan;
+use model::situation::Situation;
+use recovery::agents::{self, AgentStatus, Assessment, Attempt, Checkpoint, tightenings};
+use recovery::consultation::{Consultation, Counsel};
+use recovery::handoff;
 use serde::{Deserialize, Serialize};
-use skymarshal_engine::agents::{self, Assessment};
-use skymarshal_engine::consultation::{Consultation, Counsel};
-use skymarshal_engine::{Agent, AgentStatus, Attempt, Checkpoint, Plan, Situation, handoff, tightenings};
 use tokio::time::Instant;
 
+use crate::Error;
+use crate::audit::AuditEvent;
+use crate::clock::seconds_between;
+use crate::context::Context;
 use crate::counsel::{Enquiry, handoff_events};
-use crate::models::{Answer, Why};
-use crate::store::{Case, Stage};
-use crate::{AuditEvent, CaseId, Context, Error, Pending, Store, compute, seconds_between, usage};
+use crate::models::Answer;
+use crate::run::{CaseId, Stage, usage};
+use crate::runtime::{Pending, compute};
+use crate::store::{Case, Store};
 
 /// Kept back from the deadline, to store a timeout's checkpoint.
 const RESERVE: Duration = Duration::from_secs(1);
@@ -144,11 +153,11 @@ impl Work<'_> {
         let tier = async { if instructions.is_some() { case.tier_in(stage.round()).await } else { Ok((None, None)) } };
         let task = case.start_task(agent.word(), &key, context.remaining());
         let (task, (tier, routed), brief) = tokio::try_join!(task, tier, read_brief(&context.store, case, stage))?;
-        // A case that an older build opened has no tasks.
-        match task {
-            Some((task, _)) if !task.state.is_open() => return Ok(None),
-            started => self.events.extend(started.into_iter().flat_map(|(_, events)| events)),
+        let (task, events) = task;
+        if !task.state.is_open() {
+            return Ok(None);
         }
+        self.events.extend(events);
         let (brief, said, handoffs, enquiry) = compute(move || {
             let (said, (situation, plans, earlier)) = (judge(agent, &brief), brief.parts());
             let handoffs = handoff::to_agent(situation, agent, plans, earlier);
@@ -161,9 +170,9 @@ impl Work<'_> {
         })
         .await?;
         self.events.extend(handoff_events(&handoffs));
-        let Some(enquiry) = enquiry else { return Ok(Some((said, None))) };
+        let Some((enquiry, routed)) = enquiry.zip(routed) else { return Ok(Some((said, None))) };
 
-        let models = context.paid_models(routed.as_ref());
+        let models = context.paid_models(&routed);
         let Answer { value, call } = enquiry.ask(&models, model_deadline(context, began)).await;
         self.events.push(usage::call_event(agent, stage, &call));
         Ok(Some(match value {
@@ -205,13 +214,13 @@ pub fn checkpoint(
 
 async fn read_brief(store: &Store, case: &Case, stage: Stage) -> Result<Brief, Error> {
     if stage == Stage::FIRST {
-        return Ok(Brief::Baseline { situation: store.situation(&case.opened().await?).await? });
+        return Ok(Brief::Baseline { situation: store.networks.situation(&case.opened().await?).await? });
     }
     let wanted = (stage.round() == 1).then_some(Stage::FIRST);
     let ((opened, solution), mut earlier) = tokio::try_join!(case.solved(stage.round()), case.checkpoints(wanted))?;
     earlier.retain(|done| Stage::of(&done.attempt) < stage);
     let unsolved = || Error::NotFound(format!("{} has no plans for round {}", case.id(), stage.round()));
     let plans = solution.ok_or_else(unsolved)?.plans;
-    let situation = store.situation(&opened).await?.heeding(&tightenings(&earlier));
+    let situation = store.networks.situation(&opened).await?.heeding(&tightenings(&earlier));
     Ok(Brief::Plans { situation, plans, phase_one: earlier })
 }

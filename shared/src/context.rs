@@ -4,15 +4,12 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Duration;
 
-use skymarshal_engine::routing::Controls;
 use tokio::time::Instant;
 
-use crate::effort::{Payer, Purse, Routed};
+use crate::budget::Budget;
+use crate::controls::Routed;
 use crate::models::Models;
-use crate::{Error, Store};
-
-/// A handler's answer. Boxing it compiles the handler once, not again in each binary that awaits it.
-pub type Pending<T> = futures::future::BoxFuture<'static, Result<T, Error>>;
+use crate::store::Store;
 
 #[derive(Clone)]
 pub struct Context {
@@ -36,11 +33,9 @@ impl Context {
         Self { interrupt, ..self }
     }
 
-    /// The models, charged to the request's budgets. A case that an older build classified has the default ones.
-    pub fn paid_models(&self, routed: Option<&Routed>) -> Models {
-        let allowance =
-            routed.map_or_else(|| Controls::default().allowance(&Payer::default()), |it| it.allowance.clone());
-        self.models.paid_from(Purse::new(&self.store, allowance))
+    /// The models, charged to the request's budgets.
+    pub fn paid_models(&self, routed: &Routed) -> Models {
+        self.models.paid_from(Budget::new(&self.store.table, routed.allowance.clone()))
     }
 
     pub fn is_interrupted(&self) -> bool {
@@ -56,14 +51,4 @@ impl Context {
     pub fn remaining(&self) -> Duration {
         self.deadline.saturating_duration_since(Instant::now())
     }
-}
-
-/// Runs engine code on a thread of its own, so that deadlines still fire and a panic is only an error.
-pub async fn compute<T: Send + 'static>(work: impl FnOnce() -> T + Send + 'static) -> Result<T, Error> {
-    tokio::task::spawn_blocking(work).await.map_err(|error| Error::internal("the computation stopped", &error))
-}
-
-/// Puts the id of a run, or of a request, on every line that is logged within it.
-pub fn correlated(id: &str) -> tracing::Span {
-    tracing::error_span!("work", correlation_id = id)
 }

@@ -1,18 +1,19 @@
 //! Putting the engine's questions to a model. What may be taken from an answer is the engine's to say.
 
+use model::finding::Agent;
+use model::model_call::{Fault, Role, Why};
+use model::situation::{Situation, Tightening};
+use recovery::agents;
+use recovery::consultation::answers::{self, BusinessOnPlans, BusinessOnWaiting, SafetyOnPlans, SafetyOnWaiting};
+use recovery::consultation::{Consultation, Counsel, Layout, Sections, Style};
+use recovery::handoff::{self, Handoff};
 use schemars::JsonSchema;
 use serde::de::DeserializeOwned;
 use serde_json::{Map, Value, json};
-use skymarshal_engine::consultation::answers::{
-    self, BusinessOnPlans, BusinessOnWaiting, SafetyOnPlans, SafetyOnWaiting,
-};
-use skymarshal_engine::consultation::{Consultation, Counsel, Layout, Sections, Style};
-use skymarshal_engine::handoff::{self, Handoff};
-use skymarshal_engine::{Agent, Situation, Tightening, agents};
 use tokio::time::Instant;
 
-use crate::AuditEvent;
-use crate::models::{Answer, Fault, Models, Question, Role, Why};
+use crate::audit::AuditEvent;
+use crate::models::{Answer, Models, Question};
 use crate::prompt::Xml;
 
 const SAFETY: &str = "Code has checked the rules; its verdicts are in `yours`. Read each note. Add a restriction only if \
@@ -76,7 +77,7 @@ impl Enquiry {
         consultation: Consultation,
         of_plans: bool,
     ) -> Self {
-        let style = situation.prompt_style();
+        let style = Style::of(situation);
         let (tool, description) = match (agent.is_safety(), of_plans) {
             (true, false) => ("read_notes", "Your restrictions, and your view of waiting"),
             (true, true) => ("check_plans", "Your restrictions, and your view of the plans"),

@@ -37,7 +37,7 @@ impl Error {
         }
     }
 
-    pub(crate) fn internal(what: &str, cause: &dyn std::error::Error) -> Self {
+    pub fn internal(what: &str, cause: &dyn std::error::Error) -> Self {
         Self::Internal(format!("{what}: {}", with_causes(cause)))
     }
 

@@ -12,10 +12,13 @@ use serde::de::DeserializeOwned;
 use serde_json::Value;
 use tracing::Instrument;
 
+use crate::cases::{CaseService, Flow};
+use crate::context::Context;
 use crate::models::Models;
-use crate::room::Flow;
+use crate::runtime::Pending;
+use crate::store::Store;
 use crate::table::Table;
-use crate::{Context, Error, Inbox, Pending, Store, aws};
+use crate::{Error, aws};
 
 /// The SDK's four attempts at a call then fit in every function's default time.
 const ATTEMPT: Duration = Duration::from_secs(5);
@@ -33,16 +36,16 @@ pub struct Environment {
 }
 
 impl Environment {
-    pub fn inbox(&self) -> Result<Inbox, Error> {
-        let mut room = Inbox::new(self.store.clone(), (&self.config).into(), variable("STATE_MACHINE_ARN")?);
+    pub fn cases(&self) -> Result<CaseService, Error> {
+        let mut cases = CaseService::new(self.store.clone(), (&self.config).into(), variable("STATE_MACHINE_ARN")?);
         for (flow, name) in [(Flow::Desk, "DESK_MACHINE_ARN"), (Flow::Question, "QUESTION_MACHINE_ARN")] {
             if let Ok(arn) = variable(name) {
-                room = room.starting(flow, (&self.config).into(), arn);
+                cases = cases.starting(flow, (&self.config).into(), arn);
             }
         }
         let places = variable("CONCURRENT_TICKETS")?.parse();
         let places = places.map_err(|_| Error::Internal("CONCURRENT_TICKETS is not a whole number".to_owned()))?;
-        Ok(room.with_desk_places(places).with_models(self.models.clone()))
+        Ok(cases.with_desk_places(places).with_models(self.models.clone()))
     }
 
     pub fn config(&self) -> &SdkConfig {

@@ -1,30 +1,35 @@
-//! What the functions share: the DynamoDB store, the wrapper around every agent, and the Lambda entry.
+//! What the functions share: the table and its stores, the model clients, a case's life, and the Lambda entry.
+//!
+//! Every judgement is the engine's. It knows nothing of the desk's or the questions' flows but where their words lie.
 
 pub mod agent;
-pub mod analyst;
 mod audit;
 pub mod aws;
+mod budget;
+pub mod cases;
+mod clock;
 mod context;
+pub mod controls;
 pub mod counsel;
-pub mod desk;
-pub mod effort;
 mod error;
 pub mod knowledge;
 pub mod lambda;
+mod metrics;
 pub mod models;
-mod outcome;
 pub mod prompt;
-pub mod room;
+pub mod run;
+mod runtime;
+mod shelf;
 pub mod store;
+mod subjects;
 pub mod table;
 mod uploads;
-mod usage;
 
-pub use audit::AuditEvent;
-pub use context::{Context, Pending, compute, correlated};
-pub use error::Error;
-pub use outcome::{DataAge, Outcome, PhaseTime, seconds_between};
-pub use room::{Room, Room as Inbox};
-pub use store::{CaseId, Store};
-pub use uploads::Uploads;
-pub use usage::{AgentCall, Usage};
+pub use self::audit::AuditEvent;
+pub use self::cases::CaseService;
+pub use self::context::Context;
+pub use self::error::Error;
+pub use self::run::{CaseId, Outcome, Usage};
+pub use self::runtime::{Pending, compute, correlated};
+pub use self::store::Store;
+pub use self::uploads::Uploads;

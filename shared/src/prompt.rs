@@ -3,12 +3,11 @@
 use std::fmt::{self, Display};
 
 use serde_json::{Map, Value};
-pub use skymarshal_engine::personal::mask;
 
 /// Characters in one text. The longest report fits.
-pub const LONGEST_TEXT: usize = 4000;
+const LONGEST_TEXT: usize = 4000;
 /// Characters in an attribute or a table's cell.
-pub const LONGEST_VALUE: usize = 400;
+const LONGEST_VALUE: usize = 400;
 /// Bytes in an element with all that it holds. A child that would pass it is counted instead.
 pub const LARGEST_PROMPT: usize = 48_000;
 /// Kept free in every element, for its closing tag and its count of what was left out.

@@ -8,9 +8,10 @@ use aws_sdk_dynamodb::primitives::Blob;
 use aws_sdk_dynamodb::types::AttributeValue;
 use flate2::Compression;
 use flate2::write::DeflateEncoder;
+use formats::sample;
+use recovery::loading::load_network;
 use serde_json::to_string;
 use skymarshal::embedded;
-use skymarshal_engine::{Network, sample};
 use skymarshal_shared::Store;
 use skymarshal_shared::table::Key;
 
@@ -19,10 +20,10 @@ use crate::support::{noise, scenario};
 
 #[tokio::test]
 async fn a_network_larger_than_an_item_has_a_key_for_each_part_and_comes_back_whole() {
-    let network = Arc::new(Network::read(sample::generate(400, 1).files).unwrap());
+    let network = Arc::new(load_network(sample::generate(400, 1).files).unwrap());
     let (table, limited) = limited_dynamodb::start().await;
-    let version = Store::new(table.clone()).load_network(network.clone()).await.unwrap();
-    let read = Store::new(table).network(&version).await.unwrap();
+    let version = Store::new(table.clone()).networks.load(network.clone()).await.unwrap();
+    let read = Store::new(table).networks.get(&version).await.unwrap();
     assert!(to_string(&read).unwrap() == to_string(&network).unwrap());
 
     let limited = limited.lock().unwrap();
@@ -37,10 +38,10 @@ async fn a_network_larger_than_an_item_has_a_key_for_each_part_and_comes_back_wh
 #[tokio::test]
 async fn a_document_of_many_megabytes_meets_no_limit_of_a_partition() {
     let ((table, limited), text) = (limited_dynamodb::start().await, noise(1, 9_000_000));
-    let dossier = Store::new(table).dossier("case", "large");
-    dossier.keep("decision", text.clone()).await.unwrap();
+    let run_store = Store::new(table).run_store("case", "large");
+    run_store.keep("decision", text.clone()).await.unwrap();
     let items = limited.lock().unwrap().items.len();
-    assert!(dossier.keep("decision", noise(2, 1_000_000)).await.unwrap() == text);
+    assert!(run_store.keep("decision", noise(2, 1_000_000)).await.unwrap() == text);
     let limited = limited.lock().unwrap();
     assert!(items > 18 && limited.items.len() == items, "the later writer left parts");
     assert_eq!(limited.held_back, 0);
@@ -63,22 +64,22 @@ async fn a_document_of_format_1_is_read_whole_although_its_parts_share_a_key() {
         item.insert("body".to_owned(), AttributeValue::B(Blob::new(chunk)));
         table.put(item).await.unwrap();
     }
-    assert!(Store::new(table).dossier("case", "old").kept("decision").await.unwrap() == Some(text));
+    assert!(Store::new(table).run_store("case", "old").kept("decision").await.unwrap() == Some(text));
     assert!(limited.lock().unwrap().held_back > 0);
 }
 
 #[tokio::test]
 async fn a_version_follows_the_content_and_is_read_once() {
     let table = embedded::table().await.unwrap();
-    let load = async |name| Store::new(table.clone()).load_network(scenario(name).0).await.unwrap();
+    let load = async |name| Store::new(table.clone()).networks.load(scenario(name).0).await.unwrap();
     let (first, other, again) = (load("curfew").await, load("spare-aircraft").await, load("curfew").await);
     assert_eq!(first, again);
     assert_ne!(first, other);
 
     let store = Store::new(table);
-    assert_eq!(store.current_version().await.unwrap().as_ref(), Some(&first));
-    assert!(Arc::ptr_eq(&store.network(&first).await.unwrap(), &store.network(&first).await.unwrap()));
-    assert_eq!(store.network(&other).await.unwrap().aircraft_count(), 2);
+    assert_eq!(store.networks.current_version().await.unwrap().as_ref(), Some(&first));
+    assert!(Arc::ptr_eq(&store.networks.get(&first).await.unwrap(), &store.networks.get(&first).await.unwrap()));
+    assert_eq!(store.networks.get(&other).await.unwrap().aircraft_count(), 2);
 }
 
 #[tokio::test]
@@ -87,6 +88,6 @@ async fn a_newer_format_is_refused_with_the_remedy() {
     let mut item = Key::new("network", "current").item();
     item.insert("format".to_owned(), AttributeValue::N("3".to_owned()));
     table.put(item).await.unwrap();
-    let error = Store::new(table).current_version().await.unwrap_err();
+    let error = Store::new(table).networks.current_version().await.unwrap_err();
     assert_eq!(error.to_string(), "network/current has format 3, and this build reads up to 2; upgrade SkyMarshal");
 }

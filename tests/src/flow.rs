@@ -3,14 +3,15 @@
 use std::sync::{Arc, LazyLock, Mutex, mpsc};
 use std::time::Duration;
 
+use model::finding::Agent;
 use proptest::array::{uniform2, uniform7};
 use proptest::prelude::*;
 use proptest::strategy::ValueTree;
+use recovery::agents::AgentStatus;
 use serde_json::{Value, json};
 use skymarshal::driver::{call_agent, recover};
-use skymarshal_engine::{Agent, AgentStatus};
 use skymarshal_shared::agent::{self, Judge, Reply, Request};
-use skymarshal_shared::store::Settings;
+use skymarshal_shared::run::Settings;
 use skymarshal_shared::{Context, Error, Pending};
 use tokio::sync::Barrier;
 

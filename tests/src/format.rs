@@ -10,10 +10,11 @@ use aws_sdk_dynamodb::types::AttributeValue;
 use flate2::Compression;
 use flate2::read::DeflateDecoder;
 use flate2::write::DeflateEncoder;
+use model::finding::Agent;
+use recovery::arbitration::Status;
 use serde_json::{Value, json};
 use skymarshal::{driver, embedded};
-use skymarshal_engine::{Agent, Status};
-use skymarshal_shared::store::Settings;
+use skymarshal_shared::run::Settings;
 use skymarshal_shared::table::{Item, Key};
 use skymarshal_shared::{CaseId, Store};
 
@@ -25,7 +26,7 @@ const FIXTURE: &str = "tests/fixtures/format-1.jsonl";
 async fn record() {
     let ((network, event), table) = (scenario(SCENARIO), embedded::table().await.unwrap());
     let store = Store::new(table.clone());
-    let version = store.load_network(network).await.unwrap();
+    let version = store.networks.load(network).await.unwrap();
     let id = driver::recover(&store, &driver::call_agent, event, Settings::default()).await.unwrap().case_id;
     let mut items = table.query(&format!("network#{version}"), "network").await.unwrap();
     for prefix in ["event", "opened", "tier", "checkpoint", "solution", "decision"] {
@@ -65,6 +66,6 @@ async fn a_case_in_format_1_can_still_be_read() {
     assert_eq!(case.checkpoints(None).await.unwrap().len(), 2 * Agent::ALL.len());
     let (opened, solution) = case.solved(1).await.unwrap();
     assert!(!solution.unwrap().plans.is_empty());
-    assert_eq!(store.situation(&opened).await.unwrap().disruptions.len(), 1);
+    assert_eq!(store.networks.situation(&opened).await.unwrap().disruptions.len(), 1);
     assert_eq!(case.outcome().await.unwrap().decision.status, Status::AwaitingApproval);
 }

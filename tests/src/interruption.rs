@@ -2,9 +2,10 @@
 
 use std::sync::Arc;
 
+use model::finding::Agent;
+use recovery::agents::AgentStatus;
 use skymarshal::driver::{Watch, call_agent, recover_watched};
-use skymarshal_engine::{Agent, AgentStatus};
-use skymarshal_shared::store::Settings;
+use skymarshal_shared::run::Settings;
 
 use crate::support::loaded;
 

@@ -7,7 +7,7 @@ use lambda_http::{Body, IntoResponse};
 use serde_json::{Value, json};
 use skymarshal_shared::{CaseId, Outcome};
 
-use crate::room::Service;
+use crate::cases::Service;
 use crate::support::{noise, payload};
 
 const LAMBDA_BYTES: usize = 6 << 20;
@@ -20,7 +20,7 @@ async fn case_with(texts: impl Iterator<Item = String>) -> (Service, String) {
     case["options"][0]["actions"] = texts.map(action).collect();
     let outcome: Outcome = serde_json::from_value(case).unwrap();
     let id: CaseId = outcome.case_id.clone();
-    service.room.store.case(&id).close(outcome).await.unwrap();
+    service.cases.store.case(&id).close(outcome).await.unwrap();
     (service, path)
 }
 
@@ -34,7 +34,7 @@ async fn through_lambda(service: &Service, method: &str, target: &str, encoding:
     request["multiValueHeaders"]["Accept-Encoding"] = json!([encoding]);
     request["requestContext"]["authorizer"]["claims"]["cognito:groups"] = json!("admin");
     let request = lambda_http::request::from_str(&request.to_string()).unwrap();
-    let answer = skymarshal_api::handle(skymarshal_api::router(service.room.clone()), request).await;
+    let answer = skymarshal_api::handle(skymarshal_api::router(service.cases.clone()), request).await;
     let (head, body) = IntoResponse::into_response(answer).await.into_parts();
     assert!(serde_json::to_string(&body).unwrap().len() < LAMBDA_BYTES - 4096);
     let mut text = String::new();

@@ -1,8 +1,8 @@
 //! Tests that cross crates. They run the real handlers and the real SDK against servers on loopback.
 #![cfg(test)]
 
-mod analyst;
 mod batching;
+mod cases;
 mod controls;
 mod desk;
 mod documents;
@@ -16,7 +16,7 @@ mod limited_dynamodb;
 mod message_bodies;
 mod model_client;
 mod openai_dialects;
-mod room;
+mod questions;
 mod scripted_dynamodb;
 mod scripted_models;
 mod steps;

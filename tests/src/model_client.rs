@@ -2,13 +2,12 @@
 
 use std::time::Duration;
 
+use model::model_call::{Fault, Role, Tokens};
 use proptest::prelude::*;
 use schemars::JsonSchema;
 use serde::Deserialize;
 use serde_json::{Value, json};
-use skymarshal_shared::models::{
-    Answer, Catalogue, Fault, MOST_REQUESTS, Models, Question, Role, Tokens, audit_event, schema_of,
-};
+use skymarshal_shared::models::{Answer, Catalogue, MOST_REQUESTS, Models, Question, audit_event, schema_of};
 use tokio::time::Instant;
 
 use crate::scripted_models::{INPUT_TOKENS, KEY, OUTPUT_TOKENS, Say, Server, bedrock_at, catalogue};

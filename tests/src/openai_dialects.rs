@@ -3,10 +3,11 @@
 use std::time::Duration;
 
 use jiff::{SignedDuration, Timestamp};
+use model::model_call::{Fault, Role};
 use schemars::JsonSchema;
 use serde::Deserialize;
 use serde_json::{Value, json};
-use skymarshal_shared::models::{Answer, Fault, Models, Question, Role};
+use skymarshal_shared::models::{Answer, Models, Question};
 use tokio::time::Instant;
 
 use crate::scripted_models::{Say, Server};

@@ -1,9 +1,9 @@
 //! The handlers one at a time, with the payloads in `events/`.
 
+use model::finding::Agent;
 use serde_json::{Value, json};
 use skymarshal::driver::call_agent;
 use skymarshal::embedded;
-use skymarshal_engine::Agent;
 use skymarshal_shared::{Error, Store};
 
 use crate::support::{context, loaded, payload, scenario};
@@ -67,7 +67,7 @@ async fn a_case_keeps_the_network_that_it_opened_on() {
     let (store, _) = loaded("spare-aircraft").await;
     take(&store, &steps()[..1]).await;
     // This one has no spare.
-    store.load_network(scenario("curfew").0).await.unwrap();
+    store.networks.load(scenario("curfew").0).await.unwrap();
     take(&store, &steps()).await;
     assert_eq!(result(&store).await["options"][0]["legs"][0]["tail"], "D-AZZB");
 }

@@ -3,10 +3,14 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::Duration;
 
+use formats::event::parse_event;
+use formats::folder::Files;
+use model::event::Event;
+use model::network::Network;
 use proptest::prelude::*;
 use proptest::test_runner::{Config, RngAlgorithm, TestRng, TestRunner};
+use recovery::loading::load_network;
 use serde_json::Value;
-use skymarshal_engine::{Event, Files, Network};
 use skymarshal_shared::{Context, Store};
 use tokio::net::TcpListener;
 use tokio::runtime::Runtime;
@@ -57,14 +61,14 @@ pub fn payload(name: &str) -> Value {
 
 pub fn scenario(name: &str) -> (Arc<Network>, Event) {
     let (files, event) = scenario_files(name);
-    (Arc::new(Network::read(files).unwrap()), event)
+    (Arc::new(load_network(files).unwrap()), event)
 }
 
 pub fn scenario_files(name: &str) -> (Files, Event) {
     let entries = std::fs::read_dir(repository("tests/scenarios").join(name)).unwrap().map(Result::unwrap);
     let mut files: Files =
         entries.map(|file| (file.file_name().into_string().unwrap(), std::fs::read(file.path()).unwrap())).collect();
-    let event = Event::parse(&files.remove("event.json").unwrap()).unwrap();
+    let event = parse_event(&files.remove("event.json").unwrap()).unwrap();
     (files, event)
 }
 
@@ -72,7 +76,7 @@ pub fn scenario_files(name: &str) -> (Files, Event) {
 pub async fn loaded(name: &str) -> (Store, Event) {
     let (network, event) = scenario(name);
     let store = Store::new(skymarshal::embedded::table().await.unwrap());
-    store.load_network(network).await.unwrap();
+    store.networks.load(network).await.unwrap();
     (store, event)
 }
 

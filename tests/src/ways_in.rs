@@ -6,15 +6,15 @@ use aws_sdk_sfn::config::retry::RetryConfig;
 use aws_sdk_sfn::config::{BehaviorVersion, Credentials, Region};
 use axum::http::StatusCode;
 use axum::{Json, Router};
+use model::event::LARGEST_EVENT_BYTES;
 use serde_json::{Value, json};
 use skymarshal::embedded;
-use skymarshal_engine::LARGEST_EVENT_BYTES;
-use skymarshal_shared::{Inbox, Store};
+use skymarshal_shared::{CaseService, Store};
 
 use crate::support::{payload, serve};
 
 /// An inbox whose Step Functions is down for the first `outages` calls, and the executions that it has started.
-async fn inbox(outages: usize) -> (Inbox, Arc<Mutex<Vec<Value>>>) {
+async fn cases(outages: usize) -> (CaseService, Arc<Mutex<Vec<Value>>>) {
     let (started, outages) = (Arc::new(Mutex::new(Vec::new())), Arc::new(Mutex::new(0..outages)));
     let executions = started.clone();
     let address = serve(Router::new().fallback(async move |body: String| {
@@ -36,12 +36,12 @@ async fn inbox(outages: usize) -> (Inbox, Arc<Mutex<Vec<Value>>>) {
         .credentials_provider(Credentials::new("test", "test", None, None, "test"))
         .http_client(aws_smithy_http_client::Builder::new().build_http())
         .retry_config(RetryConfig::disabled());
-    (Inbox::new(Store::new(embedded::table().await.unwrap()), config.build(), "machine".to_owned()), started)
+    (CaseService::new(Store::new(embedded::table().await.unwrap()), config.build(), "machine".to_owned()), started)
 }
 
-async fn call(inbox: &Inbox, payload: Value) -> (u16, Value) {
+async fn call(cases: &CaseService, payload: Value) -> (u16, Value) {
     let request = lambda_http::request::from_str(&payload.to_string()).unwrap();
-    let (head, body) = skymarshal_api::handle(skymarshal_api::router(inbox.clone()), request).await.into_parts();
+    let (head, body) = skymarshal_api::handle(skymarshal_api::router(cases.clone()), request).await.into_parts();
     let body: Value = serde_json::from_slice(&axum::body::to_bytes(body, usize::MAX).await.unwrap()).unwrap();
     if !head.status.is_success() {
         assert_eq!(head.headers["content-type"], "application/problem+json");
@@ -52,12 +52,12 @@ async fn call(inbox: &Inbox, payload: Value) -> (u16, Value) {
 
 #[tokio::test]
 async fn a_request_that_no_authorizer_has_seen_is_refused() {
-    let (inbox, started) = inbox(0).await;
+    let (cases, started) = cases(0).await;
     for name in ["post-disruption", "get-case"] {
         for authorizer in [Value::Null, json!({ "claims": {} }), json!({ "claims": { "sub": "" } })] {
             let mut request = payload(name);
             request["requestContext"]["authorizer"] = authorizer;
-            assert_eq!(call(&inbox, request).await.0, 401);
+            assert_eq!(call(&cases, request).await.0, 401);
         }
     }
     assert!(started.lock().unwrap().is_empty());
@@ -65,18 +65,18 @@ async fn a_request_that_no_authorizer_has_seen_is_refused() {
 
 #[tokio::test]
 async fn a_case_that_failed_to_start_starts_once_when_its_event_is_sent_again() {
-    let (inbox, started) = inbox(1).await;
-    assert_eq!(call(&inbox, payload("post-disruption")).await.0, 503);
-    let (status, body) = call(&inbox, payload("post-disruption")).await;
+    let (cases, started) = cases(1).await;
+    assert_eq!(call(&cases, payload("post-disruption")).await.0, 503);
+    let (status, body) = call(&cases, payload("post-disruption")).await;
     assert_eq!(status, 202);
-    assert_eq!(call(&inbox, payload("post-disruption")).await, (202, body.clone()));
+    assert_eq!(call(&cases, payload("post-disruption")).await, (202, body.clone()));
     let execution = json!({ "stateMachineArn": "machine", "name": body["case_id"], "input": body.to_string() });
     assert_eq!(*started.lock().unwrap(), [execution]);
 }
 
 #[tokio::test]
 async fn every_other_request_gets_a_problem_document() {
-    let (inbox, _) = inbox(0).await;
+    let (cases, _) = cases(0).await;
     for (method, path, body, status) in [
         ("GET", "/v1/cases/nonsense", String::new(), 404),
         ("GET", "/v1/cases/%ff", String::new(), 404),
@@ -87,13 +87,13 @@ async fn every_other_request_gets_a_problem_document() {
     ] {
         let mut request = payload("post-disruption");
         (request["httpMethod"], request["path"], request["body"]) = (json!(method), json!(path), json!(body));
-        assert_eq!(call(&inbox, request).await.0, status, "{method} {path}");
+        assert_eq!(call(&cases, request).await.0, status, "{method} {path}");
     }
 }
 
 #[tokio::test]
 async fn the_queue_hears_of_exactly_the_messages_that_failed() {
-    let (inbox, started) = inbox(1).await;
+    let (cases, started) = cases(1).await;
     let event = |id: &str, report: &str| json!({ "id": id, "report": report }).to_string();
     let messages = [
         ("unstarted", event("a", "late")),
@@ -103,7 +103,7 @@ async fn the_queue_hears_of_exactly_the_messages_that_failed() {
         ("conflicting", event("b", "later")),
     ];
     let batch = json!({ "Records": messages.map(|(id, body)| json!({ "messageId": id, "body": body })) });
-    let response = skymarshal_intake::handle(inbox, serde_json::from_value(batch).unwrap()).await.unwrap();
+    let response = skymarshal_intake::handle(cases, serde_json::from_value(batch).unwrap()).await.unwrap();
     let failed = response.batch_item_failures.iter().map(|failure| failure.item_identifier.as_str());
     assert_eq!(Vec::from_iter(failed), ["unstarted", "broken", "conflicting"]);
     assert_eq!(started.lock().unwrap().len(), 1);

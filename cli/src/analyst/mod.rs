@@ -5,15 +5,16 @@ pub(crate) mod screen;
 use std::sync::Arc;
 use std::time::Duration;
 
-use skymarshal_coordinator::analyst as coordinator;
-use skymarshal_engine::analyst::{MOST_STEPS, Next};
-use skymarshal_engine::{Event, Network, Time};
-use skymarshal_shared::analyst::{Reply, Request};
+use model::event::Event;
+use model::network::Network;
+use model::time::Time;
+use questions::{MOST_STEPS, Next};
+use skymarshal_questions::{Reply, Request};
+use skymarshal_shared::cases::progress::DEFAULT_APPROVAL_SECONDS;
+use skymarshal_shared::cases::{CaseView, Clock, Flow};
 use skymarshal_shared::models::Models;
-use skymarshal_shared::room::progress::DEFAULT_APPROVAL_SECONDS;
-use skymarshal_shared::room::{CaseView, Clock, Flow};
-use skymarshal_shared::store::Settings;
-use skymarshal_shared::{Context, Error, Pending, Room, Store, correlated};
+use skymarshal_shared::run::Settings;
+use skymarshal_shared::{CaseService, Context, Error, Pending, Store, correlated};
 use tracing::Instrument;
 
 use crate::driver::{self, Watch, within};
@@ -35,41 +36,41 @@ pub fn call_agent(agent: Next, context: Context, request: Request) -> Pending<Re
 }
 
 /// Lets the room run this flow.
-pub fn driven(room: Room) -> Room {
-    driven_by(room, call_agent)
+pub fn driven(cases: CaseService) -> CaseService {
+    driven_by(cases, call_agent)
 }
 
-pub fn driven_by(room: Room, agents: Agents) -> Room {
-    let (store, models) = (room.store.clone(), room.models.clone());
+pub fn driven_by(cases: CaseService, agents: Agents) -> CaseService {
+    let (store, models) = (cases.store.clone(), cases.models.clone());
     let driver = move |input: serde_json::Value| -> Pending<()> {
         let id = input["question_id"].as_str().unwrap_or_default().to_owned();
         let span = correlated(&id);
         Box::pin(drive(store.clone(), models.clone(), agents, id).instrument(span))
     };
-    room.driving(Flow::Question, Arc::new(driver))
+    cases.driving(Flow::Question, Arc::new(driver))
 }
 
 /// A room in memory that answers questions on one network, and that nothing outlives.
-pub async fn room_on(network: Arc<Network>, now: Option<Time>, models: Models) -> Result<Room, Error> {
+pub async fn room_on(network: Arc<Network>, now: Option<Time>, models: Models) -> Result<CaseService, Error> {
     let store = Store::new(crate::embedded::table().await?);
-    store.load_network(network).await?;
+    store.networks.load(network).await?;
     let (runs, mut unheeded) = tokio::sync::mpsc::unbounded_channel();
     // Whoever reports a disruption here runs its case too.
     tokio::spawn(async move { while unheeded.recv().await.is_some() {} });
-    Ok(driven(Room::local(store, runs, now.map_or(Clock::Wall, Clock::Fixed)).with_models(models)))
+    Ok(driven(CaseService::local(store, runs, now.map_or(Clock::Wall, Clock::Fixed)).with_models(models)))
 }
 
 /// Opens a case for the event and takes it up to its decision, as `serve` would.
-pub async fn run_case(room: &Room, event: Event) -> Result<CaseView, Error> {
-    let event = Event { at: Some(room.now().await?), ..event };
-    let id = room.accept_from("local", serde_json::json!(event).to_string().as_bytes()).await?;
-    driver::resume(&room.store, id.clone(), Settings::DEFAULT, DEFAULT_APPROVAL_SECONDS, &Watch::default()).await?;
-    room.view(&id, None).await
+pub async fn run_case(cases: &CaseService, event: Event) -> Result<CaseView, Error> {
+    let event = Event { at: Some(cases.now().await?), ..event };
+    let id = cases.intake().accept_from("local", serde_json::json!(event).to_string().as_bytes()).await?;
+    driver::resume(&cases.store, id.clone(), Settings::DEFAULT, DEFAULT_APPROVAL_SECONDS, &Watch::default()).await?;
+    cases.views().view(&id, None).await
 }
 
 /// No question could be trusted after an event that was not understood.
-pub(crate) async fn recover_from(room: &Room, event: Event) -> Result<(), Failure> {
-    match run_case(room, event).await?.outcome.decision.question {
+pub(crate) async fn recover_from(cases: &CaseService, event: Event) -> Result<(), Failure> {
+    match run_case(cases, event).await?.outcome.decision.question {
         Some(question) => Err(Failure::input("the event", format_args!("is not clear; {question}"))),
         None => Ok(()),
     }
@@ -78,8 +79,9 @@ pub(crate) async fn recover_from(room: &Room, event: Event) -> Result<(), Failur
 async fn drive(store: Store, models: Models, agents: Agents, question_id: String) -> Result<(), Error> {
     let context = |allowed| Context::new(store.clone(), allowed).with_models(models.clone());
     let coordinate = |step, error, fail| {
-        let request = coordinator::Request { question_id: question_id.clone(), step, error, fail };
-        within(COORDINATOR, coordinator::handle(context(COORDINATOR), request))
+        let request =
+            skymarshal_questions::coordinator::Request { question_id: question_id.clone(), step, error, fail };
+        within(COORDINATOR, skymarshal_questions::coordinator::handle(context(COORDINATOR), request))
     };
     let (late, mut error) = (|| Err(Error::Internal("the coordinator gave no answer in time".to_owned())), None);
     for step in 0..=MOST_STEPS {

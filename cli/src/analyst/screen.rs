@@ -1,9 +1,9 @@
 //! An answer in a terminal.
 
+use questions::Rows;
+use questions::schema::{self, Column};
 use serde_json::Value;
-use skymarshal_engine::analyst::Rows;
-use skymarshal_engine::analyst::schema::{self, Column};
-use skymarshal_shared::analyst::Answer;
+use skymarshal_questions::Answer;
 
 use crate::screen::page::Page;
 

@@ -3,19 +3,21 @@ use std::path::PathBuf;
 use std::time::Duration;
 
 use clap::Args;
+use model::time::Time;
+use questions::{LONGEST_QUESTION_BYTES, schema};
 use reqwest::Method;
 use serde_json::json;
-use skymarshal_engine::Time;
-use skymarshal_engine::analyst::{LONGEST_QUESTION_BYTES, schema};
-use skymarshal_engine::routing::Payer;
-use skymarshal_shared::Room;
-use skymarshal_shared::analyst::{Answer, AnswerStatus, Ask};
+use skymarshal_questions::{Answer, AnswerStatus, Ask, QuestionStore, Questions};
+use skymarshal_shared::CaseService;
+use tiers::Payer;
 
 use super::recover::given_event;
-use super::{block_on, models, open_network, routing, seconds};
+use super::{models, routing, seconds};
 use crate::analyst::{recover_from, room_on, screen};
 use crate::exit::{Exit, Failure};
-use crate::output;
+use crate::files::open_network;
+use crate::machine::block_on;
+use crate::output::{self, report};
 use crate::remote::{Remote, typed};
 
 const USER: &str = "local";
@@ -78,7 +80,7 @@ pub struct Arguments {
 }
 
 enum Analyst {
-    Here(Box<Room>),
+    Here(Box<CaseService>),
     There(Remote),
 }
 
@@ -102,7 +104,7 @@ pub fn run(arguments: Arguments) -> Result<Exit, Failure> {
     block_on(async {
         let analyst = match &arguments.url {
             Some(url) => Analyst::There(Remote::new(url)?),
-            None => Analyst::Here(Box::new(arguments.room().await?)),
+            None => Analyst::Here(Box::new(arguments.cases().await?)),
         };
         match arguments.session.as_deref() {
             Some(session) if arguments.clear => analyst.clear(session).await.map(|()| Exit::Done),
@@ -114,15 +116,15 @@ pub fn run(arguments: Arguments) -> Result<Exit, Failure> {
 }
 
 impl Arguments {
-    async fn room(&self) -> Result<Room, Failure> {
+    async fn cases(&self) -> Result<CaseService, Failure> {
         let (models, event) = (self.models.open()?, given_event(self.event.as_deref(), self.report.clone())?);
         let (network, sample) = open_network(self.network.as_deref())?;
         let now = self.now.or(event.as_ref().and_then(|it| it.at)).or(sample.and_then(|it| it.at));
-        let room = room_on(network, now, models).await?;
+        let cases = room_on(network, now, models).await?;
         if let Some(event) = event {
-            recover_from(&room, event).await?;
+            recover_from(&cases, event).await?;
         }
-        Ok(room)
+        Ok(cases)
     }
 
     fn show(&self, answer: &Answer, on_one_line: bool) -> Result<Exit, Failure> {
@@ -185,7 +187,7 @@ impl Arguments {
                 }
                 (question, _) => analyst.ask(ask(Ask::words(question))).await.and_then(|it| self.show(&it, true)),
             };
-            exit = Some(outcome.unwrap_or_else(Failure::report));
+            exit = Some(outcome.unwrap_or_else(report));
         }
         let unasked = || Failure::input("ask", "was asked nothing; add a question in quotes, or --sql");
         if is_typed { Ok(Exit::Done) } else { exit.ok_or_else(unasked) }
@@ -210,7 +212,7 @@ impl Analyst {
     async fn ask(&self, ask: Ask) -> Result<Answer, Failure> {
         ask.check()?;
         let remote = match self {
-            Self::Here(room) => return Ok(room.ask(USER, ask).await?),
+            Self::Here(cases) => return Ok(Questions::of(cases).ask(USER, ask).await?),
             Self::There(remote) => remote,
         };
         let mut answer: Answer = typed(&remote.post(&["questions"], &json!(ask)).await?)?;
@@ -226,14 +228,16 @@ impl Analyst {
 
     async fn history(&self, session: &str) -> Result<Vec<Answer>, Failure> {
         match self {
-            Self::Here(room) => room.history(USER, session).await.map_err(|error| Failure::input("history", error)),
+            Self::Here(cases) => {
+                Questions::of(cases).history(USER, session).await.map_err(|error| Failure::input("history", error))
+            }
             Self::There(remote) => typed(&remote.get(&["sessions", session]).await?["answers"]),
         }
     }
 
     async fn clear(&self, session: &str) -> Result<(), Failure> {
         match self {
-            Self::Here(room) => room.store.clear_session(&Payer::of(USER), session).await?,
+            Self::Here(cases) => QuestionStore::of(&cases.store).clear_session(&Payer::of(USER), session).await?,
             Self::There(remote) => drop(remote.send(remote.request(Method::DELETE, &["sessions", session])).await?),
         }
         output::note("The session is forgotten.");

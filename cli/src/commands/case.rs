@@ -4,14 +4,18 @@ use std::path::PathBuf;
 use std::time::Duration;
 
 use clap::{Args, Subcommand};
+use formats::event::parse_own_plan;
+use formats::folder::LARGEST_FILE_BYTES;
+use model::time::Time;
+use recovery::arbitration::Status;
 use reqwest::Method;
 use serde_json::{Value, json};
-use skymarshal_engine::{LARGEST_FILE_BYTES, OwnLeg, Status, Time};
 use skymarshal_shared::Outcome;
 
 use super::recover::{given_event, in_file};
-use super::{block_on, routing, what_if};
+use super::{routing, what_if};
 use crate::exit::{Exit, Failure};
+use crate::machine::block_on;
 use crate::remote::{Remote, Service};
 use crate::service::tokens;
 use crate::{files, output, screen};
@@ -155,9 +159,7 @@ pub fn run(Arguments { act, service, json }: Arguments) -> Result<Exit, Failure>
             Act::Withdraw { id, reason } => (id, "withdraw", json!({ "reason": reason })),
             Act::Outside { id, reason, plan } => {
                 let legs = match plan {
-                    Some(file) => {
-                        OwnLeg::parse_list(&files::read(&file, LARGEST_FILE_BYTES)?).map_err(in_file(&file))?
-                    }
+                    Some(file) => parse_own_plan(&files::read(&file, LARGEST_FILE_BYTES)?).map_err(in_file(&file))?,
                     None => Vec::new(),
                 };
                 (id, "outside-decision", json!({ "reason": reason, "legs": legs }))

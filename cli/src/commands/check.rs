@@ -1,10 +1,12 @@
 use std::path::PathBuf;
 
 use clap::Args;
-use skymarshal_engine::{Situation, Time, agents};
+use model::situation::Situation;
+use model::time::Time;
+use recovery::agents;
 
-use super::open_network;
 use crate::exit::{Exit, Failure};
+use crate::files::open_network;
 use crate::{output, screen};
 
 #[derive(Args)]

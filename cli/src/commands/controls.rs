@@ -3,15 +3,15 @@
 use std::path::PathBuf;
 
 use clap::{Args, Subcommand};
+use model::event::LARGEST_EVENT_BYTES;
 use reqwest::Method;
 use serde_json::json;
-use skymarshal_engine::LARGEST_EVENT_BYTES;
-use skymarshal_engine::routing::Controls;
-use skymarshal_shared::effort::CacheFigures;
+use skymarshal_shared::controls::CacheFigures;
+use tiers::Controls;
 
-use super::block_on;
 use super::recover::in_file;
 use crate::exit::{Exit, Failure};
+use crate::machine::block_on;
 use crate::remote::{Service, typed};
 use crate::{files, output, screen};
 

@@ -1,15 +1,18 @@
 use std::path::PathBuf;
 
 use clap::Args;
-use skymarshal_engine::words::list;
-use skymarshal_engine::{Situation, Time};
-use skymarshal_shared::desk::{Message, TicketStatus, TicketView};
+use model::situation::Situation;
+use model::time::Time;
 use skymarshal_shared::models::Models;
+use skymarshal_tickets::{Message, TicketStatus, TicketView};
+use text::words::list;
 
 use super::recover::{given_event, in_file};
-use super::{block_on, models, open_network, routing, wall_clock};
+use super::{models, routing};
 use crate::desk::Alone;
 use crate::exit::{Exit, Failure};
+use crate::files::open_network;
+use crate::machine::{block_on, wall_clock};
 use crate::screen::page::Page;
 use crate::{output, screen};
 

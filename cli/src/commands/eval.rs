@@ -4,18 +4,21 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 use std::time::Duration;
 
 use clap::{Args, ValueEnum};
+use model::model_call::ModelCall;
+use model::network::Network;
+use recovery::loading::{with_handoffs, with_prompts};
 use serde_json::json;
-use skymarshal_engine::Network;
-use skymarshal_engine::words::count;
-use skymarshal_shared::models::{Call, Provider};
+use skymarshal_shared::models::Provider;
+use text::words::count;
 
-use super::{block_on, models, seconds};
+use super::{models, seconds};
 use crate::eval::compare::{Compared, Side, compare};
 use crate::eval::lines::text;
 use crate::eval::score::{Mark, score};
 use crate::eval::set::{self, Case};
 use crate::eval::summary::Summary;
 use crate::exit::{Exit, Failure};
+use crate::machine::block_on;
 use crate::{eval, files, output, progress};
 
 const MOST_LISTED: usize = 20;
@@ -151,11 +154,11 @@ fn reports(arguments: Arguments) -> Result<Exit, Failure> {
 fn configured(mut network: Network, prompts: Option<&Path>, handoffs: Option<&Path>) -> Result<Arc<Network>, Failure> {
     if let Some(file) = prompts {
         network =
-            network.with_prompts(text(file)?).map_err(|it| it.renamed("prompts.toml", &file.to_string_lossy()))?;
+            with_prompts(network, text(file)?).map_err(|it| it.renamed("prompts.toml", &file.to_string_lossy()))?;
     }
     if let Some(file) = handoffs {
         network =
-            network.with_handoffs(text(file)?).map_err(|it| it.renamed("handoffs.toml", &file.to_string_lossy()))?;
+            with_handoffs(network, text(file)?).map_err(|it| it.renamed("handoffs.toml", &file.to_string_lossy()))?;
     }
     Ok(Arc::new(network))
 }
@@ -175,7 +178,7 @@ fn each<T>(cases: &[Case], work: impl AsyncFn(&Case) -> Result<T, Failure>) -> R
 }
 
 /// If no model ever answered, the figures are not a model's.
-fn never_answered<'a>(mut calls: impl Iterator<Item = &'a Call> + Clone) -> bool {
+fn never_answered<'a>(mut calls: impl Iterator<Item = &'a ModelCall> + Clone) -> bool {
     let silent = calls.clone().next().is_some() && calls.clone().all(|call| call.model.is_none());
     if silent {
         let why = calls.find_map(|call| call.failure.as_ref());

@@ -1,8 +1,11 @@
 use std::path::{Path, PathBuf};
 
 use clap::Args;
-use skymarshal_engine::words::list;
-use skymarshal_engine::{Decision, Export, Files, LARGEST_FILE_BYTES};
+use formats::export::Export;
+use formats::folder::{Files, LARGEST_FILE_BYTES};
+use recovery::arbitration::Decision;
+use recovery::export::exported;
+use text::words::list;
 
 use crate::exit::{Exit, Failure};
 use crate::{files, output};
@@ -30,7 +33,7 @@ pub fn run(Arguments { result, option, format, out }: Arguments) -> Result<Exit,
         write_all(&decision, option.as_deref(), &folder)?;
         return Ok(Exit::Done);
     }
-    match format.of(&decision, decision.plan(option.as_deref())?)? {
+    match exported(format, &decision, decision.plan(option.as_deref())?)? {
         text if text.is_empty() => output::note("The plan changes no flight, so there is no message to send."),
         text => output::print(&text)?,
     }
@@ -41,7 +44,7 @@ pub(super) fn write_all(decision: &Decision, option: Option<&str>, folder: &Path
     let plan = decision.plan(option)?;
     let mut written = Files::new();
     for form in Export::ALL {
-        written.insert(form.file_name().to_owned(), form.of(decision, plan)?.into_bytes());
+        written.insert(form.file_name().to_owned(), exported(form, decision, plan)?.into_bytes());
     }
     files::prepare_to_replace(folder)?;
     files::replace(folder, &written)?;

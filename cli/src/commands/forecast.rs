@@ -1,10 +1,10 @@
 use std::path::PathBuf;
 
 use clap::Args;
+use formats::import::Input;
 use jiff::civil::Date;
-use skymarshal_engine::forecast::benchmark;
-use skymarshal_engine::import::Input;
-use skymarshal_engine::words::count;
+use recovery::forecast::benchmark;
+use text::words::count;
 
 use super::import::date;
 use crate::exit::{Exit, Failure};

@@ -1,14 +1,15 @@
 use std::path::{Path, PathBuf};
 
 use clap::Args;
+use formats::folder::LARGEST_FILE_BYTES;
+use formats::import::{self, Imported, Input, Selection};
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 use jiff::civil::Date;
-use skymarshal_engine::import::{self, Imported, Input, Selection};
-use skymarshal_engine::{LARGEST_FILE_BYTES, Network};
+use recovery::loading::load_network;
 
-use super::size_of;
 use crate::exit::{Exit, Failure};
-use crate::{files, output};
+use crate::files::{self, size_of};
+use crate::output;
 
 #[derive(Args)]
 pub struct Arguments {
@@ -90,7 +91,7 @@ pub fn run(Arguments { files: paths, out, carrier, from, to, airports }: Argumen
     let with_event = imported.files.contains_key(event).then(|| format!(", with its disruptions in {event}"));
     // Nothing is written that would not load. Estimated bookings, which are most of the rows, follow from the legs.
     let from_input = imported.files.iter().filter(|(name, _)| *name != "bookings.csv" || is_roadef(&paths));
-    let network = Network::read(from_input.map(|(name, bytes)| (name.clone(), bytes.clone())).collect())
+    let network = load_network(from_input.map(|(name, bytes)| (name.clone(), bytes.clone())).collect())
         .map_err(|problems| problems.within("as a network folder, "))?;
     files::write_network(&out, &imported.files)?;
     drop(bar);

@@ -1,7 +1,7 @@
 use std::path::PathBuf;
 
 use clap::Args;
-use skymarshal_engine::starter;
+use formats::folder::starter;
 
 use crate::exit::{Exit, Failure};
 use crate::{files, output};

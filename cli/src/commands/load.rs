@@ -5,8 +5,9 @@ use clap::Args;
 use skymarshal_shared::table::Table;
 use skymarshal_shared::{Store, aws};
 
-use super::{block_on, open_network, size_of};
 use crate::exit::{Exit, Failure};
+use crate::files::{open_network, size_of};
+use crate::machine::block_on;
 use crate::output;
 
 /// Enough to send a full batch, some 12 MB, over a slow line.
@@ -42,7 +43,7 @@ pub fn run(Arguments { table: name, network, create_table }: Arguments) -> Resul
                 // A table that was there already has it.
                 table.let_items_expire().await.ok();
             }
-            Store::new(table).load_network(network).await
+            Store::new(table).networks.load(network).await
         };
         let remedy = "check the table's name, your region and your credentials";
         loading.await.map_err(|error| Failure::new(format_args!("table {name}: {error}; {remedy}")))

@@ -8,11 +8,11 @@ use clap::builder::{PossibleValuesParser, TypedValueParser};
 use jiff::civil::Date;
 use jiff::tz::Offset;
 use serde_json::json;
-use skymarshal_engine::words::list;
 use skymarshal_shared::models::{Catalogue, Checked, Models, Provider};
+use text::words::list;
 
-use super::block_on;
 use crate::exit::{Exit, Failure};
+use crate::machine::block_on;
 use crate::{files, output};
 
 const LARGEST_FILE: u64 = 1 << 20;

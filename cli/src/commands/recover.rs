@@ -3,16 +3,23 @@ use std::sync::Arc;
 use std::time::Instant;
 
 use clap::Args;
-use skymarshal_engine::{
-    Event, LARGEST_EVENT_BYTES, MOST_SEARCHES, Network, Problems, SearchSettings, Situation, Status, Time,
-};
+use formats::event::{check_event, parse_event};
+use model::event::{Event, LARGEST_EVENT_BYTES, MOST_SEARCHES, SearchSettings};
+use model::network::Network;
+use model::situation::Situation;
+use model::time::Time;
+use recovery::arbitration::Status;
+use recovery::loading::with_handoffs;
 use skymarshal_shared::Store;
-use skymarshal_shared::store::Settings;
+use skymarshal_shared::run::Settings;
+use text::problem::Problems;
 
-use super::{block_on, models, open_network, routing, saved_at, seconds, wall_clock, what_if};
-use crate::driver::Watch;
+use super::{models, routing, seconds, what_if};
+use crate::driver::{self, Watch};
 use crate::exit::{Exit, Failure};
-use crate::{driver, embedded, files, interrupt, output, progress, screen};
+use crate::files::{self, open_network, saved_at};
+use crate::machine::{block_on, wall_clock};
+use crate::{embedded, interrupt, output, progress, screen};
 
 #[derive(Args)]
 pub struct Arguments {
@@ -69,7 +76,7 @@ pub fn run(arguments: Arguments) -> Result<Exit, Failure> {
     let given = given_event(arguments.event.as_deref(), arguments.report)?;
     let (network, sample_event) = open_network(arguments.network.as_deref())?;
     let saved_at = saved_at(arguments.network.as_deref());
-    let network = with_handoffs(network, arguments.handoffs.as_deref())?;
+    let network = with_handoffs_from(network, arguments.handoffs.as_deref())?;
     let sample_clock = sample_event.as_ref().and_then(|event| event.at);
     let mut event = given.or(sample_event).ok_or_else(|| {
         Failure::input("recover", "was not told what happened; add a report in quotes, or --event FILE")
@@ -103,7 +110,7 @@ pub fn run(arguments: Arguments) -> Result<Exit, Failure> {
     let outcome = progress::showing(line, || {
         block_on(async {
             let store = Store::new(embedded::table().await?);
-            store.load_network_of(network, saved_at).await?;
+            store.networks.load_of(network, saved_at).await?;
             Ok(driver::recover_watched(&store, &driver::call_agent, event, settings, &watch).await?)
         })
     })?;
@@ -138,21 +145,21 @@ pub fn run(arguments: Arguments) -> Result<Exit, Failure> {
     Ok(Exit::of(outcome.decision.status))
 }
 
-fn with_handoffs(network: Arc<Network>, file: Option<&Path>) -> Result<Arc<Network>, Failure> {
+fn with_handoffs_from(network: Arc<Network>, file: Option<&Path>) -> Result<Arc<Network>, Failure> {
     let Some(file) = file else { return Ok(network) };
     let text = String::from_utf8_lossy(&files::read(file, LARGEST_EVENT_BYTES as u64)?).into_owned();
-    Ok(Arc::new(Arc::unwrap_or_clone(network).with_handoffs(text).map_err(in_file(file))?))
+    Ok(Arc::new(with_handoffs(Arc::unwrap_or_clone(network), text).map_err(in_file(file))?))
 }
 
 /// A report on the command line adds to the file's event.
 pub(super) fn given_event(file: Option<&Path>, report: Option<String>) -> Result<Option<Event>, Failure> {
     let mut event = match file {
-        Some(file) => Event::parse(&files::read(file, LARGEST_EVENT_BYTES as u64)?).map_err(in_file(file))?,
+        Some(file) => parse_event(&files::read(file, LARGEST_EVENT_BYTES as u64)?).map_err(in_file(file))?,
         None if report.is_some() => Event { id: "command-line".to_owned(), ..Event::default() },
         None => return Ok(None),
     };
     event.report = event.report.into_iter().chain(report).reduce(|first, second| format!("{first}\n{second}"));
-    event.check()?;
+    check_event(&event)?;
     Ok(Some(event))
 }
 

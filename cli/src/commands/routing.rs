@@ -1,7 +1,7 @@
 //! The flags that say how much a request may take.
 
 use clap::Args;
-use skymarshal_engine::routing::{Demands, Preference};
+use model::demands::{Demands, Preference};
 
 use crate::exit::Failure;
 

@@ -1,10 +1,12 @@
 use std::path::PathBuf;
 
 use clap::Args;
-use skymarshal_engine::{Situation, Time};
+use model::situation::Situation;
+use model::time::Time;
 
-use super::{open_network, wall_clock};
 use crate::exit::{Exit, Failure};
+use crate::files::open_network;
+use crate::machine::wall_clock;
 use crate::output;
 
 #[derive(Args)]
@@ -23,7 +25,7 @@ pub struct Arguments {
 pub fn run(arguments: Arguments) -> Result<Exit, Failure> {
     let (network, sample_event) = open_network(arguments.network.as_deref())?;
     let now = arguments.now.or(sample_event.and_then(|event| event.at)).unwrap_or_else(wall_clock);
-    let (rules, prices) = Situation::undisturbed(network, Some(now))?.books_in_force()?;
+    let (rules, prices) = Situation::undisturbed(network, Some(now))?.config_in_force()?;
     output::print(if arguments.prices { &prices } else { &rules })?;
     Ok(Exit::Done)
 }

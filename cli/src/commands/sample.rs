@@ -2,12 +2,12 @@ use std::path::PathBuf;
 
 use clap::Args;
 use clap::builder::RangedU64ValueParser;
-use skymarshal_engine::Network;
-use skymarshal_engine::sample::{DEFAULT_AIRCRAFT, DEFAULT_SEED, FEWEST_AIRCRAFT, MOST_AIRCRAFT, Sample, generate};
+use formats::sample::{DEFAULT_AIRCRAFT, DEFAULT_SEED, FEWEST_AIRCRAFT, MOST_AIRCRAFT, Sample, generate};
+use recovery::loading::load_network;
 
-use super::size_of;
 use crate::exit::{Exit, Failure};
-use crate::{files, output};
+use crate::files::{self, size_of};
+use crate::output;
 
 #[derive(Args)]
 pub struct Arguments {
@@ -28,7 +28,7 @@ fn fleet_size() -> RangedU64ValueParser<usize> {
 
 pub fn run(Arguments { out, aircraft, seed }: Arguments) -> Result<Exit, Failure> {
     let Sample { mut files, event } = generate(aircraft, seed);
-    let network = Network::read(files.clone())?;
+    let network = load_network(files.clone())?;
     let event = serde_json::to_string_pretty(&event).map_err(Failure::new)? + "\n";
     files.insert("event.json".to_owned(), event.into_bytes());
     files::write_network(&out, &files)?;

@@ -4,18 +4,21 @@ use std::path::{Path, PathBuf};
 
 use clap::Args;
 use clap::builder::RangedU64ValueParser;
+use model::demands::Demands;
+use model::network::document::{Audience, Kind};
+use model::time::Time;
+use retrieval::{Found, Hit, MOST_PASSAGES, Method, Question};
 use serde_json::json;
-use skymarshal_engine::Time;
-use skymarshal_engine::knowledge::{Audience, Found, Hit, Kind, MOST_PASSAGES, Method, Question};
-use skymarshal_engine::routing::Demands;
-use skymarshal_engine::words::{count, dollars};
 use skymarshal_shared::Store;
-use skymarshal_shared::effort::Payer;
-use skymarshal_shared::knowledge::{MOST_WARMED, Query, Searched, USUAL_PASSAGES, Warmed};
+use skymarshal_shared::knowledge::{Knowledge, MOST_WARMED, Query, Searched, USUAL_PASSAGES, Warmed};
+use text::words::{count, dollars};
+use tiers::Payer;
 
-use super::{block_on, models, open_network, routing, wall_clock};
+use super::{models, routing};
 use crate::eval::lines;
 use crate::exit::{Exit, Failure};
+use crate::files::open_network;
+use crate::machine::{block_on, wall_clock};
 use crate::remote::{Remote, typed};
 use crate::screen::page::Page;
 use crate::{colour, embedded, output, screen};
@@ -80,8 +83,8 @@ pub fn run(arguments: Arguments) -> Result<Exit, Failure> {
             let query = Query::new(text, audience, now).most(limit);
             block_on(async {
                 let store = Store::new(embedded::table().await?);
-                store.load_network(network).await?;
-                Ok(store.request_search(&query, (&demands, &Payer::of("local")), &models).await?)
+                store.networks.load(network).await?;
+                Ok(Knowledge::of(&store).request_search(&query, (&demands, &Payer::of("local")), &models).await?)
             })?
         }
     };

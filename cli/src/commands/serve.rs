@@ -5,27 +5,28 @@ use std::sync::Arc;
 use axum::middleware::{from_fn_with_state, map_request_with_state};
 use axum::serve::ListenerExt;
 use clap::Args;
-use skymarshal_engine::Time;
-use skymarshal_shared::room::progress::DEFAULT_APPROVAL_SECONDS;
-use skymarshal_shared::room::{Clock, DEFAULT_RETENTION_DAYS};
-use skymarshal_shared::store::Settings;
-use skymarshal_shared::{Room, Store};
+use model::time::Time;
+use skymarshal_shared::cases::progress::DEFAULT_APPROVAL_SECONDS;
+use skymarshal_shared::cases::{Clock, DEFAULT_RETENTION_DAYS};
+use skymarshal_shared::run::Settings;
+use skymarshal_shared::{CaseService, Store};
 use tokio::net::TcpListener;
 use tracing::Level;
 use tracing_subscriber::filter::Targets;
 use tracing_subscriber::prelude::*;
 
-use super::{block_on, cores, models, seconds};
+use super::{models, seconds};
 use crate::driver::{self, Watch};
-use crate::embedded::Upkeep;
+use crate::embedded::{self, Upkeep};
 use crate::exit::{Exit, Failure};
+use crate::machine::{block_on, cores};
+use crate::output;
 use crate::remote::{self, TOKEN};
 use crate::service::folder::{DataFolder, Mark};
 use crate::service::runs::{Runs, keep_time};
 use crate::service::seed::{self, Seed};
 use crate::service::shredder::{self, Shredder};
 use crate::service::tokens::{self, Tokens};
-use crate::{embedded, output};
 
 #[derive(Args)]
 pub struct Arguments {
@@ -94,9 +95,9 @@ pub fn run(arguments: Arguments) -> Result<Exit, Failure> {
             None => output::note("The network and the cases are in memory only; --data DIR keeps them."),
         }
         let (runs, asked) = tokio::sync::mpsc::unbounded_channel();
-        let room =
-            Room::local(store.clone(), runs, arguments.now.map_or(clock, Clock::Fixed)).keeping(arguments.retention);
-        let room = crate::analyst::driven(crate::desk::driven(room.with_models(models.clone())));
+        let cases = CaseService::local(store.clone(), runs, arguments.now.map_or(clock, Clock::Fixed))
+            .keeping(arguments.retention);
+        let cases = crate::analyst::driven(crate::desk::driven(cases.with_models(models.clone())));
 
         log_as_json();
         let top_tier_searches = driver::searches_at_once().min(Settings::DEFAULT.top_tier_searches.into()) as u8;
@@ -107,8 +108,8 @@ pub fn run(arguments: Arguments) -> Result<Exit, Failure> {
             at_once: arguments.cases.map_or(cores().min(8), usize::from),
             watch: Watch::default().with_models(models),
         };
-        let timers = tokio::spawn(keep_time(room.clone()));
-        let mut router = skymarshal_api::router(room).layer(map_request_with_state(tokens, tokens::identify));
+        let timers = tokio::spawn(keep_time(cases.clone()));
+        let mut router = skymarshal_api::router(cases).layer(map_request_with_state(tokens, tokens::identify));
         if let Some((folder, shredder)) = folder.as_ref().zip(shredder.clone()) {
             folder.set(Mark::Shredded, false)?;
             tokio::spawn(shredder.clone().keep_up());

@@ -6,13 +6,14 @@ use std::time::{Duration, Instant};
 
 use clap::Args;
 use clap::builder::RangedU64ValueParser;
+use model::money::Money;
+use roadef::Settings;
 use serde::Serialize;
-use skymarshal_engine::Money;
-use skymarshal_engine::roadef::{self, Settings};
-use skymarshal_engine::words::count;
+use text::words::count;
 
-use super::{cores, seconds};
+use super::seconds;
 use crate::exit::{Exit, Failure};
+use crate::machine::cores;
 use crate::{files, interrupt, output, progress};
 
 const MOST_THREADS: u64 = 256;

@@ -1,9 +1,9 @@
 use clap::Args;
 use reqwest::Method;
-use skymarshal_shared::effort::MOST_DAYS;
+use skymarshal_shared::controls::MOST_DAYS;
 
-use super::block_on;
 use crate::exit::{Exit, Failure};
+use crate::machine::block_on;
 use crate::remote::{Service, typed};
 use crate::{output, screen};
 

@@ -4,7 +4,15 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use clap::Args;
-use skymarshal_engine::{Event, LARGEST_FILE_BYTES, Network, OwnLeg, Problems, Situation, Time, WhatIf, report};
+use formats::event::parse_own_plan;
+use formats::folder::LARGEST_FILE_BYTES;
+use model::event::Event;
+use model::network::Network;
+use model::situation::Situation;
+use model::time::Time;
+use model::what_if::WhatIf;
+use solver::supposing;
+use text::problem::Problems;
 
 use super::recover::in_file;
 use crate::exit::Failure;
@@ -31,7 +39,7 @@ pub struct Arguments {
 impl Arguments {
     pub fn flags(&self) -> Result<WhatIf, Failure> {
         let read = |file: &Path| {
-            Ok::<_, Failure>(OwnLeg::parse_list(&files::read(file, LARGEST_FILE_BYTES)?).map_err(in_file(file))?)
+            Ok::<_, Failure>(parse_own_plan(&files::read(file, LARGEST_FILE_BYTES)?).map_err(in_file(file))?)
         };
         let plan = self.plan.as_deref().map(read).transpose()?;
         Ok(WhatIf { lock: self.lock.clone(), no_swap: self.no_swap.clone(), no_cancel: self.no_cancel.clone(), plan })
@@ -60,8 +68,8 @@ impl Arguments {
                 ("what_if.no_cancel", "--no-cancel"),
                 ("what_if.plan", &plan_file),
             ];
-            let situation = situation.supposing(&event.what_if).map_err(placed)?;
-            situation.supposing(&flags).map_err(|problems| {
+            let situation = supposing(situation, &event.what_if).map_err(placed)?;
+            supposing(situation, &flags).map_err(|problems| {
                 names.into_iter().fold(problems, |problems, (field, flag)| problems.renamed(field, flag))
             })?;
         }
@@ -77,6 +85,6 @@ impl Arguments {
 /// `None` if the report is unclear, which the recovery itself will ask about.
 fn situation(event: &Event, network: &Arc<Network>, now: Time) -> Option<Situation> {
     let text = event.report.as_deref().filter(|text| !text.trim().is_empty());
-    let reported = text.map(|text| report::read(text, network, now)).transpose().ok()?;
+    let reported = text.map(|text| reports::read(text, network, now)).transpose().ok()?;
     Situation::new(network.clone(), now, &[event.disruptions.clone(), reported.unwrap_or_default()].concat()).ok()
 }

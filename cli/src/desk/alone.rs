@@ -3,15 +3,19 @@
 use std::sync::Arc;
 use std::time::Duration;
 
+use desk::Reason;
+use formats::messages::is_message;
+use model::event::Event;
+use model::network::Network;
+use model::reported::Reported;
+use model::situation::Situation;
+use model::time::Time;
+use recovery::feed::receive;
 use skymarshal_coordinator::read_report;
-use skymarshal_engine::amendment::Reported;
-use skymarshal_engine::desk::Reason;
-use skymarshal_engine::messages::{is_message, receive};
-use skymarshal_engine::{Event, Network, Situation, Time};
-use skymarshal_shared::desk::{Message, TicketView};
+use skymarshal_shared::cases::Clock;
 use skymarshal_shared::models::Models;
-use skymarshal_shared::room::Clock;
-use skymarshal_shared::{CaseId, Error, Room, Store};
+use skymarshal_shared::{CaseId, CaseService, Error, Store};
+use skymarshal_tickets::{Message, TicketView, Tickets};
 use tokio::time::Instant;
 
 use crate::embedded;
@@ -20,7 +24,7 @@ use crate::exit::Failure;
 const READING: Duration = Duration::from_secs(30);
 
 pub(crate) struct Alone {
-    room: Room,
+    cases: CaseService,
     /// What would have to be asked about an event that is not understood.
     pub question: Option<String>,
 }
@@ -53,16 +57,16 @@ impl Alone {
             }
             Situation::new(network.clone(), at, &disruptions)?;
             let reports = Reported::all(&network, at, &Situation::named(network.clone(), at, &disruptions)?);
-            store.let_stand(CaseId::of(event), reports).await?;
+            store.records.let_stand(CaseId::of(event), reports).await?;
         }
-        store.load_network(network).await?;
-        let room = Room::local(store, tokio::sync::mpsc::unbounded_channel().0, Clock::Fixed(now));
-        Ok(Self { room: super::driven(room.with_models(models.clone())), question })
+        store.networks.load(network).await?;
+        let cases = CaseService::local(store, tokio::sync::mpsc::unbounded_channel().0, Clock::Fixed(now));
+        Ok(Self { cases: super::driven(cases.with_models(models.clone())), question })
     }
 
     pub async fn handle(&self, message: Message) -> Result<TicketView, Error> {
         let reason = self.question.as_ref().map(|_| Reason::UnclearNews);
-        let accepted = self.room.open_ticket_for("local", message, reason).await?;
-        self.room.ticket(&accepted.ticket_id).await
+        let accepted = Tickets::of(&self.cases).open_ticket_for("local", message, reason).await?;
+        Tickets::of(&self.cases).ticket(&accepted.ticket_id).await
     }
 }

@@ -6,11 +6,11 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use serde_json::Value;
-use skymarshal_coordinator::desk::{self as coordinator, Reply, Request};
-use skymarshal_shared::desk::agent::{DeskAgent, Step};
+use skymarshal_shared::cases::Flow;
 use skymarshal_shared::models::Models;
-use skymarshal_shared::room::Flow;
-use skymarshal_shared::{Context, Error, Pending, Room, Store, correlated};
+use skymarshal_shared::{CaseService, Context, Error, Pending, Store, correlated};
+use skymarshal_tickets::agent::{DeskAgent, Step};
+use skymarshal_tickets::coordinator::{self, Reply, Request};
 use tracing::Instrument;
 
 pub(crate) use self::alone::Alone;
@@ -33,13 +33,13 @@ pub fn call_agent(agent: DeskAgent, context: Context, step: Step) -> Pending<Ste
 }
 
 /// Lets the room run this flow.
-pub fn driven(room: Room) -> Room {
-    driven_by(room, Arc::new(call_agent), STEP)
+pub fn driven(cases: CaseService) -> CaseService {
+    driven_by(cases, Arc::new(call_agent), STEP)
 }
 
 /// With these agents, each of which has `allowed` for an attempt.
-pub fn driven_by(room: Room, agents: Agents, allowed: Duration) -> Room {
-    let driver = Driver { store: room.store.clone(), models: room.models.clone(), agents, allowed };
+pub fn driven_by(cases: CaseService, agents: Agents, allowed: Duration) -> CaseService {
+    let driver = Driver { store: cases.store.clone(), models: cases.models.clone(), agents, allowed };
     let drive = move |input: Value| -> Pending<()> {
         let driver = driver.clone();
         Box::pin(async move {
@@ -50,7 +50,7 @@ pub fn driven_by(room: Room, agents: Agents, allowed: Duration) -> Room {
             turn.await.map_err(|crash| Error::Internal(crash.to_string()))?
         })
     };
-    room.driving(Flow::Desk, Arc::new(drive))
+    cases.driving(Flow::Desk, Arc::new(drive))
 }
 
 #[derive(Clone)]

@@ -3,11 +3,13 @@
 use std::collections::BTreeSet;
 use std::sync::Arc;
 
+use model::event::{Event, SearchSettings};
+use model::network::Network;
+use recovery::arbitration::{AgentView, Decision};
 use serde::Serialize;
 use serde_json::{Value, json};
-use skymarshal_engine::{AgentView, Decision, Event, Network, SearchSettings};
 use skymarshal_shared::models::Models;
-use skymarshal_shared::store::Settings;
+use skymarshal_shared::run::Settings;
 use skymarshal_shared::{Outcome, Store, Usage};
 
 use super::set::Case;
@@ -60,7 +62,7 @@ pub async fn compare(case: &Case, sides: &[Side; 2], tier: u8) -> Result<Compare
 
 async fn recover(case: &Case, side: &Side, tier: u8) -> Result<Outcome, Failure> {
     let store = Store::new(embedded::table().await?);
-    store.load_network(case.network(&side.network)?).await?;
+    store.networks.load(case.network(&side.network)?).await?;
     let (event, settings) =
         (Event { search: SEARCH, ..case.event() }, Settings { tier: Some(tier), ..Settings::DEFAULT });
     side.models.forget_silences();

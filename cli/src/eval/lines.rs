@@ -2,8 +2,9 @@
 
 use std::path::Path;
 
+use formats::folder::LARGEST_FILE_BYTES;
 use serde::de::DeserializeOwned;
-use skymarshal_engine::{LARGEST_FILE_BYTES, Problems};
+use text::problem::Problems;
 
 use crate::exit::Failure;
 use crate::files;

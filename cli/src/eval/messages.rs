@@ -3,17 +3,21 @@
 use std::path::Path;
 use std::sync::Arc;
 
+use desk::{Reason, Topic};
+use formats::event::parse_event;
+use formats::folder::Files;
+use model::demands::Demands;
+use model::event::{Event, LARGEST_EVENT_BYTES};
+use model::network::Network;
+use recovery::loading::load_network;
 use serde::{Deserialize, Serialize};
 use serde_json::json;
-use skymarshal_engine::desk::{Reason, Topic};
-use skymarshal_engine::routing::Demands;
-use skymarshal_engine::{Event, Files, LARGEST_EVENT_BYTES, Network};
-use skymarshal_shared::desk::{Message, TicketStatus, TicketView};
+use skymarshal_tickets::{Message, TicketStatus, TicketView};
 
 use super::{Options, lines};
-use crate::commands::{block_on, wall_clock};
 use crate::desk::Alone;
 use crate::exit::{Exit, Failure};
+use crate::machine::{block_on, wall_clock};
 use crate::screen::page::Page;
 use crate::{files, output};
 
@@ -103,10 +107,10 @@ impl Case {
 fn world(folder: Option<&Path>) -> Result<(Network, Option<Event>), Failure> {
     let Some(folder) = folder else {
         let files: Files = NETWORK.into_iter().map(|(name, text)| (name.to_owned(), text.into())).collect();
-        return Ok((Network::read(files)?, Some(Event::parse(EVENT.as_bytes())?)));
+        return Ok((load_network(files)?, Some(parse_event(EVENT.as_bytes())?)));
     };
     let event = match folder.join("event.json") {
-        file if file.exists() => Some(Event::parse(&files::read(&file, LARGEST_EVENT_BYTES as u64)?)?),
+        file if file.exists() => Some(parse_event(&files::read(&file, LARGEST_EVENT_BYTES as u64)?)?),
         _ => None,
     };
     Ok((files::read_network(folder)?, event))

@@ -3,20 +3,22 @@
 use std::collections::BTreeMap;
 use std::time::Instant;
 
+use model::demands::Demands;
+use model::event::Event;
+use model::time::Time;
+use questions::{Destination, QueryPlan, Rows};
 use serde::{Deserialize, Serialize};
 use serde_json::json;
-use skymarshal_engine::analyst::{Destination, QueryPlan, Rows};
-use skymarshal_engine::routing::Demands;
-use skymarshal_engine::words::dollars;
-use skymarshal_engine::{Event, Time};
 use skymarshal_executor::{Data, Limits};
-use skymarshal_shared::Room;
-use skymarshal_shared::analyst::{AnswerStatus, Ask, DEFAULT_ROWS};
+use skymarshal_questions::{AnswerStatus, Ask, DEFAULT_ROWS, QuestionStore, Questions};
+use skymarshal_shared::CaseService;
+use text::words::dollars;
 
 use super::{Options, lines};
 use crate::analyst::{recover_from, room_on};
-use crate::commands::{block_on, open_network};
 use crate::exit::{Exit, Failure};
+use crate::files::open_network;
+use crate::machine::block_on;
 use crate::output;
 use crate::screen::page::Page;
 
@@ -68,20 +70,21 @@ struct Scored {
     micro_dollars: u64,
 }
 
-async fn rows_of(room: &Room, plan: &QueryPlan) -> Result<Rows, Failure> {
+async fn rows_of(cases: &CaseService, plan: &QueryPlan) -> Result<Rows, Failure> {
     let plan = plan.check().map_err(|fault| Failure::input("plan", fault))?;
-    let (version, tables) = (room.store.loaded().await?.version, plan.tables());
-    let standing = Vec::from_iter(room.store.standing().await?.into_iter().flat_map(|case| case.reports));
-    let (network, records) = (room.store.network(&version).await?, room.store.snapshot_records(&tables).await?);
-    let data = Data { network, network_version: version, standing, now: room.now().await?, records };
+    let (version, tables) = (cases.store.networks.loaded().await?.version, plan.tables());
+    let standing = Vec::from_iter(cases.store.records.standing().await?.into_iter().flat_map(|case| case.reports));
+    let (network, records) =
+        (cases.store.networks.get(&version).await?, QuestionStore::of(&cases.store).snapshot_records(&tables).await?);
+    let data = Data { network, network_version: version, standing, now: cases.now().await?, records };
     let limits = Limits { time: std::time::Duration::from_secs(10), rows: DEFAULT_ROWS };
     skymarshal_executor::run(&data, &tables, &plan.compile(), limits)?.map_err(|why| Failure::input("plan", why))
 }
 
 impl Case {
-    async fn score(self, place: &str, room: &Room, tier: Option<u8>) -> Result<Scored, Failure> {
+    async fn score(self, place: &str, cases: &CaseService, tier: Option<u8>) -> Result<Scored, Failure> {
         let expected = match &self.sql {
-            Some(sql) => Some(room.ask(USER, Ask::statement(sql)).await?.content),
+            Some(sql) => Some(Questions::of(cases).ask(USER, Ask::statement(sql)).await?.content),
             None => None,
         };
         if let Some(refused) = expected.as_ref().filter(|it| it.status != AnswerStatus::Answered || it.truncated) {
@@ -92,7 +95,8 @@ impl Case {
         let started = Instant::now();
         let mut micro_dollars = 0;
         let mut ask = async |text: &str| {
-            let answer = room.ask(USER, Ask { session: session.clone(), routing, ..Ask::words(text) }).await?;
+            let answer =
+                Questions::of(cases).ask(USER, Ask { session: session.clone(), routing, ..Ask::words(text) }).await?;
             (session, micro_dollars) =
                 (Some(answer.session.clone()), micro_dollars + answer.effort.as_ref().map_or(0, |it| it.micro_dollars));
             Ok::<_, Failure>(answer)
@@ -106,7 +110,7 @@ impl Case {
         let answered = content.status == AnswerStatus::Answered && self.route == Destination::Data;
         let right = answered && is_expected(&content.table());
         let expressible = match &self.plan {
-            Some(plan) if !right => is_expected(&rows_of(room, plan).await?),
+            Some(plan) if !right => is_expected(&rows_of(cases, plan).await?),
             _ => right,
         };
         let said = content.answer.to_lowercase();
@@ -182,14 +186,17 @@ pub fn run(options: &Options) -> Result<Exit, Failure> {
             let (setting, (network, event)) =
                 ((case.own_network, case.now, case.report.clone()), &networks[usize::from(case.own_network)]);
             if !rooms.contains_key(&setting) {
-                let room =
+                let cases =
                     room_on(network.clone(), case.now.or(event.as_ref().and_then(|it| it.at)), options.models.clone())
                         .await?;
                 if case.report.is_some() {
-                    recover_from(&room, Event { id: case.id.clone(), report: case.report.clone(), ..Event::default() })
-                        .await?;
+                    recover_from(
+                        &cases,
+                        Event { id: case.id.clone(), report: case.report.clone(), ..Event::default() },
+                    )
+                    .await?;
                 }
-                rooms.insert(setting.clone(), room);
+                rooms.insert(setting.clone(), cases);
             }
             options.models.forget_silences();
             scored.push(case.score(&place, &rooms[&setting], options.tier).await?);

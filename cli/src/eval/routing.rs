@@ -2,14 +2,20 @@
 
 use std::sync::Arc;
 
+use desk::classify_message;
+use model::disruption::Disruption;
+use model::network::Network;
+use model::situation::Situation;
+use model::time::Time;
+use recovery::classification::classify_recovery;
 use serde::{Deserialize, Serialize};
 use serde_json::json;
-use skymarshal_engine::routing::{Classification, Kind, classify_message, classify_question, classify_recovery};
-use skymarshal_engine::{Disruption, Network, Problems, Situation, Time};
+use text::problem::Problems;
+use tiers::{Classification, Kind, classify_question};
 
 use super::{Options, lines};
-use crate::commands::open_network;
 use crate::exit::{Exit, Failure};
+use crate::files::open_network;
 use crate::output;
 use crate::screen::page::Page;
 

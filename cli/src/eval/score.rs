@@ -5,11 +5,16 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use futures::future::join_all;
+use model::disruption::Disruption;
+use model::finding::Agent;
+use model::model_call::ModelCall;
+use model::network::Network;
+use model::situation::Situation;
+use model::time::Time;
 use serde::Serialize;
-use skymarshal_engine::words::list;
-use skymarshal_engine::{Agent, Disruption, Network, Situation, Time};
 use skymarshal_shared::counsel::read_notes;
-use skymarshal_shared::models::{Call, Models};
+use skymarshal_shared::models::Models;
+use text::words::list;
 use tokio::time::Instant;
 
 use super::set::Case;
@@ -37,7 +42,7 @@ pub struct Scored {
     pub mark: Mark,
     pub got: String,
     pub seconds: f64,
-    pub calls: Vec<Call>,
+    pub calls: Vec<ModelCall>,
 }
 
 pub async fn score(case: &Case, network: &Arc<Network>, models: &Models, allowed: Duration) -> Result<Scored, Failure> {
@@ -75,7 +80,7 @@ async fn remark(
     label: &[String],
     models: &Models,
     deadline: Instant,
-) -> (Mark, String, Vec<Call>) {
+) -> (Mark, String, Vec<ModelCall>) {
     let answers = READERS.map(|(agent, instructions)| read_notes(models, agent, instructions, situation, deadline));
     let (mut restricted, mut calls) = (BTreeSet::new(), Vec::new());
     for answer in join_all(answers).await.into_iter().flatten() {

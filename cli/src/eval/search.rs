@@ -2,19 +2,23 @@
 
 use std::time::Duration;
 
+use model::demands::{Demands, TIERS};
+use model::network::Network;
+use model::network::document::Audience;
+use model::time::Time;
+use retrieval::{Finding, Library, Question};
 use serde::{Deserialize, Serialize};
 use serde_json::json;
-use skymarshal_engine::knowledge::{Audience, Finding, Library, Question};
-use skymarshal_engine::routing::{Demands, TIERS, classify_question};
-use skymarshal_engine::{Network, Time};
 use skymarshal_shared::Store;
-use skymarshal_shared::effort::{Payer, Spent};
-use skymarshal_shared::knowledge::Query;
+use skymarshal_shared::controls::Spent;
+use skymarshal_shared::knowledge::{Knowledge, Query};
+use tiers::{Payer, classify_question};
 use tokio::time::Instant;
 
 use super::{Options, lines};
-use crate::commands::{block_on, open_network, wall_clock};
 use crate::exit::{Exit, Failure};
+use crate::files::open_network;
+use crate::machine::{block_on, wall_clock};
 use crate::screen::page::Page;
 use crate::{embedded, output};
 
@@ -113,10 +117,10 @@ async fn score<'a>(
     options: &Options<'_>,
 ) -> Result<Scored<'a>, Failure> {
     let (models, demands) = (&options.models, Demands { tier: Some(tier), ..Demands::default() });
-    let routed = store.route(classify_question(&case.question), &demands, &Payer::of("local"), models).await?;
+    let routed = store.controls.route(classify_question(&case.question), &demands, &Payer::of("local"), models).await?;
     let query = Query::new(&case.question, Audience::Staff, now).most(3).passages_only();
     let deadline = Instant::now() + Duration::from_secs_f64(options.time_limit);
-    let found = store.search(&query, &routed, models, &mut Spent::default(), deadline).await?;
+    let found = Knowledge::of(store).search(&query, &routed, models, &mut Spent::default(), deadline).await?;
     let got = Vec::from_iter(found.passages.into_iter().map(|hit| hit.passage.id));
     if tier > 1 && !models.is_none() && !found.notes.is_empty() {
         return Err(Failure::new(format_args!("a model failed, so there is no score. {}", found.notes.join(" "))));
@@ -143,7 +147,7 @@ pub fn run(options: &Options) -> Result<Exit, Failure> {
     let tiers = Vec::from_iter(TIERS.into_iter().filter(|tier| options.tier.is_none_or(|only| only == *tier)));
     let scored = block_on(async {
         let (store, mut scored) = (Store::new(embedded::table().await?), Vec::new());
-        store.load_network(network).await?;
+        store.networks.load(network).await?;
         for (tier, case) in tiers.iter().flat_map(|tier| cases.iter().map(move |case| (*tier, case))) {
             scored.push(score(&store, case, tier, now, options).await?);
         }

@@ -3,8 +3,17 @@
 use std::collections::BTreeSet;
 use std::sync::Arc;
 
+use formats::event::check_event;
+use formats::folder::Files;
+use model::disruption::Disruption;
+use model::event::Event;
+use model::network::Network;
+use model::situation::Situation;
+use model::time::Time;
+use recovery::loading::load_network;
+use recovery::notes::with_only_remark;
 use serde::Deserialize;
-use skymarshal_engine::{Disruption, Event, Files, Network, Problems, Situation, Time};
+use text::problem::Problems;
 
 macro_rules! built_in {
     ($($name:literal),+) => { [$(($name, include_str!(concat!("../../data/eval/", $name)))),+] };
@@ -40,7 +49,7 @@ impl Case {
     pub fn network(&self, network: &Arc<Network>) -> Result<Arc<Network>, Problems> {
         match self {
             Self::Reports { .. } => Ok(network.clone()),
-            Self::Remarks { now, on, remark, .. } => network.with_only_remark(on, remark, *now).map(Arc::new),
+            Self::Remarks { now, on, remark, .. } => with_only_remark(network, on, remark, *now).map(Arc::new),
         }
     }
 
@@ -68,14 +77,14 @@ impl Case {
 }
 
 pub fn network() -> Result<Network, Problems> {
-    Network::read(NETWORK.into_iter().map(|(name, text)| (name.to_owned(), text.into())).collect::<Files>())
+    load_network(NETWORK.into_iter().map(|(name, text)| (name.to_owned(), text.into())).collect::<Files>())
 }
 
 /// Every label is checked against the network before any model is paid.
 pub fn parse(text: &str, file: &str, network: &Arc<Network>) -> Result<Vec<Case>, Problems> {
     let (mut cases, mut ids) = (Vec::new(), BTreeSet::new());
     for (place, case) in super::lines::parse::<Case>(text, file)? {
-        let sound = case.event().check().and_then(|()| case.situation(network));
+        let sound = check_event(&case.event()).and_then(|()| case.situation(network));
         sound.map_err(|problems| problems.within(&format!("{place}, ")))?;
         if !ids.insert(case.id().to_owned()) {
             return Err(Problems::one(place, "repeats an id; give each case its own"));

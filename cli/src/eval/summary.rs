@@ -1,7 +1,7 @@
 //! A suite's totals.
 
+use model::model_call::Tokens;
 use serde::Serialize;
-use skymarshal_shared::models::Tokens;
 
 use super::score::{Mark, Scored};
 

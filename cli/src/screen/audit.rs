@@ -1,7 +1,9 @@
 //! An audit's findings, and the working behind any finding.
 
-use skymarshal_engine::words::{count, list};
-use skymarshal_engine::{Audit, Decision, Finding, Legality};
+use model::finding::{Finding, Legality};
+use recovery::agents::Audit;
+use recovery::arbitration::Decision;
+use text::words::{count, list};
 
 use super::findings::lines;
 use super::page::Page;

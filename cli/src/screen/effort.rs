@@ -1,7 +1,7 @@
 //! Why a request got its tier, and what it took.
 
-use skymarshal_engine::measures::Effort;
-use skymarshal_engine::words::{count, dollars};
+use text::words::{count, dollars};
+use tiers::measures::Effort;
 
 use super::page::Page;
 

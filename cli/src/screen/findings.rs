@@ -2,8 +2,8 @@
 
 use std::collections::HashMap;
 
-use skymarshal_engine::Finding;
-use skymarshal_engine::words::list;
+use model::finding::Finding;
+use text::words::list;
 
 /// A crew with one verdict is one line, which names the leg or the duty. The order stays that of each line's first.
 pub(super) fn lines<'a>(findings: impl IntoIterator<Item = &'a Finding>) -> Vec<String> {

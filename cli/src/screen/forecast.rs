@@ -1,7 +1,7 @@
 //! The likely knock-on of a plan, under its figures on paper.
 
-use skymarshal_engine::PlanView;
-use skymarshal_engine::words::{count, list};
+use recovery::arbitration::PlanView;
+use text::words::{count, list};
 
 use super::page::Page;
 

@@ -10,8 +10,8 @@ pub(crate) mod page;
 mod recovery;
 mod stats;
 
-pub use audit::{audit, working};
-pub use cases::{cases, replay, standing, trail};
-pub use effort::effort;
-pub use recovery::recovery;
-pub use stats::{cache, stats};
+pub use self::audit::{audit, working};
+pub use self::cases::{cases, replay, standing, trail};
+pub use self::effort::effort;
+pub use self::recovery::recovery;
+pub use self::stats::{cache, stats};

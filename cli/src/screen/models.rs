@@ -1,8 +1,10 @@
 //! What models added to a recovery, always marked as theirs, and what they cost.
 
-use skymarshal_engine::words::count;
-use skymarshal_engine::{AgentStatus, Decision, Time};
+use model::time::Time;
+use recovery::agents::AgentStatus;
+use recovery::arbitration::Decision;
 use skymarshal_shared::Usage;
+use text::words::count;
 
 use super::page::Page;
 

@@ -1,9 +1,11 @@
 //! A recovery on one screen: what happened, what waiting brings, and the options.
 
 use clap::builder::styling::Style;
-use skymarshal_engine::words::{count, list};
-use skymarshal_engine::{Decision, Finding, Legality, PlanView, Time};
+use model::finding::{Finding, Legality};
+use model::time::Time;
+use recovery::arbitration::{Decision, PlanView};
 use skymarshal_shared::Outcome;
+use text::words::{count, list};
 
 use super::findings::lines;
 use super::forecast::likely;

@@ -1,9 +1,9 @@
 //! What a service's requests took and cost.
 
-use skymarshal_engine::measures::{AgentFigures, Interval, Percentiles, TierFigures};
-use skymarshal_engine::routing::{Kind, Trial};
-use skymarshal_engine::words::{count, dollars};
-use skymarshal_shared::effort::{CacheFigures, Spend, Spending, Stats};
+use skymarshal_shared::controls::{CacheFigures, Spend, Spending, Stats};
+use text::words::{count, dollars};
+use tiers::measures::{AgentFigures, TierFigures};
+use tiers::{Interval, Kind, Percentiles, Trial};
 
 use super::page::Page;
 

@@ -7,8 +7,10 @@ use std::time::Duration;
 use futures::StreamExt;
 use futures::stream::FuturesUnordered;
 use jiff::Timestamp;
-use skymarshal_shared::store::{Outgoing, Settings};
-use skymarshal_shared::{CaseId, Error, Room, Store, correlated};
+use skymarshal_shared::run::Settings;
+use skymarshal_shared::store::Outgoing;
+use skymarshal_shared::{CaseId, CaseService, Error, Store, correlated};
+use skymarshal_tickets::{Tickets, sweep_cases};
 use tokio::sync::Semaphore;
 use tokio::sync::mpsc::UnboundedReceiver;
 use tracing::Instrument;
@@ -26,7 +28,7 @@ pub struct Runs {
 }
 
 impl Runs {
-    /// In the order asked for. A run that fails is still on its docket, so the sweep asks for it again.
+    /// In the order asked for. A run that fails is still on its record, so the sweep asks for it again.
     pub async fn work(self, mut asked: UnboundedReceiver<CaseId>) {
         let (turns, runs) = (Arc::new(Semaphore::new(self.at_once)), &self);
         let (mut known, mut running) = (HashSet::new(), FuturesUnordered::new());
@@ -51,19 +53,19 @@ impl Runs {
 }
 
 /// The first sweep takes up the runs that the last process left.
-pub async fn keep_time(room: Room) {
-    let cases = async {
+pub async fn keep_time(cases: CaseService) {
+    let recoveries = async {
         loop {
-            rest_after(room.sweep(Timestamp::now()).await.and(log_notices(&room.store).await)).await;
+            rest_after(sweep_cases(&cases, Timestamp::now()).await.and(log_notices(&cases.store).await)).await;
         }
     };
     // By itself, so that a few hundred notices hold up no case.
     let desk = async {
         loop {
-            rest_after(room.sweep_desk(Timestamp::now()).await).await;
+            rest_after(Tickets::of(&cases).sweep_desk(Timestamp::now()).await).await;
         }
     };
-    tokio::join!(cases, desk);
+    tokio::join!(recoveries, desk);
 }
 
 async fn rest_after(sweep: Result<(), Error>) {
@@ -75,10 +77,10 @@ async fn rest_after(sweep: Result<(), Error>) {
 
 /// There is no SNS here. Plans stay in the outbox until they are collected.
 async fn log_notices(store: &Store) -> Result<(), Error> {
-    for notice in store.notices().await? {
+    for notice in store.outbox.notices().await? {
         if let Outgoing::Notice { id, case_id, subject, text } = notice {
             correlated(&case_id.to_string()).in_scope(|| tracing::warn!(subject, text, "notice"));
-            store.sent(&id).await?;
+            store.outbox.sent(&id).await?;
         }
     }
     Ok(())

@@ -4,15 +4,15 @@ use std::path::Path;
 use std::sync::Arc;
 
 use jiff::Timestamp;
-use skymarshal_engine::Network;
+use model::network::Network;
 use skymarshal_shared::Store;
-use skymarshal_shared::room::Clock;
+use skymarshal_shared::cases::Clock;
 use skymarshal_shared::store::Continuity;
 
 use super::folder::{DataFolder, Mark};
-use crate::commands::{open_network, saved_at, size_of};
 use crate::exit::Failure;
-use crate::{files, output};
+use crate::files::{self, open_network, saved_at, size_of};
+use crate::output;
 
 /// The files of `--network`.
 pub struct Seed<'a> {
@@ -30,8 +30,8 @@ impl<'a> Seed<'a> {
     /// Loads the files if that loses nothing, or if `replace` says to.
     pub async fn sow(self, store: &Store, folder: Option<&DataFolder>, replace: bool) -> Result<Clock, Failure> {
         let Self { path, digest, network } = self;
-        let held = match store.current_version().await? {
-            Some(version) => Some(store.network(&version).await?),
+        let held = match store.networks.current_version().await? {
+            Some(version) => Some(store.networks.get(&version).await?),
             None => None,
         };
         let refusal = |what: &str| {
@@ -41,7 +41,7 @@ impl<'a> Seed<'a> {
                 messages from the schedule";
             Err(Failure::input(path.display(), format_args!("{what}; {keep}; {load}")))
         };
-        let loads = match (&held, store.continuity(&digest, network.clone()).await?) {
+        let loads = match (&held, store.networks.continuity(&digest, network.clone()).await?) {
             _ if replace => true,
             (_, Continuity::Same) => false,
             (Some(held), _) if held.airline_code() != network.airline_code() => {
@@ -71,7 +71,7 @@ impl<'a> Seed<'a> {
             let instead = if held.is_some() { ", in place of the store's network" } else { "" };
             output::note(format_args!("Loaded {}{instead}.", size_of(&network)));
             folder.map(|folder| folder.set(Mark::Sample, false)).transpose()?;
-            store.load_files(&digest, network, saved_at(Some(path))).await?;
+            store.networks.load_files(&digest, network, saved_at(Some(path))).await?;
         }
         clock_of(folder.is_some_and(|folder| folder.has(Mark::Sample)))
     }
@@ -79,14 +79,14 @@ impl<'a> Seed<'a> {
 
 /// With no `--network`: the store's own, or else the sample.
 pub async fn own_or_sample(store: &Store, folder: Option<&DataFolder>) -> Result<Clock, Failure> {
-    if let Some(version) = store.current_version().await? {
-        store.network(&version).await?;
+    if let Some(version) = store.networks.current_version().await? {
+        store.networks.get(&version).await?;
         return clock_of(folder.is_some_and(|folder| folder.has(Mark::Sample)));
     }
     let (sample, event) = open_network(None)?;
     output::note(format_args!("Loaded {}.", size_of(&sample)));
     folder.map(|folder| folder.set(Mark::Sample, true)).transpose()?;
-    store.load_network_of(sample, Timestamp::now()).await?;
+    store.networks.load_of(sample, Timestamp::now()).await?;
     Ok(event.and_then(|event| event.at).map_or(Clock::Wall, Clock::Sample))
 }
 

@@ -37,7 +37,7 @@ impl Shredder {
     /// Does nothing if nothing has been erased since it last did.
     async fn shred(&self) -> Result<(), Error> {
         let mut done = self.done.lock().await;
-        let erasures = self.store.erasures();
+        let erasures = self.store.retention.erasures();
         if self.upkeep.has_remains.swap(false, Ordering::SeqCst) || erasures > *done {
             *done = erasures;
             let (file, upkeep) = (self.file.clone(), self.upkeep.clone());
@@ -84,9 +84,9 @@ fn rewrite(file: &Path, upkeep: &Upkeep, whole: bool) -> Result<(), Error> {
 
 /// A request that erases something is answered only when the words have left the files.
 pub async fn before_answering(State(shredder): State<Arc<Shredder>>, request: Request, next: Next) -> Response {
-    let (before, only_reads) = (shredder.store.erasures(), request.method() == Method::GET);
+    let (before, only_reads) = (shredder.store.retention.erasures(), request.method() == Method::GET);
     let response = next.run(request).await;
-    if only_reads || shredder.store.erasures() == before {
+    if only_reads || shredder.store.retention.erasures() == before {
         return response;
     }
     let Err(error) = shredder.shred().await else { return response };

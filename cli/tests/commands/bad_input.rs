@@ -2,7 +2,7 @@
 
 use std::fs;
 
-use skymarshal_engine::LARGEST_FILE_BYTES;
+use formats::folder::LARGEST_FILE_BYTES;
 use tempfile::TempDir;
 
 use crate::support::{Ran, assert_refused, edit, recover, run, scenario};

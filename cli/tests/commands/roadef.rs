@@ -5,8 +5,8 @@ use std::io::{BufRead, BufReader};
 use std::path::Path;
 use std::process::{Command, Stdio};
 
+use roadef::FILE_NAMES;
 use serde_json::{Value, json};
-use skymarshal_engine::roadef::FILE_NAMES;
 use tempfile::TempDir;
 
 use crate::support::{Ran, assert_refused, command, copy_of, each, edit, outside, recover, run};

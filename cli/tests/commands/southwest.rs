@@ -2,8 +2,8 @@
 
 use std::collections::BTreeMap;
 
+use model::time::{Minutes, Time};
 use serde_json::{Value, json};
-use skymarshal_engine::{Minutes, Time};
 use tempfile::TempDir;
 
 use crate::support::{each, outside, recover, run, time};

@@ -2,8 +2,8 @@ use std::io::Write;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
+use model::time::Time;
 use serde_json::Value;
-use skymarshal_engine::Time;
 use tempfile::TempDir;
 
 pub struct Ran {

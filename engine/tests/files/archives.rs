@@ -1,6 +1,6 @@
 //! Workbooks, and zips of a folder.
 
-use skymarshal_engine::{Files, FromZip};
+use formats::folder::{Files, FromZip};
 
 use crate::support::{Folder, Rows, assert_has, zipped};
 

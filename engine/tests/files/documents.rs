@@ -1,8 +1,11 @@
 //! An airline's documents, as people save them.
 
+use formats::folder::{Files, FromZip};
+use model::network::Network;
+use model::network::document::{Audience, Kind};
 use proptest::prelude::*;
-use skymarshal_engine::knowledge::{Audience, Kind, Library, Passage};
-use skymarshal_engine::{Files, FromZip, Network};
+use recovery::loading::load_network;
+use retrieval::{Library, Passage};
 
 use crate::support::{Folder, assert_has, seeded, zipped};
 
@@ -15,7 +18,7 @@ fn with(text: impl Into<Vec<u8>>) -> Folder {
 }
 
 fn seen(folder: &Folder, audience: Audience, day: &str) -> Vec<Passage> {
-    let network = Network::read(folder.0.clone()).unwrap_or_else(|problems| panic!("{problems}"));
+    let network = load_network(folder.0.clone()).unwrap_or_else(|problems| panic!("{problems}"));
     let library = Library::new(&network, audience, format!("{day}T12:00Z").parse().unwrap()).unwrap();
     library.passages().filter(|passage| passage.kind != Kind::Law).cloned().collect()
 }
@@ -169,7 +172,7 @@ proptest! {
 
     #[test]
     fn any_text_is_read_or_refused(text in "(---\n|title:|until=|[#*_`|<>\\[\\]()\"'é\n\r -]|<!--|1\\. |Ab|20){0,80}") {
-        match Network::read(with(text).0) {
+        match load_network(with(text).0) {
             Ok(network) => prop_assert!(Library::new(&network, Audience::Staff, "2026-12-14T12:00Z".parse().unwrap()).is_ok()),
             Err(problems) => prop_assert!(problems.to_string().starts_with(FILE)),
         }

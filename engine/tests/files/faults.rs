@@ -67,7 +67,7 @@ fn a_misspelt_name_that_would_switch_a_check_off_is_refused() {
 
 #[test]
 fn no_slip_of_one_letter_in_a_files_name_is_passed_over() {
-    for file in Folder::clean().0.keys().filter(|file| skymarshal_engine::is_network_file(file)) {
+    for file in Folder::clean().0.keys().filter(|file| formats::folder::is_network_file(file)) {
         for place in 0..file.len() {
             let (before, letter, after) = (&file[..place], &file[place..=place], &file[place + 1..]);
             for name in

@@ -1,7 +1,7 @@
 //! US on-time data under each of its headers. The rows are invented.
 
+use formats::import::{self, Selection};
 use proptest::prelude::*;
-use skymarshal_engine::import::{self, Selection};
 
 use crate::archives::workbook;
 use crate::support::{Folder, Import, assert_has, seeded, zipped};

@@ -1,7 +1,8 @@
 //! Each way of saving the tables gives what the clean files give.
 
+use formats::folder::FILE_NAMES;
 use proptest::prelude::*;
-use skymarshal_engine::{FILE_NAMES, Network};
+use recovery::loading::load_network;
 
 use crate::support::{Folder, Rows, assert_has, joined, seeded};
 
@@ -74,7 +75,7 @@ proptest! {
             let place = place.index(bytes.len());
             bytes.splice(place..=place, new.into_bytes());
         }
-        if let Err(problems) = Network::read(files) {
+        if let Err(problems) = load_network(files) {
             prop_assert!(problems.to_string().lines().all(|line| line.contains(".csv") || line.contains(".toml")));
         }
     }
@@ -129,7 +130,7 @@ fn a_number_with_two_readings_or_another_currency_is_refused() {
 
 #[test]
 fn the_starter_loads_with_no_warning() {
-    assert_eq!(Folder(skymarshal_engine::starter()).warnings(), "");
+    assert_eq!(Folder(formats::folder::starter()).warnings(), "");
 }
 
 #[test]

@@ -1,10 +1,12 @@
 use std::io::{Cursor, Write};
 use std::path::Path;
 
+use formats::folder::Files;
+use formats::import::{self, Selection};
+use model::time::Time;
 use proptest::test_runner::{Config, RngSeed};
+use recovery::loading::load_network;
 use serde_json::Value;
-use skymarshal_engine::import::{self, Selection};
-use skymarshal_engine::{Files, Network, Time};
 
 pub type Rows = Vec<Vec<String>>;
 
@@ -18,7 +20,7 @@ pub struct Folder(pub Files);
 impl Folder {
     /// Has every table, and quotes no cell.
     pub fn clean() -> Self {
-        let files = Path::new(env!("CARGO_MANIFEST_DIR")).join("../tests/every-column").read_dir().unwrap();
+        let files = Path::new(env!("CARGO_MANIFEST_DIR")).join("../../tests/every-column").read_dir().unwrap();
         let file =
             |file: std::fs::DirEntry| (file.file_name().into_string().unwrap(), std::fs::read(file.path()).unwrap());
         Self(files.map(Result::unwrap).map(file).collect())
@@ -85,7 +87,7 @@ impl Folder {
     /// Everything that was loaded, warnings too.
     #[track_caller]
     pub fn loaded(&self) -> Value {
-        serde_json::to_value(Network::read(self.0.clone()).unwrap_or_else(|problems| panic!("{problems}"))).unwrap()
+        serde_json::to_value(load_network(self.0.clone()).unwrap_or_else(|problems| panic!("{problems}"))).unwrap()
     }
 
     #[track_caller]
@@ -94,12 +96,12 @@ impl Folder {
     }
 
     pub fn warnings(&self) -> String {
-        Network::read(self.0.clone()).unwrap().warnings().join("\n")
+        load_network(self.0.clone()).unwrap().warnings().join("\n")
     }
 
     #[track_caller]
     pub fn refusal(&self) -> String {
-        Network::read(self.0.clone()).map(drop).unwrap_err().to_string()
+        load_network(self.0.clone()).map(drop).unwrap_err().to_string()
     }
 }
 

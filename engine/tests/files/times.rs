@@ -2,6 +2,7 @@
 
 use jiff::Timestamp;
 use proptest::prelude::*;
+use recovery::loading::load_network;
 
 use crate::support::{Folder, assert_has, seeded};
 
@@ -164,7 +165,7 @@ proptest! {
         let [from, to] = [minute, minute + 90].map(|minute| Timestamp::from_second(minute * 60).unwrap());
         let row = format!("\"{}\",\"{}\"", from.strftime(format), to.strftime(format));
         let folder = flights("departure,arrival", &[&row], "times = 'utc'");
-        match skymarshal_engine::Network::read(folder.0.clone()) {
+        match load_network(folder.0.clone()) {
             Ok(_) => prop_assert_eq!(first_leg(&folder), format!("{from} {to}").replace(":00Z", "")),
             Err(problems) => prop_assert!(format.contains("/%Y") || format.contains("/%y"), "{problems}"),
         }

@@ -1,7 +1,10 @@
 //! Flights in the air towards an airport that cannot take them.
 
+use model::finding::Legality;
+use model::time::Time;
+use recovery::arbitration::{PlanView, Status};
+use rules::cost::Item;
 use serde_json::Value;
-use skymarshal_engine::{Item, Legality, PlanView, Status, Time};
 
 use crate::airline::{Airline, H, monday};
 use crate::outcome::{Judged, item, out};

@@ -2,8 +2,9 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use formats::folder::Files;
 use jiff::tz::TimeZone;
-use skymarshal_engine::{Files, Minutes, Time};
+use model::time::{Minutes, Time};
 
 pub const H: Minutes = 60;
 pub const DAY: Minutes = 24 * H;

@@ -1,7 +1,8 @@
 //! Curfews, minima and the tarmac rule.
 
+use model::finding::Legality;
+use model::time::Time;
 use serde_json::json;
-use skymarshal_engine::{Legality, Time};
 
 use crate::airline::{Airline, DAY, H, monday};
 use crate::outcome::{Judged, cancellation, delay};

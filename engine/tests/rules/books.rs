@@ -1,6 +1,9 @@
 //! An airline's own rules and prices.
 
-use skymarshal_engine::{Item, Minutes, PlanView, Situation};
+use model::situation::Situation;
+use model::time::Minutes;
+use recovery::arbitration::PlanView;
+use rules::cost::Item;
 
 use crate::airline::{Airline, DAY, H, monday};
 use crate::outcome::{Judged, cancellation, delay, item, network};
@@ -52,7 +55,7 @@ fn a_faulty_key_is_refused_by_name() {
 #[test]
 fn the_books_in_force_can_be_read_back_as_the_airlines_own() {
     let mut airline = rostered(12 * H + 31, 0, "operations.duty_buffer = \"00:30\"");
-    let (rules, prices) = Situation::undisturbed(network(airline.files()), None).unwrap().books_in_force().unwrap();
+    let (rules, prices) = Situation::undisturbed(network(airline.files()), None).unwrap().config_in_force().unwrap();
     (airline.rules, airline.prices) = (Some(rules), Some(prices));
     airline.audit().breaks("ORO.FTL.205(b)");
 }

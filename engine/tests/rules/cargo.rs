@@ -1,6 +1,8 @@
 //! What may be loaded, and what late or spoilt freight costs.
 
-use skymarshal_engine::{Item, Minutes, PlanView, Time};
+use model::time::{Minutes, Time};
+use recovery::arbitration::PlanView;
+use rules::cost::Item;
 
 use crate::airline::{Airline, H, monday};
 use crate::outcome::{Judged, cancellation, delay, item, out};
@@ -38,7 +40,7 @@ fn loading_bans_are_the_regulatory_agents_findings() {
     };
     for (codes, restriction, rule) in bans {
         verdict(codes, restriction).breaks(rule);
-        assert_eq!(verdict(codes, restriction).about("W1").agent, skymarshal_engine::Agent::Regulatory);
+        assert_eq!(verdict(codes, restriction).about("W1").agent, model::finding::Agent::Regulatory);
     }
     verdict("PER", "no_live_animals no_dry_ice no_dangerous_goods").is_legal();
     carrying("LIS", "codes=CAO").set("aircraft", "", "seats=0").audit().is_legal();

@@ -1,7 +1,9 @@
 //! What both schemes share: complement, qualifications, holes, scope, and what the crew agent adds to a verdict.
 
+use model::finding::{Agent, Legality};
+use model::network::Subject;
+use model::time::Time;
 use serde_json::json;
-use skymarshal_engine::{Agent, Legality, Subject, Time};
 
 use crate::airline::{Airline, DAY, H, HOP, monday};
 use crate::outcome::{Judged, cancellation, crew_verdict, delay, out, situation};

@@ -1,6 +1,7 @@
 //! EASA's scheme, beyond the plain limits.
 
-use skymarshal_engine::{Legality, Minutes, Time};
+use model::finding::Legality;
+use model::time::{Minutes, Time};
 
 use crate::airline::{Airline, DAY, H, local, monday};
 use crate::outcome::{Inputs, Judged, delay};

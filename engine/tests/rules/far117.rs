@@ -1,6 +1,7 @@
 //! Part 117 and the flight attendants' rule, beyond the plain limits.
 
-use skymarshal_engine::{Legality, Minutes, Time};
+use model::finding::Legality;
+use model::time::{Minutes, Time};
 
 use crate::airline::{Airline, DAY, H, monday};
 use crate::outcome::{Inputs, Judged, delay};

@@ -1,7 +1,7 @@
 //! Part 117 over a series of duties: whose clock counts, and which nights. The first three tests follow the FAA's
 //! interpretations on the choice of clock and, to Edwards in 2014, on 117.27. The rest are model-derived.
 
-use skymarshal_engine::{Minutes, Time};
+use model::time::{Minutes, Time};
 
 use crate::airline::{Airline, DAY, H, monday};
 use crate::outcome::{Inputs, Judged, delay};

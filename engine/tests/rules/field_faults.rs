@@ -1,12 +1,12 @@
 //! Faults that other software and practitioners have made in public, each with the input that exposes it.
 
+use model::finding::Legality;
 use serde_json::json;
-use skymarshal_engine::Legality;
 
 use crate::airline::{Airline, DAY, H, HOP, local, monday, utc};
 use crate::outcome::{Inputs, Judged, delay};
 
-fn used(finding: &skymarshal_engine::Finding) -> i32 {
+fn used(finding: &model::finding::Finding) -> i32 {
     finding.limit_minutes.unwrap() - finding.margin_minutes.unwrap()
 }
 

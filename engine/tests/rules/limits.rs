@@ -1,7 +1,8 @@
 //! Each limit, reached and then passed by a minute, wherever clocks and calendars are awkward.
 
+use model::finding::{Finding, Legality};
+use model::time::{Minutes, Time};
 use serde_json::json;
-use skymarshal_engine::{Finding, Legality, Minutes, Time};
 
 use crate::airline::{Airline, DAY, H, local};
 use crate::outcome::{Judged, delay, out};

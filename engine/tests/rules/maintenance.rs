@@ -1,6 +1,7 @@
 //! Deferrals, approvals, checks and hangar slots.
 
-use skymarshal_engine::{Legality, Time};
+use model::finding::Legality;
+use model::time::Time;
 
 use crate::airline::{Airline, DAY, H, monday};
 use crate::outcome::{Judged, out};

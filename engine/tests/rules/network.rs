@@ -1,6 +1,7 @@
 //! What a disruption does to the rest of the schedule.
 
-use skymarshal_engine::{Item, Time};
+use model::time::Time;
+use rules::cost::Item;
 
 use crate::airline::{Airline, DAY, H, monday};
 use crate::outcome::{Judged, cancellation, delay, item};

@@ -2,9 +2,19 @@
 
 use std::sync::Arc;
 
+use formats::folder::Files;
+use model::disruption::Disruption;
+use model::finding::{Agent, Finding, Legality};
+use model::money::Money;
+use model::network::Network;
+use model::situation::Situation;
+use model::time::{Minutes, Time};
+use recovery::agents::{self, AgentStatus, Assessment, Attempt, Audit, Checkpoint};
+use recovery::arbitration::{Decision, PlanView, Ranking, arbitrate};
+use recovery::loading::load_network;
+use rules::cost::Item;
 use serde_json::{Value, json};
-use skymarshal_engine::solver::{Settings, solve};
-use skymarshal_engine::*;
+use solver::{Settings, solve};
 
 use crate::airline::Airline;
 
@@ -23,7 +33,7 @@ pub fn out(what: &str, name: &str, from: Time, until: Time, cause: &str) -> Valu
 }
 
 pub fn network(files: Files) -> Arc<Network> {
-    Arc::new(Network::read(files).unwrap_or_else(|problems| panic!("{problems}")))
+    Arc::new(load_network(files).unwrap_or_else(|problems| panic!("{problems}")))
 }
 
 pub fn situation(files: Files, now: Time, events: &[Value]) -> Situation {
@@ -50,9 +60,15 @@ pub fn assessed(situation: &Situation) -> Decision {
 pub fn recovered(situation: &Situation) -> Decision {
     let mut done = phase(1, 1, |agent| agents::assess(agent, situation)).to_vec();
     let decided = (1..=2).find_map(|round| {
-        let plans = solve(situation, &done, &Settings { seed: 1, iterations: Some(3000), tier: 1 }, &|| false).plans;
+        let plans = solve(
+            situation,
+            &agents::guidance(situation, &done),
+            &Settings { seed: 1, iterations: Some(3000), tier: 1 },
+            &|| false,
+        )
+        .plans;
         done.extend(phase(2, round, |agent| agents::review(agent, situation, &plans, &done)));
-        if let Ruling::Decided(decision) = arbitrate(situation, &done, &plans, round) { Some(*decision) } else { None }
+        if let Ranking::Decided(decision) = arbitrate(situation, &done, &plans, round) { Some(*decision) } else { None }
     });
     let decision = decided.unwrap();
     decision.options.iter().flat_map(|plan| &plan.findings).for_each(shows_its_working);
@@ -61,7 +77,9 @@ pub fn recovered(situation: &Situation) -> Decision {
 
 /// The crew agent on a plan that no solver made: every leg as scheduled, with these changes of duty.
 pub fn crew_verdict(situation: &Situation, work: Value) -> Vec<Finding> {
-    let mut plan = json!(solve(situation, &[], &Settings { seed: 1, iterations: Some(1), tier: 1 }, &|| true).plans[0]);
+    let mut plan = json!(
+        solve(situation, &Default::default(), &Settings { seed: 1, iterations: Some(1), tier: 1 }, &|| true).plans[0]
+    );
     (plan["flights"], plan["work"]) = (json!([]), work);
     let review = agents::review(Agent::CrewCompliance, situation, &[serde_json::from_value(plan).unwrap()], &[]);
     serde_json::from_value(json!(review)["reviews"][0]["findings"].take()).unwrap()
@@ -107,7 +125,7 @@ impl Airline {
 
     /// Why the folder does not load.
     pub fn refusal(&self) -> String {
-        Network::read(self.files()).map(drop).unwrap_err().to_string()
+        load_network(self.files()).map(drop).unwrap_err().to_string()
     }
 }
 

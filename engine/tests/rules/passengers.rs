@@ -1,6 +1,8 @@
 //! Journeys, and what each law owes for them.
 
-use skymarshal_engine::{Item, Minutes, PlanView, Time};
+use model::time::{Minutes, Time};
+use recovery::arbitration::PlanView;
+use rules::cost::Item;
 
 use crate::airline::{Airline, DAY, H, local, monday};
 use crate::outcome::{Judged, cancellation, delay, item, out};
@@ -268,7 +270,7 @@ fn assistance_and_loyalty_are_named_and_weigh_more() {
 fn stranding_costs_more_than_hours_of_delay_even_where_the_law_pays_nothing() {
     let borne = |plan: PlanView| {
         let items = [Item::Compensation, Item::Care, Item::Refunds, Item::Rebooking, Item::Goodwill];
-        items.iter().filter_map(|item| plan.cost.items.get(item).copied()).sum::<skymarshal_engine::Money>()
+        items.iter().filter_map(|item| plan.cost.items.get(item).copied()).sum::<model::money::Money>()
     };
     for trip in [trip("US", ["ORD", "MSP"]), trip("DE", ["FRA", "MUC"]), trip("AU", ["SYD", "MEL"])] {
         let stranded = trip.airline.waits(trip.departure - H, &[cancellation(&trip.leg, "weather")]);

@@ -1,8 +1,14 @@
 //! What must hold for any roster, and for the sample airline.
 
+use formats::folder::Files;
+use formats::sample;
+use model::finding::Legality;
+use model::money::Money;
+use model::situation::Situation;
 use proptest::prelude::*;
 use proptest::test_runner::{Config, RngSeed};
-use skymarshal_engine::{Files, Legality, Money, Network, Situation, agents, sample};
+use recovery::agents;
+use recovery::loading::load_network;
 
 use crate::airline::{Airline, DAY, H, local, monday};
 use crate::outcome::{Judged, assessed, delay, network, out, situation};
@@ -100,7 +106,7 @@ fn blanking_a_required_value_never_gives_legal() {
     airline.row("weather", &format!("airport=FRA; from={}; until={}; rvr_metres=900", at("13:00"), at("15:00")));
     airline.row("cargo", &format!("awb=W1; weight_kg=9; legs={}", legs[1]));
     let verdict = |airline: &Airline| {
-        Network::read(airline.files()).ok()?;
+        load_network(airline.files()).ok()?;
         Some(
             airline
                 .audit_from(at("08:00"))
@@ -126,7 +132,7 @@ fn blanking_a_required_value_never_gives_legal() {
 }
 
 /// The sample airline with one of its hubs closed.
-fn closure(files: Files, now: skymarshal_engine::Time, hours: i32, cause: &str) -> skymarshal_engine::Decision {
+fn closure(files: Files, now: model::time::Time, hours: i32, cause: &str) -> recovery::arbitration::Decision {
     assessed(&situation(files, now, &[out("airport", "FRA", now, now + hours * H, cause)]))
 }
 

@@ -1,7 +1,10 @@
 //! How fast flights may leave and land.
 
+use model::finding::Legality;
+use model::time::{Minutes, Time};
+use recovery::agents;
+use recovery::arbitration::PlanView;
 use serde_json::{Value, json};
-use skymarshal_engine::{Legality, Minutes, PlanView, Time, agents};
 
 use crate::airline::{Airline, H, monday};
 use crate::outcome::{Judged, delay, out, situation};
@@ -101,7 +104,7 @@ fn phase_two_refuses_a_plan_that_bunches_or_outruns_a_rate() {
         });
         let situation = situation(departures(every(10, 5)).files(), at("08:00"), &[news]);
         let plans = [serde_json::from_value(plan).unwrap()];
-        let review = json!(agents::review(skymarshal_engine::Agent::Regulatory, &situation, &plans, &[]));
+        let review = json!(agents::review(model::finding::Agent::Regulatory, &situation, &plans, &[]));
         serde_json::from_value::<Legality>(review["reviews"][0]["legality"].clone()).unwrap()
     };
     let closed = || out("airport", "FRA", at("10:00"), at("11:55"), "weather");

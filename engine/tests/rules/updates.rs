@@ -2,9 +2,14 @@
 
 use std::sync::Arc;
 
+use model::disruption::Disruption;
+use model::network::Network;
+use model::reported::{Reported, outstanding};
+use model::situation::Situation;
+use model::time::Time;
+use recovery::amendment::Changes;
+use reports::equipment;
 use serde_json::{Value, json};
-use skymarshal_engine::amendment::{Changes, Reported, outstanding};
-use skymarshal_engine::{Disruption, Network, Situation, Time};
 
 use crate::airline::{Airline, H, monday};
 use crate::outcome::{cancellation, delay, network, out};
@@ -37,7 +42,7 @@ impl Desk {
         let news: Disruption = serde_json::from_value(news).unwrap();
         let named = Situation::named(self.network.clone(), self.now, &[news]).unwrap();
         let told = Reported::all(&self.network, self.now, &named);
-        let told = Reported::following(told, &self.network, &self.reports, Some(words));
+        let told = Reported::following(told, &self.network, &self.reports, equipment(words));
         self.reports.retain(|old| !(self.one_case && told.iter().any(|new| new.is_about_the_same(old))));
         self.reports.extend(told);
         self

@@ -1,7 +1,8 @@
 //! A report that an aircraft or a crew member is on the ground beats the assumption that their leg flew.
 
+use model::disruption::Disruption;
+use model::time::Time;
 use serde_json::Value;
-use skymarshal_engine::{Disruption, Time};
 
 use crate::airline::{Airline, H, monday};
 use crate::outcome::{out, situation};

@@ -1,12 +1,20 @@
 //! Each thing that a plan can do with aircraft, where it is the best thing to do.
 
-use skymarshal_engine::{Cause, Disruption, Legality, Status};
+use model::cause::Cause;
+use model::disruption::{AircraftOut, AirportLimit, Disruption, Diversion};
+use model::finding::Legality;
+use recovery::arbitration::Status;
 
 use crate::airline::{Airline, actions, at, cancellation, changed, delay, event, grounded, legs, shuttle};
 use crate::case::Case;
 
 fn diversion(flight: &str, airport: &str, arrival: &str) -> Disruption {
-    Disruption::Diversion { leg: legs(flight), airport: airport.into(), arrival: at(arrival), cause: Cause::Weather }
+    Disruption::Diversion(Diversion {
+        leg: legs(flight),
+        airport: airport.into(),
+        arrival: at(arrival),
+        cause: Cause::Weather,
+    })
 }
 
 #[test]
@@ -97,7 +105,8 @@ fn the_one_departure_of_an_hour_goes_to_the_fuller_flight() {
     let airline = airline.flies("A", &["ZZ1 FRA VIE 08:00 09:30"]).flies("B", &["ZZ3 FRA HAM 08:10 09:10"]);
     let (departures_per_hour, arrivals_per_hour) = (Some(1), None);
     let (airport, from, until, cause) = ("FRA".into(), at("08:00"), at("12:00"), Cause::Atc);
-    let limit = Disruption::Airport { airport, from, until, departures_per_hour, arrivals_per_hour, cause };
+    let limit =
+        Disruption::Airport(AirportLimit { airport, from, until, departures_per_hour, arrivals_per_hour, cause });
     let best = airline.booking("FEW", 5, "ZZ1").booking("MANY", 170, "ZZ3").best("07:00", &[limit]);
     assert_eq!(actions(&best), ["Delay ZZ1 by 1 h 10"]);
 }
@@ -137,7 +146,13 @@ fn a_case_at_the_end_of_the_calendar_can_be_stored_and_read_back() {
     let (from, until) = ("2199-12-31T07:00:00Z".parse().unwrap(), "2200-01-22T18:00:00Z".parse().unwrap());
     let mut event = event(
         "07:00",
-        &[Disruption::AircraftOut { tail: "A".into(), from, until, cause: Cause::Technical, airport: None }],
+        &[Disruption::AircraftOut(AircraftOut {
+            tail: "A".into(),
+            from,
+            until,
+            cause: Cause::Technical,
+            airport: None,
+        })],
     );
     event.at = Some(from);
     let decision = Case::open(&airline.files(), &event).unwrap().decide().0;

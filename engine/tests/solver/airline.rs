@@ -1,6 +1,11 @@
 //! A small airline, written row by row. Times are UTC on 14 December 2026, and run on past 24:00.
 
-use skymarshal_engine::{Cause, Decision, Disruption, Event, Files, LegView, PlanView, Time};
+use formats::folder::Files;
+use model::cause::Cause;
+use model::disruption::{AircraftOut, Cancellation, CrewOut, Delay, Disruption};
+use model::event::Event;
+use model::time::Time;
+use recovery::arbitration::{Decision, LegView, PlanView};
 
 use crate::case::Case;
 
@@ -26,31 +31,31 @@ pub fn legs(flights: &str) -> String {
 }
 
 pub fn delay(flight: &str, minutes: i32, cause: Cause) -> Disruption {
-    Disruption::Delay { leg: legs(flight), minutes, cause, doors_closed: None }
+    Disruption::Delay(Delay { leg: legs(flight), minutes, cause, doors_closed: None })
 }
 
 pub fn cancellation(flight: &str) -> Disruption {
-    Disruption::Cancellation { leg: legs(flight), cause: Cause::Weather }
+    Disruption::Cancellation(Cancellation { leg: legs(flight), cause: Cause::Weather })
 }
 
 pub fn grounded(tail: &str, from: &str, until: &str) -> Disruption {
-    Disruption::AircraftOut {
+    Disruption::AircraftOut(AircraftOut {
         tail: tail.into(),
         from: at(from),
         until: at(until),
         cause: Cause::Technical,
         airport: None,
-    }
+    })
 }
 
 pub fn ill(member: &str) -> Disruption {
-    Disruption::CrewOut {
+    Disruption::CrewOut(CrewOut {
         crew_id: member.into(),
         from: at("05:00"),
         until: at("48:00"),
         cause: Cause::Crew,
         airport: None,
-    }
+    })
 }
 
 #[derive(Clone, Default)]

@@ -2,11 +2,22 @@
 
 use std::sync::Arc;
 
+use formats::folder::Files;
+use formats::sample;
+use model::cause::Cause;
+use model::disruption::Disruption;
+use model::event::Event;
+use model::finding::Legality;
+use model::network::Network;
+use model::plan::Plan;
+use model::reported::{Reported, outstanding};
+use model::situation::Situation;
+use model::time::Time;
+use recovery::agents;
+use recovery::amendment::{Amended, Changes, Proposal, timeline};
+use recovery::arbitration::Decision;
+use recovery::loading::load_network;
 use serde_json::{Value, json};
-use skymarshal_engine::amendment::{Amended, Changes, Proposal, Reported, outstanding};
-use skymarshal_engine::{
-    Cause, Decision, Disruption, Event, Files, Legality, Network, Plan, Situation, Time, agents, sample,
-};
 
 use crate::airline::{Airline, at, cancellation, delay, event, grounded, ill, legs, shuttle};
 use crate::case::Case;
@@ -30,7 +41,7 @@ fn left(network: &Network, now: Time, reports: &[Reported]) -> Vec<Disruption> {
 }
 
 fn decide(files: &Files, event: &Event) -> Option<Decided> {
-    let (network, now) = (Arc::new(Network::read(files.clone()).unwrap()), event.at.unwrap());
+    let (network, now) = (Arc::new(load_network(files.clone()).unwrap()), event.at.unwrap());
     let reports = reported(&network, now, &event.disruptions);
     let mut case = Case::open(files, &Event { disruptions: left(&network, now, &reports), ..event.clone() }).ok()?;
     case.settings.iterations = Some(1000);
@@ -66,7 +77,7 @@ fn refusal(approval: Result<Amended, String>) -> String {
 }
 
 fn leg(network: &Network, name: &str) -> Value {
-    let timeline = json!(network.timeline(None, None));
+    let timeline = json!(timeline(network, None, None));
     let is_named = |leg: &&Value| leg["leg"].as_str().unwrap().starts_with(name);
     timeline["legs"].as_array().unwrap().iter().find(is_named).unwrap_or_else(|| panic!("{name} is gone")).clone()
 }
@@ -89,7 +100,7 @@ fn every_option_can_be_approved_and_becomes_a_schedule_that_needs_nothing_more()
         for (place, option) in decided.decision.options.iter().enumerate() {
             let amended = decided.approve(place, &decided.network, now, &[]);
             let Amended { network, .. } = amended.unwrap_or_else(|why| panic!("{seed}: {why}"));
-            let timeline = json!(network.timeline(None, None));
+            let timeline = json!(timeline(&network, None, None));
             for planned in &option.legs {
                 let stored = leg(&network, &planned.leg);
                 assert_eq!(stored["cancelled"], planned.cancelled);
@@ -107,7 +118,7 @@ fn every_option_can_be_approved_and_becomes_a_schedule_that_needs_nothing_more()
             assert_eq!(waiting.legs, [], "{seed}: the disruptions still move legs");
             if option.legality == Legality::Legal {
                 let audit = agents::audit(&Situation::undisturbed(network, Some(now)).unwrap());
-                let breach = |it: &&skymarshal_engine::Finding| it.agent.is_safety() && !it.legality.may_be_offered();
+                let breach = |it: &&model::finding::Finding| it.agent.is_safety() && !it.legality.may_be_offered();
                 assert_eq!(Vec::from_iter(audit.findings.iter().filter(breach).map(|it| it.line())), [""; 0], "{seed}");
             }
             approved += 1;
@@ -198,7 +209,7 @@ fn a_delay_counts_from_the_timetable_even_after_a_plan_has_moved_the_leg() {
 
 #[test]
 fn the_latest_news_of_a_leg_stands_whatever_the_order_of_arrival() {
-    let network = Arc::new(Network::read(shuttle().files()).unwrap());
+    let network = Arc::new(load_network(shuttle().files()).unwrap());
     let told = |now, minutes| reported(&network, at(now), &[delay("ZZ1", minutes, Cause::Atc)]);
     let (old, new) = (told("06:00", 120), told("06:30", 40));
     for reports in [[old.clone(), new.clone()].concat(), [new.clone(), old].concat()] {

@@ -1,7 +1,11 @@
 //! Vetoes, the second solve, escalation, conflicts and the failure policy.
 
+use model::cause::Cause;
+use model::finding::Agent;
+use model::plan::Plan;
+use recovery::agents::AgentStatus;
+use recovery::arbitration::{Decision, Status};
 use serde_json::json;
-use skymarshal_engine::{Agent, AgentStatus, Cause, Decision, Plan, Status};
 
 use crate::airline::{Airline, actions, at, delay, grounded, shuttle};
 use crate::case::Case;

@@ -2,11 +2,18 @@
 
 use std::sync::Arc;
 
-use skymarshal_engine::solver::{Settings, Solution, solve};
-use skymarshal_engine::{
-    Agent, AgentStatus, Assessment, Attempt, Checkpoint, Decision, Event, Files, Network, Plan, Problems, Ruling,
-    Situation, agents, arbitrate, classify,
-};
+use formats::folder::Files;
+use model::event::Event;
+use model::finding::Agent;
+use model::network::Network;
+use model::plan::Plan;
+use model::situation::Situation;
+use recovery::agents::{self, AgentStatus, Assessment, Attempt, Checkpoint, guidance};
+use recovery::arbitration::{Decision, Ranking, arbitrate};
+use recovery::classification::classify_recovery;
+use recovery::loading::load_network;
+use solver::{Settings, Solution, solve};
+use text::problem::Problems;
 
 pub struct Case {
     pub situation: Situation,
@@ -23,7 +30,7 @@ fn checkpoint(agent: Agent, phase: u8, round: u8, assessment: Assessment) -> Che
 impl Case {
     /// Runs phase 1.
     pub fn open(files: &Files, event: &Event) -> Result<Self, Problems> {
-        Self::on(Arc::new(Network::read(files.clone())?), event)
+        Self::on(Arc::new(load_network(files.clone())?), event)
     }
 
     pub fn on(network: Arc<Network>, event: &Event) -> Result<Self, Problems> {
@@ -33,13 +40,13 @@ impl Case {
     pub fn of(situation: Situation) -> Self {
         Self {
             checkpoints: Agent::ALL.map(|agent| checkpoint(agent, 1, 1, agents::assess(agent, &situation))).into(),
-            settings: Settings { seed: 1, iterations: None, tier: classify(&situation) },
+            settings: Settings { seed: 1, iterations: None, tier: classify_recovery(&situation, true).tier },
             situation,
         }
     }
 
     pub fn solve(&self) -> Solution {
-        solve(&self.situation, &self.checkpoints, &self.settings, &|| false)
+        solve(&self.situation, &guidance(&self.situation, &self.checkpoints), &self.settings, &|| false)
     }
 
     /// Runs phase 2, and says of each plan whether a safety agent vetoed it.
@@ -61,8 +68,8 @@ impl Case {
     /// `None` asks for a second solve.
     pub fn rule(&self, plans: &[Plan], round: u8) -> Option<Decision> {
         match arbitrate(&self.situation, &self.checkpoints, plans, round) {
-            Ruling::SolveAgain => None,
-            Ruling::Decided(decision) => Some(*decision),
+            Ranking::SolveAgain => None,
+            Ranking::Decided(decision) => Some(*decision),
         }
     }
 

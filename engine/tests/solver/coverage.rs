@@ -2,20 +2,32 @@
 
 use std::sync::Arc;
 
-use skymarshal_engine::messages::receive;
-use skymarshal_engine::{Cause, Disruption, Network, Situation, Status};
+use model::cause::Cause;
+use model::disruption::{AirportLimit, Disruption};
+use model::network::Network;
+use model::situation::Situation;
+use recovery::arbitration::Status;
+use recovery::feed::receive;
+use recovery::loading::load_network;
 
 use crate::airline::{at, delay, grounded, shuttle};
 
 /// It flies on 14, 15 and 18 December.
 fn network() -> Arc<Network> {
     let later = ["ZZ1 FRA VIE 32:00 33:30", "ZZ2 VIE FRA 34:15 35:45", "ZZ1 FRA VIE 104:00 105:30"];
-    Arc::new(Network::read(shuttle().flies("A", &later).files()).unwrap())
+    Arc::new(load_network(shuttle().flies("A", &later).files()).unwrap())
 }
 
 fn closed(from: &str, until: &str) -> Disruption {
     let (airport, from, until, cause) = ("FRA".into(), at(from), at(until), Cause::Weather);
-    Disruption::Airport { airport, from, until, departures_per_hour: None, arrivals_per_hour: None, cause }
+    Disruption::Airport(AirportLimit {
+        airport,
+        from,
+        until,
+        departures_per_hour: None,
+        arrivals_per_hour: None,
+        cause,
+    })
 }
 
 fn doubt(now: &str, news: &[Disruption]) -> Option<String> {

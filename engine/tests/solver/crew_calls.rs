@@ -1,8 +1,11 @@
 //! When crew may be called, moved or stood down, by the solver and in a person's own plan alike.
 
+use model::cause::Cause;
+use model::disruption::{CrewOut, Disruption};
+use model::finding::Legality;
+use recovery::amendment::by_the_rules;
+use recovery::arbitration::PlanView;
 use serde_json::{Value, json};
-use skymarshal_engine::amendment::by_the_rules;
-use skymarshal_engine::{Cause, Disruption, Legality, PlanView};
 
 use crate::airline::{Airline, actions, at, changed, delay, ill, legs, shuttle};
 use crate::own_plan::breaches;
@@ -12,7 +15,13 @@ fn crewed() -> Airline {
 }
 
 fn away(member: &str, from: &str, until: &str) -> Disruption {
-    Disruption::CrewOut { crew_id: member.into(), from: at(from), until: at(until), cause: Cause::Crew, airport: None }
+    Disruption::CrewOut(CrewOut {
+        crew_id: member.into(),
+        from: at(from),
+        until: at(until),
+        cause: Cause::Crew,
+        airport: None,
+    })
 }
 
 fn flown_by(crew: [&str; 2], late: i32) -> Value {

@@ -3,7 +3,11 @@
 use std::collections::BTreeMap;
 
 use fastrand::Rng;
-use skymarshal_engine::{Cause, Disruption, Event, Files, Time};
+use formats::folder::Files;
+use model::cause::Cause;
+use model::disruption::{AircraftOut, AirportLimit, Cancellation, CrewOut, Delay, Disruption, Diversion};
+use model::event::Event;
+use model::time::Time;
 
 pub type Row = BTreeMap<String, String>;
 
@@ -39,31 +43,34 @@ pub fn event(files: &Files, seed: u64) -> Event {
         let until = from + *pick(&[60, 120, 180, 300, 480, 900], rng);
         let outside = *pick(&[Cause::Weather, Cause::Atc], rng);
         disruptions.push(match rng.u8(..6) {
-            0 => Disruption::Cancellation { leg: leg_name(leg), cause: *pick(&[outside, Cause::Technical], rng) },
-            1 => Disruption::AircraftOut {
+            0 => Disruption::Cancellation(Cancellation {
+                leg: leg_name(leg),
+                cause: *pick(&[outside, Cause::Technical], rng),
+            }),
+            1 => Disruption::AircraftOut(AircraftOut {
                 tail: leg["tail"].clone(),
                 from,
                 until,
                 cause: Cause::Technical,
                 airport: None,
-            },
+            }),
             2 => {
                 let named = format!("{}/{}", leg["flight"], &leg["departure"][..10]);
                 let crew: Vec<&Row> = duties.iter().filter(|duty| duty["legs"].contains(&named)).collect();
                 let crew_id = pick(&crew, rng)["crew_id"].clone();
-                Disruption::CrewOut { crew_id, from, until: until + 6 * 60, cause: Cause::Crew, airport: None }
+                Disruption::CrewOut(CrewOut { crew_id, from, until: until + 6 * 60, cause: Cause::Crew, airport: None })
             }
             3 => {
                 let rate = *pick(&[None, None, Some(1), Some(3)], rng);
                 let (airport, until) = (leg["origin"].clone(), until.min(from + 300));
-                Disruption::Airport {
+                Disruption::Airport(AirportLimit {
                     airport,
                     from,
                     until,
                     departures_per_hour: rate,
                     arrivals_per_hour: rate,
                     cause: outside,
-                }
+                })
             }
             4 if !airborne.is_empty() => {
                 let leg = airborne.swap_remove(rng.u32(..airborne.len() as u32) as usize);
@@ -71,11 +78,16 @@ pub fn event(files: &Files, seed: u64) -> Event {
                     ["STR", "CGN", "MUC"].into_iter().filter(|code| *code != leg["destination"]).collect();
                 let (airport, arrival) =
                     ((*pick(&alternates, rng)).to_owned(), time(leg, "arrival") + 5 * rng.i32(1..8));
-                Disruption::Diversion { leg: leg_name(leg), airport, arrival, cause: outside }
+                Disruption::Diversion(Diversion { leg: leg_name(leg), airport, arrival, cause: outside })
             }
             _ => {
                 let cause = *pick(&[outside, Cause::Technical], rng);
-                Disruption::Delay { leg: leg_name(leg), minutes: 15 * rng.i32(2..=24), cause, doors_closed: None }
+                Disruption::Delay(Delay {
+                    leg: leg_name(leg),
+                    minutes: 15 * rng.i32(2..=24),
+                    cause,
+                    doors_closed: None,
+                })
             }
         });
     }

@@ -1,6 +1,9 @@
 //! The likely knock-on, beside the plan on paper.
 
-use skymarshal_engine::{Cause, Decision, Legality, Network, PlanView};
+use model::cause::Cause;
+use model::finding::Legality;
+use recovery::arbitration::{Decision, PlanView};
+use recovery::loading::load_network;
 
 use crate::airline::{Airline, at, changed, delay, shuttle};
 
@@ -62,6 +65,6 @@ fn what_is_legal_on_paper_and_likely_to_break_is_flagged_and_stays_legal() {
 fn too_little_history_gives_a_warning_and_no_forecast() {
     let header = "tail,origin,destination,departure,arrival,actual_departure,actual_arrival\n";
     let airline = shuttle().file("history.csv", header);
-    assert!(Network::read(airline.files()).unwrap().warnings()[0].contains("no forecast"));
+    assert!(load_network(airline.files()).unwrap().warnings()[0].contains("no forecast"));
     assert_eq!(late(&airline).baseline.unwrap().forecast, None);
 }

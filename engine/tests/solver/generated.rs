@@ -2,14 +2,18 @@
 
 use std::collections::HashSet;
 
+use formats::sample;
+use model::finding::Legality;
+use recovery::agents::guidance;
+use recovery::arbitration::{Decision, PlanView};
+use recovery::loading::load_network;
 use serde_json::json;
-use skymarshal_engine::{Decision, Legality, Network, PlanView, report, sample};
 
 use crate::auditor::{Auditor, minute};
 use crate::case::Case;
 use crate::disruptions::event;
 
-fn respects(plan: &PlanView) -> (Legality, skymarshal_engine::Money, [i64; 5]) {
+fn respects(plan: &PlanView) -> (Legality, model::money::Money, [i64; 5]) {
     let impact = plan.impact;
     let counts =
         [impact.swapped_legs + impact.ferries, impact.changed_duties, impact.cancelled_legs, impact.spares_used];
@@ -75,7 +79,8 @@ fn a_seed_and_an_iteration_limit_repeat_a_run() {
 fn the_search_stops_when_told_and_says_so() {
     let files = sample::generate(12, 3).files;
     let case = Case::open(&files, &event(&files, 1)).unwrap();
-    let solution = skymarshal_engine::solver::solve(&case.situation, &case.checkpoints, &case.settings, &|| true);
+    let solution =
+        solver::solve(&case.situation, &guidance(&case.situation, &case.checkpoints), &case.settings, &|| true);
     assert_eq!((solution.search.cut_short, solution.search.iterations), (true, 0));
     assert!(!solution.plans.is_empty());
 }
@@ -83,8 +88,8 @@ fn the_search_stops_when_told_and_says_so() {
 #[test]
 fn the_samples_own_event_forbids_waiting_and_leaves_a_choice() {
     let sample::Sample { files, mut event } = sample::generate(sample::DEFAULT_AIRCRAFT, sample::DEFAULT_SEED);
-    let network = Network::read(files.clone()).unwrap();
-    event.disruptions = report::read(event.report.as_ref().unwrap(), &network, event.at.unwrap()).unwrap();
+    let network = load_network(files.clone()).unwrap();
+    event.disruptions = reports::read(event.report.as_ref().unwrap(), &network, event.at.unwrap()).unwrap();
     let decision = Case::open(&files, &event).unwrap().decide().0;
     assert_eq!(decision.baseline.unwrap().legality, Legality::Illegal);
     assert!(decision.options.len() >= 3);

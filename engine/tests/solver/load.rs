@@ -1,6 +1,7 @@
 //! What a plan does for passengers and cargo.
 
-use skymarshal_engine::{Cause, PlanView};
+use model::cause::Cause;
+use recovery::arbitration::PlanView;
 
 use crate::airline::{Airline, actions, at, cancellation, delay, legs};
 
@@ -59,5 +60,5 @@ fn cargo_is_reloaded_as_far_as_the_holds_take_it() {
         actions(&best)
     );
     // Handling both, and no claim: the urgent one had the room.
-    assert_eq!(best.cost.items[&skymarshal_engine::Item::Cargo].to_string(), "480.00");
+    assert_eq!(best.cost.items[&rules::cost::Item::Cargo].to_string(), "480.00");
 }

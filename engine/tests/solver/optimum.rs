@@ -1,8 +1,14 @@
 //! On small networks, the solver against an exhaustive search whose plans the real agents price and check.
 
 use fastrand::Rng;
+use model::cause::Cause;
+use model::disruption::{AircraftOut, Disruption};
+use model::finding::Agent;
+use model::money::Money;
+use model::plan::Plan;
+use model::time::Time;
+use recovery::agents;
 use serde_json::{Value, json};
-use skymarshal_engine::{Agent, Cause, Disruption, Money, Plan, Time, agents};
 
 use crate::airline::{Airline, at, cancellation, delay};
 use crate::case::Case;
@@ -82,13 +88,13 @@ fn puzzle(seed: u64) -> Puzzle {
             _ => {
                 let (from, until) = (leg.departure - 10, leg.departure + minutes);
                 outages.push((leg.tail, from, until));
-                Disruption::AircraftOut {
+                Disruption::AircraftOut(AircraftOut {
                     tail: format!("T{}", leg.tail),
                     from,
                     until,
                     cause: Cause::Technical,
                     airport: None,
-                }
+                })
             }
         });
     }

@@ -2,28 +2,38 @@
 
 use std::sync::Arc;
 
+use formats::event::parse_own_plan;
+use formats::folder::Files;
+use formats::sample;
+use model::cause::Cause;
+use model::disruption::Disruption;
+use model::event::Event;
+use model::finding::Legality;
+use model::network::Network;
+use model::situation::Situation;
+use model::what_if::WhatIf;
+use recovery::amendment::by_the_rules;
+use recovery::arbitration::PlanView;
+use recovery::loading::load_network;
 use serde_json::{Value, json};
-use skymarshal_engine::amendment::by_the_rules;
-use skymarshal_engine::solver::{Settings, solve};
-use skymarshal_engine::{
-    Cause, Disruption, Event, Files, Legality, Network, OwnLeg, PlanView, Situation, WhatIf, sample,
-};
+use solver::{Settings, solve, supposing};
 
 use crate::airline::{Airline, at, delay, event, legs, shuttle};
 use crate::case::Case;
 
 /// `plan` is what `--plan` would read.
 pub fn given(network: &Arc<Network>, event: &Event, plan: &Value) -> PlanView {
-    let plan = Some(OwnLeg::parse_list(plan.to_string().as_bytes()).unwrap());
+    let plan = Some(parse_own_plan(plan.to_string().as_bytes()).unwrap());
     let situation = Situation::new(network.clone(), event.at.unwrap(), &event.disruptions).unwrap();
-    let situation = situation.supposing(&WhatIf { plan, ..WhatIf::default() }).unwrap();
-    let plans = solve(&situation, &[], &Settings { seed: 99, iterations: Some(0), tier: 1 }, &|| true).plans;
+    let situation = supposing(situation, &WhatIf { plan, ..WhatIf::default() }).unwrap();
+    let plans =
+        solve(&situation, &Default::default(), &Settings { seed: 99, iterations: Some(0), tier: 1 }, &|| true).plans;
     by_the_rules(&situation, plans.last().unwrap())
 }
 
 impl Airline {
     pub fn judges(&self, now: &str, disruptions: &[Disruption], plan: Value) -> PlanView {
-        given(&Arc::new(Network::read(self.files()).unwrap()), &event(now, disruptions), &plan)
+        given(&Arc::new(load_network(self.files()).unwrap()), &event(now, disruptions), &plan)
     }
 }
 
@@ -36,7 +46,7 @@ pub fn breaches(plan: &PlanView) -> Vec<&str> {
 
 /// Gives the options, each of which has come back as it was.
 pub fn round_trips(files: &Files, event: &Event, iterations: Option<u64>) -> Vec<PlanView> {
-    let network = Arc::new(Network::read(files.clone()).unwrap());
+    let network = Arc::new(load_network(files.clone()).unwrap());
     let mut case = Case::on(network.clone(), event).unwrap();
     case.settings.iterations = iterations;
     let options = case.decide().0.options;

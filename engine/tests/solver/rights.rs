@@ -2,16 +2,23 @@
 
 use std::sync::Arc;
 
-use skymarshal_engine::desk::{Check, Compensation, Draft, Evidence, Records, Triage};
-use skymarshal_engine::messages::receive;
-use skymarshal_engine::{Decision, Item, Money, Network, Situation, Time, report};
+use desk::{Check, Draft, Evidence, Records, Triage};
+use model::money::Money;
+use model::network::Network;
+use model::network::journey::Compensation;
+use model::situation::Situation;
+use model::time::Time;
+use recovery::arbitration::Decision;
+use recovery::feed::receive;
+use recovery::loading::load_network;
+use rules::cost::Item;
 
 use crate::airline::{Airline, at};
 
 /// 100 passengers fly from Frankfurt to Lisbon, which is in the band of EUR 400.
 fn lisbon() -> Arc<Network> {
     let airline = Airline::default().aircraft("D-AZZA", "FRA").flies("D-AZZA", &["ZZ101 FRA LIS 09:00 12:00"]);
-    Arc::new(Network::read(airline.booking("B1", 100, "ZZ101").files()).unwrap())
+    Arc::new(load_network(airline.booking("B1", 100, "ZZ101").files()).unwrap())
 }
 
 fn euros(sum: i64) -> Money {
@@ -31,7 +38,7 @@ fn only_the_airlines_own_trouble_is_compensated() {
         ("captain stuck in snow", 40_000),
     ] {
         let (network, now) = (lisbon(), at("08:00"));
-        let disruptions = report::read(&format!("ZZ101 delayed 4 hours, {reason}"), &network, now).unwrap();
+        let disruptions = reports::read(&format!("ZZ101 delayed 4 hours, {reason}"), &network, now).unwrap();
         let situation = Situation::new(network, now, &disruptions).unwrap();
         let waiting = Decision::escalated(&situation, &[], String::new()).baseline.unwrap();
         assert_eq!(waiting.cost.items.get(&Item::Compensation).copied().unwrap_or_default(), euros(owed), "{reason}");

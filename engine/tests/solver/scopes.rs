@@ -3,12 +3,22 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
+use formats::folder::Files;
+use formats::sample;
+use model::cause::Cause;
+use model::disruption::{Disruption, Diversion};
+use model::finding::Legality;
+use model::network::Network;
+use model::plan::Plan;
+use model::reported::{Reported, outstanding};
+use model::situation::{Scope, Situation};
+use model::time::Time;
+use recovery::agents;
+use recovery::amendment::{Changes, Proposal, timeline};
+use recovery::arbitration::{Decision, PlanView};
+use recovery::feed::{receive, with_queued};
+use recovery::loading::load_network;
 use serde_json::{Value, json};
-use skymarshal_engine::amendment::{Changes, Proposal, Reported, outstanding};
-use skymarshal_engine::messages::{receive, with_queued};
-use skymarshal_engine::{
-    Cause, Decision, Disruption, Files, Legality, Network, Plan, PlanView, Scope, Situation, Time, agents, sample,
-};
 
 use crate::airline::{Airline, actions, at, cancellation, changed, delay, grounded, ill, shuttle};
 use crate::case::Case;
@@ -31,7 +41,7 @@ struct Solved {
 
 impl Room {
     fn new(files: Files, now: Time) -> Self {
-        Self { network: Arc::new(Network::read(files).unwrap()), now, reports: Vec::new() }
+        Self { network: Arc::new(load_network(files).unwrap()), now, reports: Vec::new() }
     }
 
     fn at_seven(airline: &Airline) -> Self {
@@ -107,7 +117,7 @@ impl Solved {
 
 /// Each leg that flies, with all who are on board as crew.
 fn flying(network: &Network) -> BTreeMap<String, Value> {
-    let timeline = json!(network.timeline(None, None));
+    let timeline = json!(timeline(network, None, None));
     let mut crews: BTreeMap<&str, BTreeSet<&str>> = BTreeMap::new();
     for duty in timeline["duties"].as_array().unwrap() {
         for leg in duty["legs"].as_array().unwrap() {
@@ -161,7 +171,7 @@ fn whatever_else_is_open_an_approval_writes_its_option_and_nothing_more() {
         println!("seed {seed}");
         let mut cases = Vec::from_iter(event.disruptions.iter().map(|it| room.report(it.clone())).enumerate());
         for (_, solved) in &cases {
-            let is_alone = |it: &&Disruption| !matches!(it, Disruption::Airport { .. });
+            let is_alone = |it: &&Disruption| !matches!(it, Disruption::Airport(_));
             for other in solved.situation.elsewhere.disruptions.iter().filter(is_alone) {
                 let theirs = room.waiting(std::slice::from_ref(other));
                 let mut listed = solved.options.iter().flat_map(|option| &option.legs);
@@ -286,7 +296,8 @@ fn a_case_with_no_way_out_holds_up_no_other() {
     room.tell(&[ill("CA")]);
     let (leg, airport) = ("ZZ3/2026-12-14".into(), "LNZ".into());
     assert_eq!(
-        room.report(Disruption::Diversion { leg, airport, arrival: at("23:55"), cause: Cause::Weather }).options,
+        room.report(Disruption::Diversion(Diversion { leg, airport, arrival: at("23:55"), cause: Cause::Weather }))
+            .options,
         []
     );
     let case = room.report(delay("ZZ5", 20, Cause::Atc));

@@ -3,9 +3,9 @@
 use std::io::Write;
 use std::path::PathBuf;
 
+use formats::import::{self, Selection};
+use model::event::Event;
 use serde_json::json;
-use skymarshal_engine::Event;
-use skymarshal_engine::import::{self, Selection};
 
 use crate::auditor::{Auditor, minute};
 use crate::case::Case;

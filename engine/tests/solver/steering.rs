@@ -1,7 +1,8 @@
 //! What the agents ask for in phase 1 changes the plans.
 
+use model::cause::Cause;
+use model::finding::Agent;
 use serde_json::{Value, json};
-use skymarshal_engine::{Agent, Cause};
 
 use crate::airline::{changed, delay, shuttle};
 use crate::case::Case;

@@ -5,7 +5,6 @@ mod delivery;
 mod gate;
 mod identity;
 mod input;
-mod openapi;
 mod outline;
 mod problem;
 mod routes;
@@ -15,28 +14,28 @@ use axum::http::Uri;
 use axum::response::{IntoResponse, Response};
 use lambda_http::{Request, RequestExt, Service, service_fn};
 use skymarshal_shared::lambda::Serving;
-use skymarshal_shared::{Room, Uploads};
+use skymarshal_shared::{CaseService, Uploads};
 
 pub use self::identity::{Identity, Role};
 
 /// What the routes work with.
 #[derive(Clone)]
 struct Api {
-    room: Room,
+    cases: CaseService,
     uploads: Option<Uploads>,
 }
 
 /// It serves only requests that carry an [`Identity`], apart from the console's own files.
-pub fn router(room: Room) -> Router {
-    routes::router(Api { room, uploads: None })
+pub fn router(cases: CaseService) -> Router {
+    routes::router(Api { cases, uploads: None })
 }
 
-pub fn serve(room: Room) -> Serving {
-    serve_with(room, None)
+pub fn serve(cases: CaseService) -> Serving {
+    serve_with(cases, None)
 }
 
-pub fn serve_with(room: Room, uploads: Option<Uploads>) -> Serving {
-    let router = routes::router(Api { room, uploads });
+pub fn serve_with(cases: CaseService, uploads: Option<Uploads>) -> Serving {
+    let router = routes::router(Api { cases, uploads });
     Box::pin(lambda_http::run(service_fn(move |request| {
         let response = handle(router.clone(), request);
         async { Ok::<_, std::convert::Infallible>(response.await) }

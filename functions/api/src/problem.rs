@@ -5,7 +5,7 @@ use axum::http::{HeaderValue, StatusCode, header};
 use axum::response::{IntoResponse, Response};
 use schemars::JsonSchema;
 use serde::Serialize;
-use skymarshal_shared::room::Refusal;
+use skymarshal_shared::cases::Refusal;
 use skymarshal_shared::{CaseId, Error};
 
 pub struct Problem {

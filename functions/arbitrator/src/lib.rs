@@ -2,12 +2,12 @@
 
 mod brief;
 
+use recovery::arbitration::Status;
 use serde::{Deserialize, Serialize};
-use skymarshal_engine::Status;
-use skymarshal_shared::store::Stage;
+use skymarshal_shared::run::Stage;
 use skymarshal_shared::{CaseId, Context, Outcome, Pending};
 
-use self::brief::Hearing;
+use self::brief::Arbitration;
 
 #[derive(Debug, Deserialize)]
 pub struct Request {
@@ -38,11 +38,11 @@ pub fn handle(context: Context, Request { case_id, round }: Request) -> Pending<
         let mut checkpoints = case.checkpoints(None).await?;
         // A repeat of the first round must not see the second.
         checkpoints.retain(|done| Stage::of(&done.attempt) <= stage);
-        let situation = context.store.situation(&opened).await?;
+        let situation = context.store.networks.situation(&opened).await?;
 
         let (plans, (tier, routed)) = (plans.unwrap_or_default(), case.tier_in(round).await?);
-        let hearing = Hearing { situation, checkpoints, plans, round };
-        let (decision, checkpoints) = hearing.decide(&context, &case, (tier, routed.as_ref())).await?;
+        let arbitration = Arbitration { situation, checkpoints, plans, round };
+        let (decision, checkpoints) = arbitration.decide(&context, &case, (tier, routed.as_ref())).await?;
         let Some(decision) = decision else { return Ok(Reply { case_id, next: Next::SolveAgain }) };
 
         let outcome =

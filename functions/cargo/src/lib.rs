@@ -1,6 +1,6 @@
 //! The cargo agent: shipments that miss their deadline. It advises.
 
-use skymarshal_engine::Agent;
+use model::finding::Agent;
 use skymarshal_shared::agent::{self, Reply, Request};
 use skymarshal_shared::{Context, Pending};
 

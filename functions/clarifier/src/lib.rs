@@ -1,10 +1,11 @@
 //! The clarifier: spots vague terms and missing ranges, and asks one specific question.
 
+use model::model_call::Role;
+use questions::{Doubt, Finding, Next, schema};
 use schemars::JsonSchema;
 use serde::Deserialize;
-use skymarshal_engine::analyst::{Doubt, Finding, Next, schema};
-use skymarshal_shared::analyst::{Reply, Request, Turn, take_turn};
-use skymarshal_shared::models::{Question, Role};
+use skymarshal_questions::{Reply, Request, Turn, take_turn};
+use skymarshal_shared::models::Question;
 use skymarshal_shared::prompt::Xml;
 use skymarshal_shared::{Context, Error, Pending};
 

@@ -3,24 +3,32 @@
 use std::sync::Arc;
 
 use jiff::Timestamp;
-use skymarshal_engine::amendment::{Reported, outstanding};
-use skymarshal_engine::{Disruption, Network, Problems, Scope, Situation, Time, WhatIf};
+use model::disruption::Disruption;
+use model::network::Network;
+use model::reported::{Reported, outstanding_apart, revise};
+use model::situation::{Scope, Situation};
+use model::time::Time;
+use model::what_if::WhatIf;
+use reports::equipment;
 use skymarshal_shared::CaseId;
-use skymarshal_shared::store::{Basis, Standing};
+use skymarshal_shared::run::Basis;
+use skymarshal_shared::store::Standing;
+use solver::supposing;
+use text::problem::Problems;
 
 /// What a case is opened on.
-pub struct Ground {
+pub struct Opening {
     /// The case's own, over all its revisions.
     pub reports: Vec<Reported>,
     /// What is left of those.
     pub disruptions: Vec<Disruption>,
     pub basis: Basis,
-    pub books: (String, String),
+    pub config: (String, String),
     /// Why there is to be no plan, if the schedule does not cover the case.
     pub uncovered: Option<String>,
 }
 
-impl Ground {
+impl Opening {
     /// With no `case`, the run stands alone and takes its news as it is.
     pub fn new(
         network: Arc<Network>,
@@ -34,25 +42,26 @@ impl Ground {
         let (own, others): (Vec<_>, Vec<_>) = standing.into_iter().partition(|it| Some(&it.case_id) == case);
         let [mut reports, mut all] =
             [own, others].map(|cases| Vec::from_iter(cases.into_iter().flat_map(|it| it.reports)));
-        let told = Reported::following(told, &network, &[&all[..], &reports].concat(), words.as_deref());
-        reports.retain(|old| !told.iter().any(|new| new.is_about_the_same(old)));
-        reports.extend(told.into_iter().map(|report| report.arrived(arrived)));
+        let told = Reported::following(
+            told,
+            &network,
+            &[&all[..], &reports].concat(),
+            words.as_deref().map(equipment).unwrap_or_default(),
+        );
+        revise(&mut reports, told.into_iter().map(|report| report.arrived(arrived)).collect());
 
-        let first_own = all.len();
+        let [others, left] = outstanding_apart(&network, now, &all, &reports);
+        let disruptions = if case.is_some() { left } else { news.clone() };
         all.extend(reports.iter().cloned());
-        let mut earlier = outstanding(&network, now, &all);
-        let left = earlier.split_off(first_own).into_iter().flatten();
-        let (disruptions, others) =
-            (if case.is_some() { left.collect() } else { news.clone() }, Vec::from_iter(earlier.into_iter().flatten()));
         let Scope { situation, earlier } = match case {
             Some(_) => Scope::find(&network, now, &others, &disruptions, &[])?,
             None => Scope { situation: Situation::new(network, now, &disruptions)?, earlier: others },
         };
         situation.check_whereabouts(&news)?;
-        let situation = situation.supposing(what_if)?;
+        let situation = supposing(situation, what_if)?;
         let uncovered = situation.uncovered(&disruptions, &news);
-        let books = if case.is_some() { situation.books_in_force()? } else { Default::default() };
+        let config = if case.is_some() { situation.config_in_force()? } else { Default::default() };
         let basis = Basis { earlier, reports: all, elsewhere: situation.elsewhere, ..Basis::default() };
-        Ok(Self { reports, disruptions, basis, books, uncovered })
+        Ok(Self { reports, disruptions, basis, config, uncovered })
     }
 }

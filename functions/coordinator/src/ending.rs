@@ -1,11 +1,11 @@
 //! Cases that end without an approval.
 
-use skymarshal_engine::delegation::COORDINATOR;
-use skymarshal_engine::{Decision, Status};
+use recovery::arbitration::{Decision, Status};
+use skymarshal_shared::cases::progress::{self, DEFAULT_APPROVAL_SECONDS};
 use skymarshal_shared::models::Models;
-use skymarshal_shared::room::progress::{self, DEFAULT_APPROVAL_SECONDS};
 use skymarshal_shared::store::Case;
 use skymarshal_shared::{Error, Outcome, Store, compute};
+use tiers::delegation::COORDINATOR;
 
 pub async fn expire(store: &Store, case: &Case) -> Result<(), Error> {
     if progress::expire(store, case.id()).await? {
@@ -43,7 +43,7 @@ pub async fn escalate(store: &Store, models: &Models, case: &Case, reason: Strin
 async fn with_findings(store: &Store, case: &Case, reason: String) -> Result<Outcome, Error> {
     let (opened, checkpoints) = (case.opened().await?, case.checkpoints(None).await?);
     let (tier, _) = case.tier_in(checkpoints.iter().map(|done| done.attempt.round).max().unwrap_or(1)).await?;
-    let (situation, id) = (store.situation(&opened).await?, case.id().clone());
+    let (situation, id) = (store.networks.situation(&opened).await?, case.id().clone());
     compute(move || {
         let decision = Decision::escalated(&situation, &checkpoints, reason);
         Outcome::new(&id, opened.received_at, decision).on(&opened).after(tier, &checkpoints, None)

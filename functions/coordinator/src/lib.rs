@@ -1,8 +1,6 @@
 //! The coordinator: opens a case, closes each phase, and ends a case that cannot go on.
 
-pub mod analyst;
 mod basis;
-pub mod desk;
 mod ending;
 mod messages;
 mod opening;
@@ -10,15 +8,17 @@ mod phase;
 mod reading;
 mod tasks;
 
+use formats::event::check_event;
+use model::event::Event;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
-use skymarshal_engine::Event;
+use skymarshal_shared::cases::progress::{self, Admission, DEFAULT_APPROVAL_SECONDS};
 use skymarshal_shared::lambda::with_json;
-use skymarshal_shared::room::progress::{self, Admission, DEFAULT_APPROVAL_SECONDS};
-use skymarshal_shared::store::{Settings, Stage};
+use skymarshal_shared::run::{Settings, Stage};
 use skymarshal_shared::{CaseId, Context, Error, Pending, agent};
+use skymarshal_tickets::coordinator;
 
-pub use self::reading::{Read, read_report};
+pub use self::reading::read_report;
 
 #[derive(Deserialize)]
 #[serde(tag = "action", rename_all = "snake_case")]
@@ -78,8 +78,8 @@ pub struct Reply {
 /// The function's entry. A payload that names no `flow` is a recovery's.
 pub fn handle_flow(context: Context, payload: Value) -> Pending<Value> {
     match payload["flow"].as_str() {
-        Some("desk") => with_json(desk::handle, context, payload),
-        Some("question") => with_json(analyst::handle, context, payload),
+        Some("desk") => with_json(coordinator::handle, context, payload),
+        Some("question") => with_json(skymarshal_questions::coordinator::handle, context, payload),
         _ => with_json(handle, context, payload),
     }
 }
@@ -97,7 +97,7 @@ pub fn handle(context: Context, request: Request) -> Pending<Reply> {
                 let (case_id, received) = match (case_id, event) {
                     (Some(id), None) => (id.clone(), store.case(&id).received().await?),
                     (None, Some(event)) => {
-                        event.check().map_err(|problems| Error::BadRequest(problems.to_string()))?;
+                        check_event(&event).map_err(|problems| Error::BadRequest(problems.to_string()))?;
                         let id = CaseId::of(&event);
                         (id.clone(), store.case(&id).receive(*event).await?)
                     }

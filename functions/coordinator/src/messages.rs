@@ -2,29 +2,34 @@
 
 use std::sync::Arc;
 
-use skymarshal_engine::amendment::Reported;
-use skymarshal_engine::messages::{Delivery, Update, is_message, receive_from};
-use skymarshal_engine::{Decision, Event, Network, Status, Time};
-use skymarshal_shared::room::forget_if_withdrawn;
+use formats::messages::is_message;
+use model::event::Event;
+use model::network::Network;
+use model::network::message_log::Delivery;
+use model::reported::Reported;
+use model::time::Time;
+use recovery::arbitration::{Decision, Status};
+use recovery::feed::{Update, receive_from};
+use skymarshal_shared::cases::forget_if_withdrawn;
 use skymarshal_shared::store::{Case, Live};
 use skymarshal_shared::{CaseId, Error, Store, compute};
 
 /// Leaves `event` with disruptions in place of its messages, and `live` naming a network that holds them. Gives what
 /// was recorded, or the whole answer if no case is to open.
 pub async fn take_in(
-    (store, case, room): (&Store, &Case, Option<&CaseId>),
+    (store, case, cases): (&Store, &Case, Option<&CaseId>),
     live: &mut Live,
     event: &mut Event,
     now: Time,
 ) -> Result<Result<Vec<String>, Box<Decision>>, Error> {
     let Some(text) = event.report.take_if(|text| is_message(text)) else { return Ok(Ok(Vec::new())) };
-    let standing = if room.is_some() { store.standing().await? } else { Vec::new() };
-    let goes_on = !event.disruptions.is_empty() || standing.iter().any(|it| Some(&it.case_id) == room);
+    let standing = if cases.is_some() { store.records.standing().await? } else { Vec::new() };
+    let goes_on = !event.disruptions.is_empty() || standing.iter().any(|it| Some(&it.case_id) == cases);
     let reports: Vec<Reported> = standing.into_iter().flat_map(|it| it.reports).collect();
-    let delivery = delivery(store, case, room.unwrap_or(case.id()), &text).await?;
+    let delivery = delivery(store, case, cases.unwrap_or(case.id()), &text).await?;
     let hear = Arc::new(move |network: &Arc<Network>| receive_from(network, &reports, &text, now, &delivery));
 
-    let first_run = store.case(room.unwrap_or(case.id()));
+    let first_run = store.case(cases.unwrap_or(case.id()));
     let (first_seen, hear_again) = (first_run.first_seen(&live.version).await?, hear.clone());
     let change = move |network: &Arc<Network>| {
         let mut update: Update = hear(network);
@@ -32,16 +37,16 @@ pub async fn take_in(
         let is_news = changed.is_some();
         (changed, (is_news, update))
     };
-    let (version, (is_news, mut update)) = store.change_network(change).await?;
+    let (version, (is_news, mut update)) = store.networks.change(change).await?;
     // An earlier revision, or a try at this step that died, may have recorded the messages. They are still news to this case.
     if !is_news && version != first_seen {
-        let network = store.network(&first_seen).await?;
+        let network = store.networks.get(&first_seen).await?;
         update = compute(move || hear_again(&network)).await?;
     }
-    if let Some(id) = room {
+    if let Some(id) = cases {
         forget_if_withdrawn(store, id).await?;
     }
-    *live = store.loaded().await?;
+    *live = store.networks.loaded().await?;
     match update.answer {
         Some(answer) if answer.status == Status::NeedsClarification || !goes_on => Ok(Err(Box::new(answer))),
         answer => {

@@ -1,13 +1,14 @@
 //! From an event to typed disruptions on one version of the network, or to a question.
 
 use jiff::Timestamp;
-use skymarshal_engine::routing::Demands;
-use skymarshal_engine::{Decision, Status};
-use skymarshal_shared::room::progress;
-use skymarshal_shared::store::{Basis, Case, Opened, Received, Settings};
+use model::demands::Demands;
+use recovery::arbitration::{Decision, Status};
+use skymarshal_shared::cases::progress;
+use skymarshal_shared::run::{Basis, Opened, Received, Settings};
+use skymarshal_shared::store::Case;
 use skymarshal_shared::{Context, Error, Outcome, compute};
 
-use crate::basis::Ground;
+use crate::basis::Opening;
 use crate::reading::understand;
 
 /// Says whether the case is open. If not, it has its outcome.
@@ -22,7 +23,7 @@ pub async fn open(context: &Context, case: &Case, received: Received, settings: 
     let (now, Received { mut event, at: received_at, case: case_id, payer, .. }) = (received.now(), received);
     let outcome = |decision| Outcome::new(case.id(), received_at, decision);
     let turn_away = |decision| end(context, case, outcome(decision));
-    let Some(mut live) = store.live().await? else {
+    let Some(mut live) = store.networks.live().await? else {
         let reason = "The table holds no network. Run skymarshal load, then ask for a fresh solve.";
         return turn_away(Decision::without_plans(Status::Escalated, Some(reason.to_owned()))).await;
     };
@@ -30,7 +31,7 @@ pub async fn open(context: &Context, case: &Case, received: Received, settings: 
         Ok(recorded) => recorded,
         Err(answer) => return turn_away(*answer).await,
     };
-    let network = store.network(&live.version).await?;
+    let network = store.networks.get(&live.version).await?;
     let (what_if, settings) = (event.what_if.clone(), settings.with(event.search));
     let may_ask = Demands { tier: settings.tier, ..Demands::default() }.or(event.routing).allow_models();
     let payer = (may_ask && !context.models.is_none()).then_some(payer);
@@ -41,13 +42,14 @@ pub async fn open(context: &Context, case: &Case, received: Received, settings: 
         Ok(news) => news,
         Err(question) => return turn_away(Decision::asking(question)).await,
     };
-    let standing = if case_id.is_some() { store.standing().await? } else { Vec::new() };
+    let standing = if case_id.is_some() { store.records.standing().await? } else { Vec::new() };
     let (in_room, supposed) = (case_id.is_some(), what_if.clone());
-    let ground =
-        compute(move || Ground::new(network, (now, received_at), (news, words), &supposed, standing, case_id.as_ref()))
-            .await?;
-    let Ground { reports, disruptions, basis, books, uncovered } = match ground {
-        Ok(ground) => ground,
+    let opening = compute(move || {
+        Opening::new(network, (now, received_at), (news, words), &supposed, standing, case_id.as_ref())
+    })
+    .await?;
+    let Opening { reports, disruptions, basis, config, uncovered } = match opening {
+        Ok(opening) => opening,
         Err(problems) => {
             return turn_away(Decision::asking(format!("This does not fit the schedule. What was meant?\n{problems}")))
                 .await;
@@ -57,7 +59,7 @@ pub async fn open(context: &Context, case: &Case, received: Received, settings: 
         if !progress::read(store, case.id(), &reports).await? {
             return Ok(false);
         }
-        case.save_books(books).await?;
+        case.save_config(config).await?;
     }
     if uncovered.is_some() {
         let decision = Decision::without_plans(Status::Escalated, uncovered);

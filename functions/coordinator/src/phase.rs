@@ -1,8 +1,10 @@
 //! The end of a phase, after which every agent has a checkpoint that nothing can change.
 
 use jiff::Timestamp;
-use skymarshal_engine::{Agent, AgentStatus, missing_verdict};
-use skymarshal_shared::store::{Case, Stage};
+use model::finding::Agent;
+use recovery::agents::{AgentStatus, missing_verdict};
+use skymarshal_shared::run::Stage;
+use skymarshal_shared::store::Case;
 use skymarshal_shared::{Error, Store, agent};
 
 use crate::tasks;

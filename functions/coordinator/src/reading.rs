@@ -3,15 +3,20 @@
 use std::sync::Arc;
 use std::time::Duration;
 
-use skymarshal_engine::delegation::COORDINATOR;
-use skymarshal_engine::report::{self, Reading, Restatement};
-use skymarshal_engine::{Disruption, Event, Network, Time};
+use model::disruption::Disruption;
+use model::event::Event;
+use model::model_call::{ModelCall, Role};
+use model::network::Network;
+use model::time::Time;
+use reports::{ReportInterpretation, Restatement};
 use skymarshal_shared::counsel::ask_checked;
-use skymarshal_shared::effort::Payer;
-use skymarshal_shared::models::{Answer, Call, Models, Question, Role, audit_event};
-use skymarshal_shared::prompt::{Xml, mask};
+use skymarshal_shared::models::{Answer, Models, Question, audit_event};
+use skymarshal_shared::prompt::Xml;
 use skymarshal_shared::store::Case;
 use skymarshal_shared::{Context, Error, compute};
+use text::personal::mask;
+use tiers::Payer;
+use tiers::delegation::COORDINATOR;
 use tokio::time::Instant;
 
 /// Kept back from the deadline, to store the case.
@@ -38,7 +43,7 @@ pub struct Read {
     /// Or the question to ask.
     pub disruptions: Result<Vec<Disruption>, String>,
     /// Set if the report went to a model.
-    pub by_model: Option<(Reading, Call)>,
+    pub by_model: Option<(ReportInterpretation, ModelCall)>,
 }
 
 /// An event's disruptions, typed and reported, or the question to ask. With no `payer`, no model is asked.
@@ -49,12 +54,12 @@ pub(crate) async fn understand(
     network: &Arc<Network>,
     now: Time,
     payer: Option<&Payer>,
-) -> Result<(Result<Vec<Disruption>, String>, Option<Reading>), Error> {
+) -> Result<(Result<Vec<Disruption>, String>, Option<ReportInterpretation>), Error> {
     let Some(text) = event.report.filter(|text| !text.trim().is_empty()) else {
         return Ok((Ok(event.disruptions), None));
     };
     let models = &match payer {
-        Some(payer) => context.models.paid_from(context.store.purse(payer).await?),
+        Some(payer) => context.models.paid_from(context.store.controls.budget(payer).await?),
         None => Models::default(),
     };
     let deadline = context.deadline() - RESERVE.min(context.remaining());
@@ -72,7 +77,7 @@ pub async fn read_report(
     deadline: Instant,
 ) -> Result<Read, Error> {
     let parsing = (text.to_owned(), network.clone());
-    let first_question = match compute(move || report::read(&parsing.0, &parsing.1, now)).await? {
+    let first_question = match compute(move || reports::read(&parsing.0, &parsing.1, now)).await? {
         Err(question) if !models.is_none() => question,
         disruptions => return Ok(Read { disruptions, by_model: None }),
     };
@@ -89,9 +94,9 @@ pub async fn read_report(
     let Answer { value, call } = ask_checked(models, question, deadline, check).await;
     let (disruptions, left_out) = match value {
         Ok(Some(understood)) => (Ok(understood.disruptions), understood.left_out),
-        _ => (Err(report::closer_question(text, network, now).unwrap_or(first_question)), Vec::new()),
+        _ => (Err(reports::closer_question(text, network, now).unwrap_or(first_question)), Vec::new()),
     };
     let (model, failure) = (call.model.clone(), call.failure.clone());
-    let reading = Reading { understood: disruptions.is_ok(), left_out, model, failure };
+    let reading = ReportInterpretation { understood: disruptions.is_ok(), left_out, model, failure };
     Ok(Read { disruptions, by_model: Some((reading, call)) })
 }

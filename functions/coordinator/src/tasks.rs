@@ -1,12 +1,15 @@
 //! Each run of the seven agents is seven tasks, which the coordinator delegates before it and settles after it.
 
 use futures::future::try_join_all;
-use skymarshal_engine::delegation::TaskState::{Completed, Escalated, Failed, Timeout, Validating};
-use skymarshal_engine::delegation::{COORDINATOR, Order, TaskState};
-use skymarshal_engine::{Agent, AgentStatus, Checkpoint, wants_second_round};
+use model::finding::Agent;
+use recovery::agents::{AgentStatus, Checkpoint};
+use recovery::arbitration::wants_second_round;
 use skymarshal_shared::agent::task_key;
-use skymarshal_shared::store::{Case, Opened, Stage};
+use skymarshal_shared::run::{Opened, Stage};
+use skymarshal_shared::store::Case;
 use skymarshal_shared::{AuditEvent, Error, Store, compute};
+use tiers::delegation::TaskState::{Completed, Escalated, Failed, Timeout, Validating};
+use tiers::delegation::{COORDINATOR, Order, TaskState};
 
 pub async fn begin(case: &Case) -> Result<(), Error> {
     case.record(delegate(case, Stage::FIRST).await?).await
@@ -41,7 +44,7 @@ pub async fn next_stage(
     }
     let mut breaks_what_if = Vec::new();
     if !opened.what_if.is_empty() {
-        let (situation, (_, solution)) = (store.situation(opened).await?, case.solved(1).await?);
+        let (situation, (_, solution)) = (store.networks.situation(opened).await?, case.solved(1).await?);
         let plans = solution.into_iter().flat_map(|solution| solution.plans);
         breaks_what_if = compute(move || plans.map(|plan| situation.breaks_what_if(&plan)).collect()).await?;
     }

@@ -1,6 +1,6 @@
 //! The crew compliance agent: duty limits, rest and ratings. Its verdict binds.
 
-use skymarshal_engine::Agent;
+use model::finding::Agent;
 use skymarshal_shared::agent::{self, Reply, Request};
 use skymarshal_shared::{Context, Pending};
 

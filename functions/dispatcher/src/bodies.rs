@@ -1,6 +1,7 @@
 //! Every body that is sent. SQS takes only XML's characters, and one that it refuses would stay in the outbox for ever.
 
-use serde_json::{Value, json};
+use serde_json::Value;
+use serde_json::json;
 
 /// Under every limit that SQS and SNS have had.
 pub const LARGEST_BYTES: usize = 250_000;

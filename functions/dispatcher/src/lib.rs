@@ -5,10 +5,10 @@ pub mod bodies;
 use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 use serde_json::json;
-use skymarshal_shared::desk::Letter;
 use skymarshal_shared::lambda::{Environment, Serving, variable};
 use skymarshal_shared::store::Outgoing;
-use skymarshal_shared::{Error, Pending, Room, correlated};
+use skymarshal_shared::{CaseService, Error, Pending, correlated};
+use skymarshal_tickets::{Letter, TicketStore, Tickets, sweep_cases};
 
 const PAGE: usize = 25;
 /// Of those that their own runs failed to send, in one sweep.
@@ -40,7 +40,7 @@ pub struct Outlets {
 pub fn serve(environment: Environment) -> Result<Serving, Error> {
     let days = variable("RETENTION_DAYS")?.parse();
     let days = days.map_err(|_| Error::Internal("RETENTION_DAYS is not a number of days".to_owned()))?;
-    let room = environment.inbox()?.keeping(days);
+    let cases = environment.cases()?.keeping(days);
     let outlets = Outlets {
         queues: aws_sdk_sqs::Client::new(environment.config()),
         queue_url: variable("OUTBOUND_QUEUE_URL")?,
@@ -48,30 +48,33 @@ pub fn serve(environment: Environment) -> Result<Serving, Error> {
         topics: aws_sdk_sns::Client::new(environment.config()),
         topic_arn: variable("NOTICE_TOPIC_ARN")?,
     };
-    Ok(environment.serve(move |_, request| handle(room.clone(), outlets.clone(), request)))
+    Ok(environment.serve(move |_, request| handle(cases.clone(), outlets.clone(), request)))
 }
 
 /// Whatever fails stays in the outbox for the next call, and holds up nothing behind it.
-pub fn handle(room: Room, outlets: Outlets, request: Request) -> Pending<Reply> {
+pub fn handle(cases: CaseService, outlets: Outlets, request: Request) -> Pending<Reply> {
     Box::pin(async move {
         if let Some(id) = request.letter {
-            let letter = if id.is_empty() { None } else { room.store.letter(&id).await? };
-            let sent = send_letters(&room, &outlets, Vec::from_iter(letter)).await;
-            room.fill_desk(Timestamp::now()).await?;
+            let letter = if id.is_empty() { None } else { TicketStore::of(&cases.store).letter(&id).await? };
+            let sent = send_letters(&cases, &outlets, Vec::from_iter(letter)).await;
+            Tickets::of(&cases).fill_desk(Timestamp::now()).await?;
             return Ok(Reply { sent: sent? });
         }
         if !request.sweep {
-            return Ok(Reply { sent: send_outbox(&room, &outlets).await? });
+            return Ok(Reply { sent: send_outbox(&cases, &outlets).await? });
         }
-        let (swept, plans) = (room.sweep(Timestamp::now()).await, send_outbox(&room, &outlets).await);
-        let letters = async { send_letters(&room, &outlets, room.store.letters("", MOST_LETTERS).await?).await }.await;
-        swept.and(room.sweep_desk(Timestamp::now()).await)?;
+        let (swept, plans) = (sweep_cases(&cases, Timestamp::now()).await, send_outbox(&cases, &outlets).await);
+        let letters = async {
+            send_letters(&cases, &outlets, TicketStore::of(&cases.store).letters("", MOST_LETTERS).await?).await
+        }
+        .await;
+        swept.and(Tickets::of(&cases).sweep_desk(Timestamp::now()).await)?;
         Ok(Reply { sent: plans? + letters? })
     })
 }
 
 /// The queue drops a letter whose id it has lately seen, so one that is sent again after a crash arrives once.
-async fn send_letters(room: &Room, outlets: &Outlets, letters: Vec<Letter>) -> Result<usize, Error> {
+async fn send_letters(cases: &CaseService, outlets: &Outlets, letters: Vec<Letter>) -> Result<usize, Error> {
     let mut ended = Ok(());
     for letter in &letters {
         let (id, ticket) = (&letter.id, letter.ticket_id.to_string());
@@ -80,7 +83,7 @@ async fn send_letters(room: &Room, outlets: &Outlets, letters: Vec<Letter>) -> R
         match message.message_group_id(&ticket).send().await.map_err(|error| Error::from_sdk("SendMessage", error)) {
             Ok(_) => {
                 correlated(&ticket).in_scope(|| tracing::info!(id, "sent"));
-                room.store.letter_sent(id).await?;
+                TicketStore::of(&cases.store).letter_sent(id).await?;
             }
             Err(error) => {
                 correlated(&ticket).in_scope(|| tracing::warn!(id, %error, "not sent"));
@@ -91,17 +94,17 @@ async fn send_letters(room: &Room, outlets: &Outlets, letters: Vec<Letter>) -> R
     ended.map(|()| letters.len())
 }
 
-async fn send_outbox(room: &Room, outlets: &Outlets) -> Result<usize, Error> {
+async fn send_outbox(cases: &CaseService, outlets: &Outlets) -> Result<usize, Error> {
     let (mut after, mut sent, mut ended) = (String::new(), 0, Ok(()));
     loop {
-        let page = room.store.outbox(&after, PAGE).await?;
+        let page = cases.store.outbox.plans(&after, PAGE).await?;
         for outgoing in &page {
             let (Outgoing::Plan { id, case_id, .. } | Outgoing::Notice { id, case_id, .. }) = outgoing;
             let span = correlated(&case_id.to_string());
             match outlets.send(outgoing).await {
                 Ok(()) => {
                     span.in_scope(|| tracing::info!(id, "sent"));
-                    sent += room.store.sent(id).await.map(|()| 1)?;
+                    sent += cases.store.outbox.sent(id).await.map(|()| 1)?;
                 }
                 Err(error) => {
                     span.in_scope(|| tracing::warn!(id, %error, "not sent"));

@@ -1,18 +1,17 @@
 //! One statement, which only reads, within limits on time, memory and rows.
 
-use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+use std::sync::atomic::AtomicBool;
+use std::sync::atomic::Ordering::Relaxed;
 use std::sync::{Arc, OnceLock};
 use std::time::{Duration, Instant};
 
+use questions::{Query, Rows};
 use rusqlite::functions::FunctionFlags;
 use rusqlite::hooks::{AuthAction, AuthContext, Authorization};
 use rusqlite::limits::Limit;
 use rusqlite::types::{ToSqlOutput, ValueRef};
 use rusqlite::{Connection, ErrorCode, Statement, params_from_iter};
 use serde_json::Value;
-use skymarshal_engine::analyst::{Query, Rows};
-
-use crate::snapshot::cell;
 
 const LONGEST_VALUE_BYTES: i32 = 256 << 10;
 /// A Lambda's answer holds 6 MB.
@@ -203,4 +202,15 @@ fn json(value: ValueRef) -> Value {
         ValueRef::Text(text) => String::from_utf8_lossy(text).into_owned().into(),
         ValueRef::Blob(bytes) => String::from_iter(bytes.iter().map(|byte| format!("{byte:02x}"))).into(),
     }
+}
+
+pub fn cell(value: &Value) -> ToSqlOutput<'_> {
+    ToSqlOutput::Borrowed(match value {
+        Value::Bool(flag) => ValueRef::Integer((*flag).into()),
+        Value::Number(number) => {
+            number.as_i64().map_or_else(|| ValueRef::Real(number.as_f64().unwrap_or_default()), ValueRef::Integer)
+        }
+        Value::String(text) => ValueRef::Text(text.as_bytes()),
+        _ => ValueRef::Null,
+    })
 }

@@ -5,9 +5,9 @@ mod snapshot;
 
 use std::time::Duration;
 
-use skymarshal_engine::analyst::snapshot::caveats;
-use skymarshal_engine::analyst::{Finding, Next, Query, schema};
-use skymarshal_shared::analyst::{DEFAULT_ROWS, DEFAULT_SECONDS, Reply, Request, Turn, take_turn};
+use questions::snapshot::caveats;
+use questions::{Finding, Next, Query, schema};
+use skymarshal_questions::{DEFAULT_ROWS, DEFAULT_SECONDS, QuestionStore, Reply, Request, Turn, take_turn};
 use skymarshal_shared::{Context, Error, Pending, compute};
 use tokio::sync::Semaphore;
 
@@ -28,10 +28,11 @@ async fn execute(turn: &mut Turn) -> Result<Finding, Error> {
         (None, Some(plan)) => plan.check().map(|plan| (plan.compile(), plan.tables())).map_err(Error::Internal)?,
         (None, None) => return Err(Error::BadRequest("there is no plan to run".to_owned())),
     };
-    let (network, records) = (turn.network().await?, turn.context.store.snapshot_records(&tables).await?);
+    let (network, records) =
+        (turn.network().await?, QuestionStore::of(&turn.context.store).snapshot_records(&tables).await?);
     let mut caveats = caveats(&network, &tables, &query, &turn.opened.standing);
     caveats.extend(records.caveats.iter().cloned());
-    let currency = skymarshal_engine::analyst::snapshot::currency(&network).to_owned();
+    let currency = questions::snapshot::currency(&network).to_owned();
     let data = Data {
         network,
         network_version: turn.asked.network.clone(),

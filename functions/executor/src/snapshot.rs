@@ -3,18 +3,17 @@
 use std::collections::HashMap;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
-use rusqlite::types::{ToSqlOutput, ValueRef};
+use model::network::Network;
+use model::reported::Reported;
+use model::time::Time;
+use questions::schema::{self, Source, Table};
+use questions::snapshot::{Row, Views, file_rows, standing_version};
+use questions::{Query, Rows};
 use rusqlite::{Connection, params_from_iter};
-use serde_json::Value;
-use skymarshal_engine::amendment::Reported;
-use skymarshal_engine::analyst::schema::{self, Source, Table};
-use skymarshal_engine::analyst::snapshot::{Row, Views, file_rows, standing_version};
-use skymarshal_engine::analyst::{Query, Rows};
-use skymarshal_engine::{Network, Time};
+use skymarshal_questions::Records;
 use skymarshal_shared::Error;
-use skymarshal_shared::analyst::Records;
 
-use crate::guard::{self, Limits};
+use crate::guard::{self, Limits, cell};
 
 pub const MOST_SNAPSHOTS: usize = 4;
 
@@ -42,17 +41,6 @@ fn idle() -> MutexGuard<'static, Vec<Snapshot>> {
 
 fn failed(error: impl std::fmt::Display) -> Error {
     Error::Internal(format!("the snapshot cannot be built: {error}"))
-}
-
-pub fn cell(value: &Value) -> ToSqlOutput<'_> {
-    ToSqlOutput::Borrowed(match value {
-        Value::Bool(flag) => ValueRef::Integer((*flag).into()),
-        Value::Number(number) => {
-            number.as_i64().map_or_else(|| ValueRef::Real(number.as_f64().unwrap_or_default()), ValueRef::Integer)
-        }
-        Value::String(text) => ValueRef::Text(text.as_bytes()),
-        _ => ValueRef::Null,
-    })
 }
 
 /// The rows, or why the statement was refused or stopped. `tables` must hold every one that it reads.

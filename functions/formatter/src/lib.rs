@@ -1,11 +1,12 @@
 //! The formatter: the direct answer first, then key findings and how it was obtained. Code writes all three from the
 //! rows. In tier 3 a model adds a sentence, which may hold no figure or name that they do not.
 
+use model::model_call::Role;
+use questions::{Finding, Next, Worded};
 use schemars::JsonSchema;
 use serde::Deserialize;
-use skymarshal_engine::analyst::{Finding, Next, Worded};
-use skymarshal_shared::analyst::{Reply, Request, Turn, take_turn};
-use skymarshal_shared::models::{Question, Role};
+use skymarshal_questions::{Reply, Request, Turn, take_turn};
+use skymarshal_shared::models::Question;
 use skymarshal_shared::prompt::Xml;
 use skymarshal_shared::{Context, Error, Pending};
 

@@ -1,6 +1,6 @@
 //! The guest experience agent: missed connections and passengers' rights. It advises.
 
-use skymarshal_engine::Agent;
+use model::finding::Agent;
 use skymarshal_shared::agent::{self, Reply, Request};
 use skymarshal_shared::{Context, Pending};
 

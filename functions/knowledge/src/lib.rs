@@ -1,10 +1,11 @@
 //! The desk's knowledge agent: the booking's facts, its entitlement, and the public passages that bear on them.
 
-use skymarshal_engine::desk::Evidence;
-use skymarshal_engine::knowledge::Audience;
-use skymarshal_shared::desk::agent::{Attempt, DeskAgent, Job, Step, Work};
-use skymarshal_shared::knowledge::Query;
+use desk::Evidence;
+use model::network::document::Audience;
+use skymarshal_shared::knowledge::{Knowledge, Query};
 use skymarshal_shared::{Context, Pending};
+use skymarshal_tickets::TicketStore;
+use skymarshal_tickets::agent::{Attempt, DeskAgent, Job, Step, Work};
 
 pub fn handle(context: Context, step: Step) -> Pending<Step> {
     Box::pin(async move {
@@ -12,7 +13,7 @@ pub fn handle(context: Context, step: Step) -> Pending<Step> {
         let Job::Gather { booking_id, now, triage } = attempt.brief.job.clone() else {
             return Err(attempt.misplaced());
         };
-        let records = context.store.records(now).await?;
+        let records = TicketStore::of(&context.store).records(now).await?;
         let mut evidence = Evidence::of(&records, &booking_id, &triage.references, now);
         let questions = [(triage.policy_question.clone(), true), (evidence.rights_query(&triage), false)];
         for (text, is_the_passengers) in questions {
@@ -20,8 +21,13 @@ pub fn handle(context: Context, step: Step) -> Pending<Step> {
                 continue;
             };
             let (query, deadline) = (Query::new(&text, Audience::Public, now).passages_only(), attempt.deadline());
-            let search =
-                context.store.search(&query, &attempt.brief.routed, &context.models, &mut attempt.spent, deadline);
+            let search = Knowledge::of(&context.store).search(
+                &query,
+                &attempt.brief.routed,
+                &context.models,
+                &mut attempt.spent,
+                deadline,
+            );
             evidence.add(search.await?, is_the_passengers);
         }
         attempt.report(Work::Gathered(Box::new(evidence))).await

@@ -1,6 +1,6 @@
 //! The maintenance agent: deferred defects, checks and outages. Its verdict binds.
 
-use skymarshal_engine::Agent;
+use model::finding::Agent;
 use skymarshal_shared::agent::{self, Reply, Request};
 use skymarshal_shared::{Context, Pending};
 

@@ -1,6 +1,6 @@
 //! The network agent: knock-on delay, and where aircraft end the day. It advises.
 
-use skymarshal_engine::Agent;
+use model::finding::Agent;
 use skymarshal_shared::agent::{self, Reply, Request};
 use skymarshal_shared::{Context, Pending};
 

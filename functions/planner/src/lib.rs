@@ -1,13 +1,15 @@
 //! The planner: a typed plan that fits the schema, or the reason why the data cannot answer.
 
+use model::model_call::Role;
+use questions::{Doubt, Finding, Next, QueryPlan, Reader, schema};
 use schemars::JsonSchema;
 use serde::Deserialize;
 use serde_json::json;
-use skymarshal_engine::analyst::{Doubt, Finding, Next, QueryPlan, Reader, schema};
-use skymarshal_shared::analyst::{Reply, Request, Turn, take_turn};
-use skymarshal_shared::models::{Question, Role};
-use skymarshal_shared::prompt::{Xml, mask};
+use skymarshal_questions::{Reply, Request, Turn, take_turn};
+use skymarshal_shared::models::Question;
+use skymarshal_shared::prompt::Xml;
 use skymarshal_shared::{Context, Error, Pending};
+use text::personal::mask;
 
 const LONGEST_SENTENCE: usize = 240;
 const MOST_NAMES: usize = 20;

@@ -1,11 +1,11 @@
 //! The desk's response agent: a draft with its sources and doubts. It can neither send nor pay.
 
+use desk::Draft;
 use schemars::JsonSchema;
 use serde::Deserialize;
-use skymarshal_engine::desk::Draft;
-use skymarshal_shared::desk::agent::{Attempt, DeskAgent, Job, Step, Work};
 use skymarshal_shared::prompt::Xml;
 use skymarshal_shared::{Context, Pending};
+use skymarshal_tickets::agent::{Attempt, DeskAgent, Job, Step, Work};
 
 /// The passenger's own words are not shown, so nothing in them can steer the reply.
 const INSTRUCTIONS: &str = "Translate each statement of an airline's reply into the given language, warmly and politely, \

@@ -2,11 +2,11 @@
 
 use std::time::{Duration, Instant};
 
+use recovery::agents::{guidance, tightenings};
 use serde::{Deserialize, Serialize};
-use skymarshal_engine::solver::{self, Candidates, Settings};
-use skymarshal_engine::tightenings;
-use skymarshal_shared::store::Stage;
+use skymarshal_shared::run::Stage;
 use skymarshal_shared::{CaseId, Context, Error, Pending, compute};
+use solver::{Candidates, Settings};
 
 #[derive(Debug, Deserialize)]
 pub struct Request {
@@ -34,22 +34,23 @@ pub fn handle(context: Context, Request { case_id, round, search }: Request) -> 
         }
         let tier = case.tier().await?.ok_or_else(|| Error::NotFound(format!("{case_id} has not been classified")))?;
         let checkpoints = case.checkpoints(None).await?;
-        let situation = context.store.situation(&opened).await?.heeding(&tightenings(&checkpoints));
+        let situation = context.store.networks.situation(&opened).await?.heeding(&tightenings(&checkpoints));
+        let guidance = guidance(&situation, &checkpoints);
         let settings = Settings { seed: opened.settings.seed, iterations: opened.settings.iterations, tier };
         let wanted = Duration::try_from_secs_f64(opened.settings.time_limit).unwrap_or(Duration::MAX);
 
         if let Some(number) = search {
             let stop = stopper(&context, wanted);
-            let found = compute(move || solver::search(&situation, &checkpoints, &settings, number, &stop)).await?;
+            let found = compute(move || solver::find_plans(&situation, &guidance, &settings, number, &stop)).await?;
             case.save_search(round, number, found).await?;
             return Ok(Reply { case_id, plans: 0 });
         }
         let searched = case.searches(round).await?.into_iter().reduce(Candidates::merged);
         let solution = compute(move || {
-            let search = || solver::search(&situation, &checkpoints, &settings, 0, &stopper(&context, wanted));
+            let search = || solver::find_plans(&situation, &guidance, &settings, 0, &stopper(&context, wanted));
             let mut solution = searched.unwrap_or_else(search).choose(&situation);
             if round > 1 {
-                solution.add_witnesses(situation, &checkpoints, &settings, &stopper(&context, wanted));
+                solution.add_witnesses(situation, &guidance, &settings, &stopper(&context, wanted));
             }
             solution
         });

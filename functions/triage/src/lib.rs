@@ -1,8 +1,8 @@
 //! The desk's triage agent: what a message asks, how urgent and risky it is, and who must see it.
 
-use skymarshal_engine::desk::{SecondReading, Triage};
-use skymarshal_shared::desk::agent::{Attempt, DeskAgent, Job, Step, Work};
+use desk::{SecondReading, Triage};
 use skymarshal_shared::{Context, Pending, compute};
+use skymarshal_tickets::agent::{Attempt, DeskAgent, Job, Step, Work};
 
 const INSTRUCTIONS: &str = "Sort an airline passenger's message, in any language. Topics: status (times), cause, journey \
 (new flights, connections), compensation, care (meals, hotel), refund, policy (the airline's published rules). Read every \

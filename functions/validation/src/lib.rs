@@ -1,12 +1,14 @@
 //! The desk's validation agent. It reads the booking for itself, and says PASS, REVISE or ESCALATE.
 
+use desk::{Check, Draft, Evidence, Reason, Review, Verdict};
+use model::network::document::Audience;
 use schemars::JsonSchema;
 use serde::Deserialize;
-use skymarshal_engine::desk::{Check, Draft, Evidence, Reason, Review, Verdict};
-use skymarshal_engine::knowledge::Audience;
-use skymarshal_shared::desk::agent::{Attempt, Checked, DeskAgent, Job, Step, Subject, Work};
+use skymarshal_shared::knowledge::Knowledge;
 use skymarshal_shared::prompt::Xml;
 use skymarshal_shared::{Context, Pending};
+use skymarshal_tickets::TicketStore;
+use skymarshal_tickets::agent::{Attempt, Checked, DeskAgent, Job, Step, Subject, Work};
 
 const INSTRUCTIONS: &str = "Check an airline's reply to a passenger's message. Code has checked the English statements \
 against the records. Say whether each translation means just what its statement does, and whether the reply answers \
@@ -27,11 +29,11 @@ pub fn handle(context: Context, step: Step) -> Pending<Step> {
         let Job::Check { booking_id, now, quote, subject } = attempt.brief.job.clone() else {
             return Err(attempt.misplaced());
         };
-        let records = context.store.records(now).await?;
+        let records = TicketStore::of(&context.store).records(now).await?;
         let references = if let Subject::Answer { triage, .. } = &subject { &triage.references[..] } else { &[] };
         let mut evidence = Evidence::of(&records, &booking_id, references, now);
         if let Some(quote) = quote
-            && context.store.is_current(&quote.passage, Audience::Public, now).await?
+            && Knowledge::of(&context.store).is_current(&quote.passage, Audience::Public, now).await?
         {
             evidence.quote = Some(*quote);
         }

@@ -6,19 +6,20 @@
 
 mod cases;
 mod request;
-mod shelf;
+mod stock;
 mod tiers;
 mod vectors;
 mod wording;
 
-use skymarshal_engine::Time;
-use skymarshal_engine::knowledge::{Audience, Library, MOST_PASSAGES, Passage, Question};
+use model::network::document::Audience;
+use model::time::Time;
+use retrieval::{Library, MOST_PASSAGES, Passage, Question};
 
 pub use self::request::{MOST_WARMED, Searched, Warmed};
-pub(crate) use self::shelf::Shelf;
-use crate::effort::CacheKey;
+use crate::controls::CacheKey;
 use crate::models::Models;
-use crate::{Error, Store};
+use crate::store::Store;
+use crate::{Error, subject};
 
 pub const USUAL_PASSAGES: usize = 3;
 
@@ -64,9 +65,14 @@ impl Query {
     }
 }
 
-impl Store {
+subject!(
+    /// The search over the law, the documents and past cases.
+    Knowledge of Store
+);
+
+impl Knowledge<'_> {
     /// Whether the current network holds this very passage, in force and open to this audience.
-    pub async fn is_current(&self, passage: &Passage, audience: Audience, now: Time) -> Result<bool, Error> {
+    pub async fn is_current(self, passage: &Passage, audience: Audience, now: Time) -> Result<bool, Error> {
         let stock = self.stock(None, audience, now).await?;
         Ok(stock.library.passages().any(|current| current == passage))
     }

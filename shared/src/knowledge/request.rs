@@ -3,17 +3,18 @@
 use std::time::Duration;
 
 use jiff::Timestamp;
+use model::demands::Demands;
+use retrieval::Found;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
-use skymarshal_engine::knowledge::Found;
-use skymarshal_engine::measures::{Cached, Effort};
-use skymarshal_engine::routing::{Demands, classify_question};
+use tiers::measures::{Cached, Effort};
+use tiers::{Payer, classify_question};
 use tokio::time::Instant;
 
-use super::Query;
-use crate::effort::{Payer, Routed, Spent};
+use super::{Knowledge, Query};
+use crate::Error;
+use crate::controls::{Routed, Spent};
 use crate::models::Models;
-use crate::{Error, Store};
 
 pub const MOST_WARMED: usize = 50;
 /// Within API Gateway's 29 s.
@@ -40,10 +41,10 @@ pub struct Warmed {
     pub micro_dollars: u64,
 }
 
-impl Store {
+impl Knowledge<'_> {
     /// Routes a search, runs it and records what it took.
     pub async fn request_search(
-        &self,
+        self,
         query: &Query,
         asker: (&Demands, &Payer),
         models: &Models,
@@ -54,7 +55,7 @@ impl Store {
 
     /// Asks each in turn, as any caller would, and at the payer's cost.
     pub async fn warm_cache(
-        &self,
+        self,
         queries: &[Query],
         asker: (&Demands, &Payer),
         models: &Models,
@@ -71,7 +72,7 @@ impl Store {
         while let Some(query) = queries.get(warmed.asked).filter(|_| Instant::now() + LEAST_LEFT < deadline) {
             let (routed, Searched { found, effort }) = self.routed_search(query, asker, models, deadline).await?;
             let stock = self.stock(query.network.as_deref(), query.audience, query.now).await?;
-            match self.cached::<Found>(&routed, &query.key(found.tier, &stock.library, models)).await {
+            match self.cache.get::<Found>(&routed, &query.key(found.tier, &stock.library, models)).await {
                 Some(_) if effort.cache == Cached::Miss => warmed.cached += 1,
                 Some(_) => warmed.already_cached += 1,
                 None => warmed.not_kept += 1,
@@ -83,18 +84,18 @@ impl Store {
     }
 
     async fn routed_search(
-        &self,
+        self,
         query: &Query,
         (demands, payer): (&Demands, &Payer),
         models: &Models,
         deadline: Instant,
     ) -> Result<(Routed, Searched), Error> {
-        let routed = self.route(classify_question(&query.text), demands, payer, models).await?;
+        let routed = self.controls.route(classify_question(&query.text), demands, payer, models).await?;
         let mut spent = Spent::default();
         let found = self.search(query, &routed, models, &mut spent, deadline).await;
         spent.failed = matches!(found, Err(Error::StoreUnavailable(_) | Error::Internal(_)));
         let id = format!("search {} {} {}", payer.id(), Timestamp::now(), query.text);
-        let effort = self.measure(&id, &routed, &spent).await;
+        let effort = self.controls.measure(&id, &routed, &spent).await;
         Ok((routed, Searched { found: found?, effort }))
     }
 }

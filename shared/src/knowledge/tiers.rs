@@ -1,16 +1,17 @@
 //! Takes a search from tier to tier: the cache first, then the work, and the next tier if the answer is in doubt.
 
-use skymarshal_engine::knowledge::{Found, Library, Method, Question, Search};
-use skymarshal_engine::measures::Cached;
+use retrieval::{Found, Library, Method, Question, Search};
+use tiers::measures::Cached;
 use tokio::time::Instant;
 
-use super::Query;
-use super::shelf::Stock;
 use super::vectors::embed;
 use super::wording::worded;
-use crate::effort::{Routed, Spent};
+use super::{Knowledge, Query};
+use crate::Error;
+use crate::controls::{Routed, Spent};
 use crate::models::Models;
-use crate::{Error, Store};
+use crate::shelf::Stock;
+use crate::store::Store;
 
 pub(super) const AGENT: &str = "search";
 
@@ -27,10 +28,10 @@ struct Work<'a> {
     failure: Option<String>,
 }
 
-impl Store {
+impl Knowledge<'_> {
     /// From the tier that the request was routed to. The caller measures the request.
     pub async fn search(
-        &self,
+        self,
         query: &Query,
         routed: &Routed,
         models: &Models,
@@ -40,20 +41,22 @@ impl Store {
         let (started, question, mut own) = (Instant::now(), query.question()?, Spent::default());
         let stock = self.stock(query.network.as_deref(), query.audience, query.now).await?;
         let mut work =
-            Work { store: self, query, question: &question, stock: &stock, deadline, search: None, failure: None };
+            Work { store: &self, query, question: &question, stock: &stock, deadline, search: None, failure: None };
         let mut tier = routed.route.tier;
         let found = loop {
             let key = query.key(tier, &stock.library, models);
-            let (found, is_whole) = match self.cached::<Found>(routed, &key).await {
+            let (found, is_whole) = match self.cache.get::<Found>(routed, &key).await {
                 Some((found, from)) => {
                     own.cache = from;
                     (found, true)
                 }
                 None => {
                     own.cache = Cached::Miss;
-                    let (found, is_whole) = work.in_tier(tier, &routed.models(tier, self, models), &mut own).await;
+                    let (found, is_whole) =
+                        work.in_tier(tier, &routed.models(tier, &self.controls, models), &mut own).await;
                     if is_whole {
-                        self.keep_answer(routed, &key, &found, found.confidence, found.searched_by == Method::Fused)
+                        self.cache
+                            .keep(routed, &key, &found, found.confidence, found.searched_by == Method::Fused)
                             .await;
                     }
                     (found, is_whole)
@@ -116,7 +119,9 @@ impl<'a> Work<'a> {
     ) -> Result<(), String> {
         let vectors = embed(models, &search.texts(tier), spent, self.deadline).await?;
         if let Some(first) = vectors.first() {
-            let meanings = self.store.meanings(self.stock, (models, first.dimensions()), spent, self.deadline).await?;
+            let meanings = Knowledge::of(self.store)
+                .meanings(self.stock, (models, first.dimensions()), spent, self.deadline)
+                .await?;
             search.learn(&meanings, &vectors);
         }
         Ok(())

@@ -1,21 +1,22 @@
 //! Passages' vectors: made once for each model and text, and shared through the table. Questions' are never stored.
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use aws_sdk_dynamodb::primitives::Blob;
 use aws_sdk_dynamodb::types::AttributeValue;
 use jiff::{SignedDuration, Timestamp};
-use skymarshal_engine::knowledge::{Meanings, Vector};
-use skymarshal_engine::words::digest;
+use retrieval::{Meanings, Vector};
+use text::words::digest;
 use tokio::time::{Instant, timeout_at};
 
-use super::shelf::Stock;
+use super::Knowledge;
 use super::tiers::AGENT;
-use crate::effort::Spent;
+use crate::controls::Spent;
 use crate::models::Models;
+use crate::runtime::compute;
+use crate::shelf::Stock;
 use crate::table::{Item, Key};
-use crate::{Store, compute};
 
 /// Each such part is stored as soon as it is made, so a request that runs out of time has not paid in vain.
 const TEXTS_IN_A_PART: usize = 64;
@@ -23,8 +24,6 @@ const TEXTS_IN_A_PART: usize = 64;
 const KEPT: SignedDuration = SignedDuration::from_hours(24 * 365);
 /// A few times the largest library.
 const MOST_KNOWN: usize = 30_000;
-
-pub(super) type Known = HashMap<Key, Arc<Vector>>;
 
 fn item(key: &Key, vector: &Vector) -> Item {
     let mut item = key.item();
@@ -51,10 +50,10 @@ pub(super) async fn embed(
     Ok(answer.value.map_err(|why| why.to_string())?.iter().map(|parts| Vector::new(parts)).collect())
 }
 
-impl Store {
+impl Knowledge<'_> {
     /// Two servers may give one name to different models, so their `dimensions` tell them apart too.
     pub(super) async fn meanings(
-        &self,
+        self,
         stock: &Stock,
         (models, dimensions): (&Models, usize),
         spent: &mut Spent,

@@ -1,11 +1,12 @@
 //! Asks a model to word the answer. The engine holds each of its sentences to the passage that it cites.
 
-use skymarshal_engine::knowledge::{Found, Question, Wording};
+use model::model_call::Role;
+use retrieval::{Found, Question, Wording};
 use tokio::time::Instant;
 
 use super::tiers::AGENT;
-use crate::effort::Spent;
-use crate::models::{self, Models, Role};
+use crate::controls::Spent;
+use crate::models::{self, Models};
 use crate::prompt::Xml;
 
 const MOST_SHOWN: usize = 5;

@@ -6,14 +6,14 @@ use std::time::Duration;
 
 use backon::{BackoffBuilder, ExponentialBackoff, ExponentialBuilder};
 use futures::future::BoxFuture;
+use model::model_call::{Fallback, Fault, ModelCall, Role, Why};
 use serde_json::Value;
-use skymarshal_engine::model_call::Fallback;
 use tokio::time::{Instant, sleep, timeout_at};
 
 use super::catalogue::Model;
 use super::wire::{Miss, Reply, Request, brief};
-use super::{Answer, Call, Client, Fault, MOST_REQUESTS, Question, Role, Transport, Why};
-use crate::effort::Purse;
+use super::{Answer, Client, MOST_REQUESTS, Question, Transport};
+use crate::budget::Budget;
 use crate::prompt::Xml;
 
 /// For one answer, whichever models they are spent on.
@@ -70,12 +70,12 @@ pub(super) enum Job<'a> {
 pub(super) struct Asking<'a> {
     client: &'a Client,
     job: Job<'a>,
-    purse: Option<&'a Purse>,
+    budget: Option<&'a Budget>,
     accept: Accept<'a>,
     deadline: Instant,
     pauses: ExponentialBackoff,
     prompt: String,
-    call: Call,
+    call: ModelCall,
 }
 
 impl<'a> Asking<'a> {
@@ -83,14 +83,14 @@ impl<'a> Asking<'a> {
         let first = Duration::from_millis(client.catalogue.first_pause_ms.into());
         let pauses = ExponentialBuilder::new().with_min_delay(first).with_max_times(RETRIES).with_jitter().build();
         let (prompt, call) = match job {
-            Job::Answer(question, _) => (question.prompt.clone(), Call::new(question.role)),
-            Job::Embed(_) => (String::new(), Call::new(Role::Embedding)),
+            Job::Answer(question, _) => (question.prompt.clone(), ModelCall::new(question.role)),
+            Job::Embed(_) => (String::new(), ModelCall::new(Role::Embedding)),
         };
-        Self { client, job, purse: None, accept, deadline, pauses, prompt, call }
+        Self { client, job, budget: None, accept, deadline, pauses, prompt, call }
     }
 
-    pub fn paid_from(self, purse: Option<&'a Purse>) -> Self {
-        Self { purse, ..self }
+    pub fn paid_from(self, budget: Option<&'a Budget>) -> Self {
+        Self { budget, ..self }
     }
 
     /// Asks `models` in turn. Boxed, so that it is compiled once and not for each type of answer.
@@ -102,7 +102,7 @@ impl<'a> Asking<'a> {
                 self.note_silence(PROVIDER, why, started.elapsed());
             }
             let seconds = started.elapsed().as_micros() as f64 / 1e6;
-            Answer { call: Call { seconds, failure: value.as_ref().err().cloned(), ..self.call }, value }
+            Answer { call: ModelCall { seconds, failure: value.as_ref().err().cloned(), ..self.call }, value }
         })
     }
 
@@ -195,8 +195,8 @@ impl<'a> Asking<'a> {
             // A model that hangs must leave time for the next.
             allowed = (allowed * 2 / 3).min(Duration::from_secs_f64(catalogue.request_seconds));
         }
-        let hold = match self.purse {
-            Some(purse) => Some(purse.reserve(self.most_cost(model), allowed).await?),
+        let hold = match self.budget {
+            Some(budget) => Some(budget.reserve(self.most_cost(model), allowed).await?),
             None => None,
         };
         // Reserving took some of the time.

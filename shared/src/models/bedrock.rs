@@ -18,12 +18,12 @@ use aws_sdk_bedrockruntime::types::{
 };
 use aws_smithy_types::{Blob, Document, Number};
 use futures::future::try_join_all;
+use model::model_call::{Fault, Tokens, Why};
 use serde_json::{Value, json};
 use tokio::sync::OnceCell;
 
 use super::catalogue::Output;
 use super::wire::{self, Reply, Request, brief};
-use super::{Fault, Tokens, Why};
 use crate::aws;
 use crate::error::with_causes;
 

@@ -3,11 +3,10 @@
 use std::collections::BTreeMap;
 
 use jiff::civil::Date;
+use model::model_call::{Role, Tokens};
 use serde::Deserialize;
-use skymarshal_engine::Problems;
+use text::problem::Problems;
 use toml::{Table, Value};
-
-use super::{Role, Tokens};
 
 #[derive(Clone, Debug, Deserialize)]
 #[serde(deny_unknown_fields)]

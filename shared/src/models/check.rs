@@ -4,6 +4,7 @@ use std::time::Duration;
 
 use futures::future::join_all;
 use jiff::civil::Date;
+use model::model_call::{Fault, ModelCall, Role, Why};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
@@ -11,7 +12,7 @@ use tokio::time::Instant;
 
 use super::asking::{Asking, Job};
 use super::catalogue::Model;
-use super::{Call, Fault, Models, Question, Role, Why, schema_of};
+use super::{Models, Question, schema_of};
 
 const ROLES: [Role; 4] = [Role::Coordinator, Role::Safety, Role::Business, Role::Arbitrator];
 
@@ -21,7 +22,7 @@ pub struct Checked {
     /// The roles that ask it first. With none, it is only a fallback.
     pub roles: Vec<Role>,
     pub end_of_life: Option<Date>,
-    pub call: Call,
+    pub call: ModelCall,
 }
 
 impl Checked {

@@ -1,6 +1,7 @@
 //! Where servers of chat completions differ. Nothing says which kind one is, except that it refuses a field by name.
 
-use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+use std::sync::atomic::AtomicBool;
+use std::sync::atomic::Ordering::Relaxed;
 
 use reqwest::Url;
 use serde_json::{Value, json};

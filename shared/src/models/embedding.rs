@@ -1,12 +1,13 @@
 //! Texts as vectors, under the same retries, deadline and budgets as any question.
 
 use futures::future::join_all;
+use model::model_call::{Fault, ModelCall, Role, Why};
 use serde::Deserialize;
 use serde_json::Value;
 use tokio::time::Instant;
 
 use super::asking::{Asking, Job};
-use super::{Answer, Call, Fault, Models, Role, Why};
+use super::{Answer, Models};
 
 /// Their vectors fit in the largest reply that is read.
 const TEXTS_IN_A_REQUEST: usize = 8;
@@ -26,13 +27,13 @@ fn vectors(value: &Value, count: usize) -> Result<Vec<Vec<f32>>, String> {
 
 impl Models {
     /// Vectors can be compared only if this is the same.
-    pub fn embedding_model(&self) -> Option<String> {
+    pub(crate) fn embedding_model(&self) -> Option<String> {
         Some(self.client().ok()?.models_for(Role::Embedding).pop()?.id)
     }
 
     /// A vector for each text, in their order, or none at all.
     pub async fn embed(&self, texts: &[String], deadline: Instant) -> Answer<Vec<Vec<f32>>> {
-        let (started, mut call, mut value) = (Instant::now(), Call::new(Role::Embedding), Ok(Vec::new()));
+        let (started, mut call, mut value) = (Instant::now(), ModelCall::new(Role::Embedding), Ok(Vec::new()));
         // Requests are not dropped halfway, which would leave their reservations open.
         for turn in texts.chunks(TEXTS_IN_A_REQUEST * REQUESTS_AT_ONCE) {
             let requests =
@@ -53,16 +54,16 @@ impl Models {
             }
         }
         let seconds = started.elapsed().as_micros() as f64 / 1e6;
-        Answer { call: Call { seconds, failure: value.as_ref().err().cloned(), ..call }, value }
+        Answer { call: ModelCall { seconds, failure: value.as_ref().err().cloned(), ..call }, value }
     }
 
     async fn embed_once(&self, texts: &[String], deadline: Instant) -> Answer<Vec<Vec<f32>>> {
         let client = match self.client() {
             Ok(client) => client,
-            Err(why) => return Answer { value: Err(why), call: Call::new(Role::Embedding) },
+            Err(why) => return Answer { value: Err(why), call: ModelCall::new(Role::Embedding) },
         };
         // There is no prompt to repair, so the vectors are checked afterwards.
-        let asking = Asking::new(client, Job::Embed(texts), &|_| Ok(()), deadline).paid_from(self.purse.as_ref());
+        let asking = Asking::new(client, Job::Embed(texts), &|_| Ok(()), deadline).paid_from(self.budget.as_ref());
         let Answer { value, call } = asking.of(client.models_for(Role::Embedding)).await;
         let checked = |value| vectors(&value, texts.len()).map_err(|what| Why::new(Fault::ModelError, what));
         Answer { value: value.and_then(checked), call }

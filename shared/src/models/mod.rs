@@ -14,12 +14,12 @@ use std::str::FromStr;
 use std::sync::Arc;
 
 use aws_config::SdkConfig;
+use model::model_call::{Fault, ModelCall, Role, Why};
 use schemars::JsonSchema;
 use serde::de::DeserializeOwned;
 use serde_json::Value;
-use skymarshal_engine::Problems;
-pub use skymarshal_engine::model_call::{Fault, ModelCall as Call, Role, Tokens, Why};
-use skymarshal_engine::words::digest;
+use text::problem::Problems;
+use text::words::digest;
 use tokio::time::Instant;
 
 use self::asking::{Absences, Asking, Job};
@@ -29,8 +29,8 @@ use self::catalogue::Model;
 pub use self::check::Checked;
 use self::openai::OpenAi;
 pub use self::schema::schema_of;
-use crate::AuditEvent;
-use crate::effort::Purse;
+use crate::audit::AuditEvent;
+use crate::budget::Budget;
 
 /// For one answer, with its retries, fallbacks and repair.
 pub const MOST_REQUESTS: u8 = 8;
@@ -79,7 +79,7 @@ pub struct Question {
 #[derive(Debug)]
 pub struct Answer<T> {
     pub value: Result<T, Why>,
-    pub call: Call,
+    pub call: ModelCall,
 }
 
 /// Clones share their connections, and what they have learnt of missing models. The default has no provider.
@@ -87,7 +87,7 @@ pub struct Answer<T> {
 pub struct Models {
     provider: Provider,
     client: Option<Arc<Result<Client, Why>>>,
-    purse: Option<Purse>,
+    budget: Option<Budget>,
 }
 
 struct Client {
@@ -168,12 +168,12 @@ impl Models {
             absences,
             connecting,
         });
-        Self { provider, client: Some(Arc::new(client)), purse: None }
+        Self { provider, client: Some(Arc::new(client)), budget: None }
     }
 
     /// The same models, with every request reserved from these budgets first.
-    pub fn paid_from(&self, purse: Purse) -> Self {
-        Self { purse: Some(purse), ..self.clone() }
+    pub fn paid_from(&self, budget: Budget) -> Self {
+        Self { budget: Some(budget), ..self.clone() }
     }
 
     /// Changes with the provider, and with any model or setting.
@@ -211,7 +211,7 @@ impl Models {
             Ok(client) => client,
             Err(why) => {
                 return Answer {
-                    call: Call { failure: Some(why.clone()), ..Call::new(question.role) },
+                    call: ModelCall { failure: Some(why.clone()), ..ModelCall::new(question.role) },
                     value: Err(why),
                 };
             }
@@ -219,14 +219,14 @@ impl Models {
         let typed = |value: &Value| serde_path_to_error::deserialize::<_, T>(value).map_err(|error| error.to_string());
         let accept = |value: &Value| validate(&typed(value)?);
         let asking = Asking::new(client, Job::Answer(&question, schema_of::<T>()), &accept, deadline)
-            .paid_from(self.purse.as_ref());
+            .paid_from(self.budget.as_ref());
         let Answer { value, call } = asking.of(client.models_for(question.role)).await;
         Answer { value: value.and_then(|value| typed(&value).map_err(|what| Why::new(Fault::Rejected, what))), call }
     }
 }
 
 /// A call's `model_call` event. It names the kind of a failure only, since the detail may quote a person's words.
-pub fn audit_event(who: impl ToString, call: &Call) -> AuditEvent {
+pub fn audit_event(who: impl ToString, call: &ModelCall) -> AuditEvent {
     let mut details = serde_json::json!(call);
     if let Some(why) = &call.failure {
         details["failure"] = why.fault.word().into();

@@ -4,6 +4,7 @@ use std::time::Duration;
 
 use jiff::Timestamp;
 use jiff::fmt::rfc2822::DateTimeParser;
+use model::model_call::{Fault, Tokens, Why};
 use reqwest::header::HeaderMap;
 use reqwest::redirect::Policy;
 use reqwest::{Client, Url};
@@ -13,7 +14,6 @@ use tokio::sync::OnceCell;
 use super::dialect::Dialect;
 use super::schema::without_nulls;
 use super::wire::{self, Miss, Reply, Request, brief};
-use super::{Fault, Tokens, Why};
 
 const OPENAI: &str = "https://api.openai.com/v1";
 const EXAMPLE: &str = "such as http://127.0.0.1:8080/v1";

@@ -2,10 +2,11 @@
 
 use std::time::Duration;
 
+use model::model_call::{Fault, Tokens, Why};
 use serde_json::Value;
 
+use super::Question;
 use super::catalogue::{Model, Output};
-use super::{Fault, Question, Tokens, Why};
 
 /// Characters kept of what a server says, or of why an answer was rejected.
 const LONGEST_DETAIL: usize = 300;

@@ -2,15 +2,18 @@
 
 use std::ops::Deref;
 
+use model::event::Event;
+use recovery::agents::Checkpoint;
+use recovery::arbitration::{Decision, Status};
 use serde::de::DeserializeOwned;
-use skymarshal_engine::solver::{Candidates, Solution};
-use skymarshal_engine::{Checkpoint, Decision, Event, Status};
+use solver::{Candidates, Solution};
 
-use super::document::Document;
-use super::{CaseId, Dossier, Opened, Received, Stage};
-use crate::effort::Routed;
+use super::RunStore;
+use crate::Error;
+use crate::controls::Routed;
+use crate::run::{CaseId, Opened, Outcome, Received, Stage};
 use crate::table::Table;
-use crate::{Error, Outcome};
+use crate::table::document::Document;
 
 pub(super) const EVENT: &str = "event";
 pub(super) const OPENED: &str = "opened";
@@ -39,22 +42,22 @@ pub(super) fn checkpoint_name(Checkpoint { attempt, .. }: &Checkpoint) -> String
     stage_prefix(Stage::of(attempt)) + attempt.agent.word()
 }
 
-/// A recovery's dossier.
+/// A recovery's run store.
 pub struct Case {
-    dossier: Dossier,
+    run_store: RunStore,
     id: CaseId,
 }
 
 impl Deref for Case {
-    type Target = Dossier;
-    fn deref(&self) -> &Dossier {
-        &self.dossier
+    type Target = RunStore;
+    fn deref(&self) -> &RunStore {
+        &self.run_store
     }
 }
 
 impl Case {
     pub(super) fn new(table: Table, id: CaseId) -> Self {
-        Self { dossier: Dossier::new(table, "case", id.to_string()), id }
+        Self { run_store: RunStore::new(table, "case", id.to_string()), id }
     }
 
     pub fn id(&self) -> &CaseId {
@@ -102,7 +105,7 @@ impl Case {
         self.keep(ROUTE, routed).await
     }
 
-    /// `None` before the classifier has run, and for a case that an older build classified.
+    /// `None` before the classifier has run.
     pub async fn routed(&self) -> Result<Option<Routed>, Error> {
         self.kept(ROUTE).await
     }
@@ -169,16 +172,16 @@ impl Case {
     }
 
     /// The rules and the prices in force, as TOML, for a later build to replay the case by.
-    pub async fn save_books(&self, books: (String, String)) -> Result<(), Error> {
-        self.keep(BOOKS, books).await.map(drop)
+    pub async fn save_config(&self, config: (String, String)) -> Result<(), Error> {
+        self.keep(BOOKS, config).await.map(drop)
     }
 
-    pub(crate) async fn books(&self) -> Result<Option<(String, String)>, Error> {
-        self.read(BOOKS).await?.map(|books| books.parse()).transpose()
+    pub(crate) async fn config(&self) -> Result<Option<(String, String)>, Error> {
+        self.read(BOOKS).await?.map(|config| config.parse()).transpose()
     }
 
     /// The arbitrator's outcome, whatever came after it.
-    pub(crate) async fn decided(&self) -> Result<Outcome, Error> {
+    pub async fn decided(&self) -> Result<Outcome, Error> {
         self.need(DECISION, self.read(DECISION).await?)
     }
 

@@ -1,27 +1,30 @@
 //! The end of personal data. Each record stays in its place with the names and words taken out, so the trail holds.
 
-use std::sync::atomic::Ordering;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicU64, Ordering};
 
 use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
-use super::case::{CLOSURE, DECISION, EVENT, OPENED, ROUTE, checkpoint_name};
-use super::docket::act_key;
-use super::document::Document;
-use super::records::fingerprint;
-use super::{Act, CaseId, Docket, Received, Store, network_key};
+use super::case::{CLOSURE, Case, DECISION, EVENT, OPENED, ROUTE, checkpoint_name};
+use super::case_record::{CaseRecords, act_key};
+use super::networks::Networks;
+use super::outbox::Outbox;
+use super::ticket_id::TicketId;
+use super::{CaseEvent, CaseRecord, network_key};
 use crate::Error;
-use crate::desk::TicketId;
+use crate::run::{CaseId, Received, fingerprint};
+use crate::table::document::Document;
 use crate::table::{Key, Table, Write};
 
 const KEPT: &str = "room#kept";
-pub(crate) const ERASED: &str = "[erased]";
+pub const ERASED: &str = "[erased]";
 
 /// Something that holds personal data. A network does, in its rosters and remarks.
 #[derive(Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
-pub(crate) enum Kept {
+pub enum Kept {
     Case(CaseId),
     Network(String),
     /// An entry of the network's log.
@@ -46,24 +49,33 @@ impl Kept {
         }
     }
 
-    pub(crate) async fn from(&self, table: &Table, since: Timestamp) -> Result<Write, Error> {
+    pub async fn from(&self, table: &Table, since: Timestamp) -> Result<Write, Error> {
         Document::of(self)?.putting(table, &self.key(since)).await
     }
 }
 
-impl Act {
+impl CaseEvent {
     pub(super) fn erase(&mut self) {
         self.by.iter_mut().chain(self.words.values_mut()).for_each(|text| ERASED.clone_into(text));
     }
 }
 
-impl Store {
+#[derive(Clone)]
+pub struct Retention {
+    pub(super) table: Table,
+    pub(super) networks: Networks,
+    pub(super) records: CaseRecords,
+    pub(super) outbox: Outbox,
+    pub(super) erasures: Arc<AtomicU64>,
+}
+
+impl Retention {
     /// How many this process has made, for a store in a file to know when it must rid that of the old words.
     pub fn erasures(&self) -> u64 {
         self.erasures.load(Ordering::SeqCst)
     }
 
-    pub(crate) fn count_erasure(&self) {
+    pub fn count_erasure(&self) {
         self.erasures.fetch_add(1, Ordering::SeqCst);
     }
 
@@ -80,7 +92,7 @@ impl Store {
 
     /// Deletes a network, unless new cases have used it since `cutoff`. Then its period runs from when they last did.
     pub(crate) async fn retire_network(&self, version: &str, cutoff: Timestamp) -> Result<(), Error> {
-        let used = match self.current_version().await? {
+        let used = match self.networks.current_version().await? {
             Some(current) if current == version => Some(Timestamp::now().max(cutoff)),
             _ => Document::read(&self.table, &retired_key(version)).await?.map(|at| at.parse()).transpose()?,
         };
@@ -93,14 +105,14 @@ impl Store {
         self.table.delete(&retired_key(version)).await
     }
 
-    pub(crate) async fn erase(&self, docket: &Docket) -> Result<(), Error> {
+    pub(crate) async fn erase(&self, record: &CaseRecord) -> Result<(), Error> {
         let table = &self.table;
-        for (number, mut act) in (1..).zip(self.acts(docket.id()).await?) {
+        for (number, mut act) in (1..).zip(self.records.events(record.id()).await?) {
             act.erase();
-            Document::of(&act)?.write(table, &act_key(docket.id(), number)).await?;
+            Document::of(&act)?.write(table, &act_key(record.id(), number)).await?;
         }
-        for revision in 1..=docket.summary.revision {
-            let case = self.case(&docket.id().run(revision));
+        for revision in 1..=record.summary.revision {
+            let case = Case::new(table.clone(), record.id().run(revision));
             let mut received: Received = case.received().await?;
             received.erased.get_or_insert_with(|| fingerprint(&received.event));
             received.payer = Default::default();
@@ -115,10 +127,10 @@ impl Store {
                 blank_at(table, &key).await?;
             }
         }
-        for key in self.outgoing_of(&docket.summary).await? {
+        for key in self.outbox.outgoing_of(&record.summary).await? {
             blank_at(table, &key).await?;
         }
-        self.forget_origins(&self.case(docket.id())).await?;
+        self.forget_origins(&Case::new(table.clone(), record.id().clone())).await?;
         self.count_erasure();
         Ok(())
     }

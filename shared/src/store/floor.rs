@@ -4,10 +4,10 @@ use std::time::Duration;
 
 use jiff::{SignedDuration, Timestamp};
 
-use super::Store;
-use super::document::Document;
+use super::networks::Networks;
 use crate::Error;
 use crate::table::Key;
+use crate::table::document::Document;
 
 /// Longer than the check of an approval, and well inside the time that a message's step has.
 const LONGEST: SignedDuration = SignedDuration::from_secs(10);
@@ -17,7 +17,7 @@ fn floor_key() -> Key {
     Key::new("network", "floor")
 }
 
-impl Store {
+impl Networks {
     /// It lapses by itself, so a holder that dies only delays the feed.
     pub(crate) async fn take_floor(&self) -> Result<(), Error> {
         self.hold_floor(Timestamp::now() + LONGEST).await

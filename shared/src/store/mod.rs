@@ -9,7 +9,7 @@
 //! | `network` | `floor` | Until when messages wait for an approval |
 //! | `case#RUN` | one for each step | See [`Case`] |
 //! | `room#ID` | `docket`, `act#N` | Where a case stands, and what was done to it |
-//! | `room#open`, `room#all` | one for each case | Copies of the dockets, for lists |
+//! | `room#open`, `room#all` | one for each case | Copies of the records, for lists |
 //! | `room#closed` | `latest` | Something new whenever a case closes, for the search |
 //! | `room#standing` | one for each case | Its disruptions, while they stand |
 //! | `room#outbox` | by time | Plans and notices that have yet to be sent |
@@ -17,66 +17,70 @@
 //! | `room#kept` | by time | What the retention period will end |
 
 mod case;
-mod docket;
-mod document;
-mod dossier;
+mod case_record;
+mod effort;
 mod entry;
 mod erasure;
 mod floor;
-mod live;
 mod network_log;
+mod networks;
 mod outbox;
-mod records;
+pub mod questions;
+mod run_store;
 mod source;
 mod tasks;
+mod ticket_id;
+mod untold;
 
 use std::sync::Arc;
-use std::sync::atomic::AtomicU64;
-
-use skymarshal_engine::{Network, Situation};
-use tokio::sync::Mutex;
 
 pub use self::case::Case;
-pub(crate) use self::docket::{Act, Docket};
-pub use self::docket::{Price, Summary};
-pub(crate) use self::document::Document;
-pub use self::dossier::Dossier;
+use self::case_record::CaseRecords;
+pub(crate) use self::case_record::{CaseEvent, Price};
+pub use self::case_record::{CaseRecord, Standing, Summary};
 pub(crate) use self::entry::Entry;
-pub(crate) use self::erasure::{ERASED, Kept};
-pub use self::live::{Live, Standing};
+use self::erasure::Retention;
+pub use self::erasure::{ERASED, Kept};
+pub use self::networks::Live;
+use self::networks::{Networks, network_key};
+use self::outbox::Outbox;
 pub use self::outbox::Outgoing;
-pub use self::records::{Basis, CaseId, Opened, Received, Settings, Stage};
+pub use self::run_store::RunStore;
 pub use self::source::Continuity;
-use crate::effort::Memory;
-use crate::knowledge::Shelf;
-use crate::table::{Key, Table};
-use crate::{Error, compute};
+pub use self::ticket_id::TicketId;
+pub use self::untold::{UNTOLD, Untold};
+use crate::controls::{AnswerCache, ControlStore};
+use crate::run::CaseId;
+use crate::shelf::Shelf;
+use crate::table::Table;
 
+/// One process's way to the table, subject by subject.
 #[derive(Clone)]
 pub struct Store {
-    pub(crate) table: Table,
-    /// The network last used. A version names its content, so this cannot go stale.
-    cached: Arc<Mutex<Option<Versioned>>>,
-    /// Held by a message while it changes the network. Racing, all but one would store a whole network for nothing.
-    feed: Arc<Mutex<()>>,
-    pub(crate) answers: Memory,
+    pub table: Table,
+    pub networks: Networks,
+    pub records: CaseRecords,
+    pub outbox: Outbox,
+    pub retention: Retention,
+    pub controls: ControlStore,
+    pub cache: AnswerCache,
     pub(crate) shelf: Shelf,
-    erasures: Arc<AtomicU64>,
-}
-
-struct Versioned {
-    version: String,
-    network: Arc<Network>,
-}
-
-fn network_key(version: &str) -> Key {
-    Key::new(format!("network#{version}"), "network")
 }
 
 impl Store {
     pub fn new(table: Table) -> Self {
-        let (cached, answers, shelf, erasures) = Default::default();
-        Self { table, feed: Arc::default(), cached, answers, shelf, erasures }
+        let (networks, cache) = (Networks::new(table.clone()), AnswerCache::new(table.clone()));
+        let records = CaseRecords { table: table.clone(), networks: networks.clone() };
+        let outbox = Outbox { table: table.clone() };
+        let retention = Retention {
+            table: table.clone(),
+            networks: networks.clone(),
+            records: records.clone(),
+            outbox: outbox.clone(),
+            erasures: Arc::default(),
+        };
+        let controls = ControlStore { table: table.clone(), cache: cache.clone() };
+        Self { table, networks, records, outbox, retention, controls, cache, shelf: Shelf::default() }
     }
 
     pub fn case(&self, id: &CaseId) -> Case {
@@ -84,34 +88,7 @@ impl Store {
     }
 
     /// Its partition is `KIND#ID`.
-    pub fn dossier(&self, kind: &str, id: &str) -> Dossier {
-        Dossier::new(self.table.clone(), kind, id.to_owned())
-    }
-
-    pub async fn network(&self, version: &str) -> Result<Arc<Network>, Error> {
-        // Held while reading, so that steps which start together share one read.
-        let mut cached = self.cached.lock().await;
-        if let Some(known) = cached.as_ref().filter(|known| known.version == version) {
-            return Ok(known.network.clone());
-        }
-        let document = Document::read(&self.table, &network_key(version)).await?;
-        let document = document.ok_or_else(|| Error::NotFound(format!("network {version} is not in the table")))?;
-        let network = Arc::new(compute(move || document.parse::<Network>()).await??);
-        *cached = Some(Versioned { version: version.to_owned(), network: network.clone() });
-        Ok(network)
-    }
-
-    /// The situation that the case was opened on.
-    pub async fn situation(&self, opened: &Opened) -> Result<Situation, Error> {
-        let (network, Opened { now, disruptions, what_if, basis, .. }) =
-            (self.network(&opened.network).await?, opened.clone());
-        let disruptions = [basis.earlier, disruptions].concat();
-        let situation =
-            compute(move || Situation::beside(network, now, &disruptions, basis.elsewhere)?.supposing(&what_if))
-                .await?;
-        let mut situation =
-            situation.map_err(|problems| Error::internal("the case no longer fits its network", &problems))?;
-        situation.recorded.clone_from(&opened.basis.recorded);
-        Ok(situation)
+    pub fn run_store(&self, kind: &str, id: &str) -> RunStore {
+        RunStore::new(self.table.clone(), kind, id.to_owned())
     }
 }

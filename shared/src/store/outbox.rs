@@ -2,13 +2,14 @@
 //! and something may be sent twice.
 
 use jiff::Timestamp;
+use recovery::arbitration::PlanView;
 use serde::{Deserialize, Serialize};
-use skymarshal_engine::PlanView;
 
-use super::document::Document;
-use super::{CaseId, Store, Summary};
+use super::Summary;
 use crate::Error;
-use crate::table::Key;
+use crate::run::CaseId;
+use crate::table::document::Document;
+use crate::table::{Key, Table};
 
 const OUTBOX: &str = "room#outbox";
 const PAGE: usize = 10;
@@ -58,9 +59,14 @@ fn fresh_id(kind: &str, case_id: &CaseId) -> String {
     format!("{kind}-{:017}-{case_id}", Timestamp::now().as_microsecond())
 }
 
-impl Store {
+#[derive(Clone)]
+pub struct Outbox {
+    pub(super) table: Table,
+}
+
+impl Outbox {
     /// Notices first, then plans, from the first whose id is above `after`.
-    pub async fn outbox(&self, after: &str, most: usize) -> Result<Vec<Outgoing>, Error> {
+    pub async fn plans(&self, after: &str, most: usize) -> Result<Vec<Outgoing>, Error> {
         let page = Document::page(&self.table, OUTBOX, after, most).await?;
         Ok(page.into_iter().map(|(_, outgoing)| outgoing).collect())
     }

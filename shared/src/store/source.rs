@@ -3,14 +3,16 @@
 use std::sync::Arc;
 
 use jiff::Timestamp;
+use model::network::Network;
 use serde::{Deserialize, Serialize};
 use serde_json::json;
-use skymarshal_engine::Network;
 
-use super::document::Document;
-use super::{Act, Store, network_key};
+use super::networks::Networks;
+use super::{CaseEvent, network_key};
+use crate::Error;
+use crate::runtime::compute;
 use crate::table::Key;
-use crate::{Error, compute};
+use crate::table::document::Document;
 
 /// How far back an upload is looked for, among the changes by hand.
 const LATEST_CHANGES: usize = 1000;
@@ -39,7 +41,7 @@ fn source_key() -> Key {
     Key::new("network", "source")
 }
 
-impl Store {
+impl Networks {
     /// Files that prove to be the store's own are noted as such.
     pub async fn continuity(&self, digest: &str, network: Arc<Network>) -> Result<Continuity, Error> {
         let Some(current) = self.current_version().await? else { return Ok(Continuity::Fresh) };
@@ -66,9 +68,9 @@ impl Store {
 
     /// As [`Self::load_network_of`]. If it takes the place of a network, the network's log says so.
     pub async fn load_files(&self, digest: &str, network: Arc<Network>, saved_at: Timestamp) -> Result<(), Error> {
-        let replaced = |_| Act::new("replaced", None, json!({ "legs": network.leg_count() }));
+        let replaced = |_| CaseEvent::new("replaced", None, json!({ "legs": network.leg_count() }));
         let act = self.current_version().await?.map(replaced);
-        self.note_source(digest, self.replace_network(network, saved_at, act).await?).await
+        self.note_source(digest, self.replace(network, saved_at, act).await?).await
     }
 
     async fn note_source(&self, digest: &str, version: String) -> Result<(), Error> {

@@ -1,4 +1,4 @@
-//! A dossier's delegated tasks. Each step of a task is an item that is written once, under a key that sorts after the
+//! A run store's delegated tasks. Each step of a task is an item that is written once, under a key that sorts after the
 //! steps before it, so a late owner cannot undo the end of its task.
 
 use std::collections::BTreeMap;
@@ -6,11 +6,13 @@ use std::time::Duration;
 
 use futures::future::try_join_all;
 use serde_json::json;
-use skymarshal_engine::delegation::{Order, Task, TaskState};
+use text::words::digest;
+use tiers::delegation::{Order, Task, TaskState};
 
-use super::Dossier;
-use super::document::{Document, digest};
-use crate::{AuditEvent, Error};
+use super::RunStore;
+use crate::Error;
+use crate::audit::AuditEvent;
+use crate::table::document::Document;
 
 const TASK: &str = "task#";
 
@@ -33,7 +35,7 @@ fn name(task: &Task) -> String {
     }
 }
 
-impl Dossier {
+impl RunStore {
     fn task_id(&self, key: &str) -> String {
         format!("task-{}", digest(format!("{}#{key}", self.correlation_id).as_bytes()))
     }
@@ -53,15 +55,15 @@ impl Dossier {
     }
 
     /// Begins an attempt that has `allowed` to run. A task that has ended comes back unchanged.
-    pub async fn start_task(&self, owner: &str, key: &str, allowed: Duration) -> Result<Option<Moved>, Error> {
+    pub async fn start_task(&self, owner: &str, key: &str, allowed: Duration) -> Result<Moved, Error> {
         match self.task(key).await? {
             Some(task) if task.owner != owner => Err(Error::BadRequest(format!("{} is not {owner}'s task", task.id))),
             Some(task) => {
                 let timeout_seconds = allowed.as_secs_f64().ceil() as u32;
                 let task = if task.state.is_open() { Task { timeout_seconds, ..task } } else { task };
-                self.move_task(owner, task, &[TaskState::Running]).await.map(Some)
+                self.move_task(owner, task, &[TaskState::Running]).await
             }
-            None => Ok(None),
+            None => Err(Error::NotFound(format!("{} has no task {key}", self.correlation_id))),
         }
     }
 

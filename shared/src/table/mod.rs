@@ -1,6 +1,7 @@
 //! One DynamoDB table with string keys `pk` and `sk`. Every read is strongly consistent.
 
 mod batch;
+pub(crate) mod document;
 mod transaction;
 mod update;
 
@@ -15,13 +16,14 @@ use aws_sdk_dynamodb::types::{
 use aws_sdk_dynamodb::{Client, Config};
 use jiff::Timestamp;
 
-pub use self::batch::Fetched;
-pub(crate) use self::transaction::{Expect, Turns, Write};
+pub use self::document::Document;
+use self::transaction::Expect;
+pub use self::transaction::{Turns, Write};
 pub(crate) use self::update::{Update, count_in};
 use crate::Error;
 
 /// The attribute that the table's time to live reads.
-pub const EXPIRES: &str = "expires";
+const EXPIRES: &str = "expires";
 const LONGEST_CREATION: Duration = Duration::from_secs(120);
 
 pub type Item = HashMap<String, AttributeValue>;
@@ -71,7 +73,7 @@ impl Table {
 
     /// The same table, but the documents written through it are deleted some time after `expiry`. That may be days
     /// after, so a reader must keep the time too.
-    pub(crate) fn until(&self, expiry: Timestamp) -> Self {
+    pub fn until(&self, expiry: Timestamp) -> Self {
         Self { expiry: Some(expiry), ..self.clone() }
     }
 
@@ -122,7 +124,7 @@ impl Table {
     }
 
     /// Writes the item unless its key is taken, and says whether it did.
-    pub async fn put_new(&self, item: Item) -> Result<bool, Error> {
+    pub(crate) async fn put_new(&self, item: Item) -> Result<bool, Error> {
         let request = self.client.put_item().table_name(&self.name).set_item(Some(item));
         match request.condition_expression("attribute_not_exists(pk)").send().await {
             Ok(_) => Ok(true),
@@ -133,7 +135,7 @@ impl Table {
         }
     }
 
-    pub(crate) async fn delete(&self, key: &Key) -> Result<(), Error> {
+    pub async fn delete(&self, key: &Key) -> Result<(), Error> {
         let request = self.client.delete_item().table_name(&self.name).set_key(Some(key.item()));
         request.send().await.map(drop).map_err(|error| Error::from_sdk("DeleteItem", error))
     }

@@ -14,13 +14,13 @@ use crate::Error;
 const LOST: [&str; 5] =
     ["None", "ConditionalCheckFailed", "TransactionConflict", "ThrottlingError", "ProvisionedThroughputExceeded"];
 
-pub(crate) enum Write {
+pub enum Write {
     Put(Item, Expect),
     Delete(Key),
 }
 
 /// What a key must hold for the transaction to happen.
-pub(crate) enum Expect {
+pub enum Expect {
     Anything,
     Absent,
     Body(Vec<u8>),
@@ -28,7 +28,7 @@ pub(crate) enum Expect {
 
 impl Table {
     /// Says whether it happened. If not, the caller reads again and takes another of its [`Turns`].
-    pub(crate) async fn transact(&self, writes: Vec<Write>) -> Result<bool, Error> {
+    pub async fn transact(&self, writes: Vec<Write>) -> Result<bool, Error> {
         let items = writes.into_iter().map(|write| self.describe(write)).collect::<Result<_, _>>()?;
         let Err(error) = self.client.transact_write_items().set_transact_items(Some(items)).send().await else {
             return Ok(true);
@@ -66,14 +66,16 @@ impl Table {
 }
 
 /// The pauses of a writer that lost to another. Someone wins each round, so twenty rivals all get through.
-pub(crate) struct Turns(ExponentialBackoff);
+pub struct Turns(ExponentialBackoff);
 
-impl Turns {
-    pub fn new() -> Self {
+impl Default for Turns {
+    fn default() -> Self {
         let pauses = ExponentialBuilder::new().with_min_delay(Duration::from_millis(5)).with_jitter();
         Self(pauses.with_max_delay(Duration::from_millis(250)).with_max_times(24).build())
     }
+}
 
+impl Turns {
     pub async fn wait(&mut self) -> Result<(), Error> {
         let pause = self.0.next().ok_or_else(|| Error::StoreUnavailable("other writers kept winning".to_owned()))?;
         tokio::time::sleep(pause).await;

@@ -2,10 +2,12 @@ use std::time::Duration;
 
 use futures::future::join_all;
 use jiff::{SignedDuration, Timestamp};
+use model::model_call::{Fault, Role};
 use serde_json::{Value, json};
 use skymarshal_shared::Store;
-use skymarshal_shared::effort::{Payer, Spending};
-use skymarshal_shared::models::{Fault, Question, Role};
+use skymarshal_shared::controls::Spending;
+use skymarshal_shared::models::Question;
+use tiers::Payer;
 use tokio::time::Instant;
 
 use super::store_with;
@@ -14,7 +16,7 @@ use crate::scripted_models::{Say, Server};
 const CALL: Duration = Duration::from_secs(30);
 
 async fn spending(store: &Store, user: &str) -> Spending {
-    store.spending(&store.controls().await.unwrap(), &Payer::of(user), Timestamp::now()).await.unwrap()
+    store.controls.spending(&store.controls.get().await.unwrap(), &Payer::of(user), Timestamp::now()).await.unwrap()
 }
 
 fn question() -> Question {
@@ -31,8 +33,8 @@ async fn a_hundred_callers_at_once_get_exactly_what_each_budget_holds() {
         let callers = (0..100).map(|caller| {
             let store = store.clone();
             tokio::spawn(async move {
-                let purse = store.purse(&Payer::of(&format!("user-{}", caller % users))).await.unwrap();
-                let Ok(hold) = purse.reserve(10_000, CALL).await else { return 0 };
+                let budget = store.controls.budget(&Payer::of(&format!("user-{}", caller % users))).await.unwrap();
+                let Ok(hold) = budget.reserve(10_000, CALL).await else { return 0 };
                 hold.settle(10_000).await;
                 1
             })
@@ -48,7 +50,7 @@ async fn a_hundred_callers_at_once_get_exactly_what_each_budget_holds() {
 async fn a_hundred_model_calls_at_once_stay_within_the_budget() {
     let (store, server) =
         (store_with("[budgets]\nuser_day = 0.03").await, Server::saying([Say::Tool(json!({}))]).await);
-    let models = server.bedrock().paid_from(store.purse(&Payer::of("feed")).await.unwrap());
+    let models = server.bedrock().paid_from(store.controls.budget(&Payer::of("feed")).await.unwrap());
     let ask = |_| models.ask::<Value>(question(), Instant::now() + CALL, |_| Ok(()));
     let answers = join_all((0..100).map(ask)).await;
     let paid: u64 = answers.iter().map(|answer| answer.call.micro_dollars).sum();
@@ -62,37 +64,41 @@ async fn a_hundred_model_calls_at_once_stay_within_the_budget() {
 #[tokio::test]
 async fn a_dead_callers_money_comes_free_but_not_while_its_call_may_run() {
     let store = store_with("[budgets]\nuser_day = 1\noverall_day = 1").await;
-    let (purse, noon) =
-        (store.purse(&Payer::of("feed")).await.unwrap(), "2030-03-05T12:00:00Z".parse::<Timestamp>().unwrap());
+    let (budget, noon) = (
+        store.controls.budget(&Payer::of("feed")).await.unwrap(),
+        "2030-03-05T12:00:00Z".parse::<Timestamp>().unwrap(),
+    );
     let later = |seconds| noon + SignedDuration::from_secs(seconds);
-    let dead = purse.reserve_at(noon, 1_000_000, CALL).await.unwrap();
-    assert!(purse.reserve_at(later(89), 1, CALL).await.is_err());
-    purse.reserve_at(later(91), 1_000_000, CALL).await.unwrap().settle(400_000).await;
+    let dead = budget.reserve_at(noon, 1_000_000, CALL).await.unwrap();
+    assert!(budget.reserve_at(later(89), 1, CALL).await.is_err());
+    budget.reserve_at(later(91), 1_000_000, CALL).await.unwrap().settle(400_000).await;
     dead.settle(0).await;
-    assert!(purse.reserve_at(later(92), 600_001, CALL).await.is_err(), "a late settlement frees nothing twice");
-    assert!(purse.reserve_at(later(92), 600_000, CALL).await.is_ok());
+    assert!(budget.reserve_at(later(92), 600_001, CALL).await.is_err(), "a late settlement frees nothing twice");
+    assert!(budget.reserve_at(later(92), 600_000, CALL).await.is_ok());
 }
 
 #[tokio::test]
 async fn days_begin_afresh_within_the_months_budget_and_spend_is_projected() {
     let store = store_with("[budgets]\nusers.feed = { day = 1, month = 1.5 }").await;
-    let (purse, day) = (store.purse(&Payer::of("feed")).await.unwrap(), |date: &str| {
+    let (budget, day) = (store.controls.budget(&Payer::of("feed")).await.unwrap(), |date: &str| {
         format!("2030-{date}T12:00:00Z").parse().unwrap()
     });
-    purse.reserve_at(day("04-01"), 900_000, CALL).await.unwrap().settle(800_000).await;
-    let seen = store.spending(&store.controls().await.unwrap(), &Payer::of("feed"), day("04-01")).await.unwrap();
+    budget.reserve_at(day("04-01"), 900_000, CALL).await.unwrap().settle(800_000).await;
+    let seen =
+        store.controls.spending(&store.controls.get().await.unwrap(), &Payer::of("feed"), day("04-01")).await.unwrap();
     assert_eq!((seen.user_day.projected, seen.user_day.alert, seen.user_month.alert), (1_600_000, true, false));
-    let why = purse.reserve_at(day("04-02"), 800_000, CALL).await.err().unwrap();
+    let why = budget.reserve_at(day("04-02"), 800_000, CALL).await.err().unwrap();
     assert!(why.detail.contains("monthly budget of USD 1.50"), "{why}");
-    assert!(purse.reserve_at(day("04-02"), 700_000, CALL).await.is_ok());
-    assert!(purse.reserve_at(day("05-01"), 1_000_000, CALL).await.is_ok());
+    assert!(budget.reserve_at(day("04-02"), 700_000, CALL).await.is_ok());
+    assert!(budget.reserve_at(day("05-01"), 1_000_000, CALL).await.is_ok());
 }
 
 #[tokio::test]
 async fn a_refused_request_costs_nothing_and_one_that_hangs_costs_its_reservation() {
     for (say, costs) in [(Say::Error(400, "ValidationException"), false), (Say::Hang, true)] {
         let (store, server) = (store_with("").await, Server::saying([say]).await);
-        let models = server.bedrock_with("fallback = []").paid_from(store.purse(&Payer::of("feed")).await.unwrap());
+        let models =
+            server.bedrock_with("fallback = []").paid_from(store.controls.budget(&Payer::of("feed")).await.unwrap());
         assert!(
             models.ask::<Value>(question(), Instant::now() + Duration::from_secs(2), |_| Ok(())).await.value.is_err()
         );

@@ -1,11 +1,12 @@
 use std::time::Duration;
 
+use model::demands::Demands;
 use skymarshal::embedded;
-use skymarshal_engine::measures::Cached;
-use skymarshal_engine::routing::{Controls, Demands};
 use skymarshal_shared::Store;
-use skymarshal_shared::effort::CacheKey;
+use skymarshal_shared::controls::CacheKey;
 use skymarshal_shared::models::Models;
+use tiers::Controls;
+use tiers::measures::Cached;
 
 use super::{routed, store_with};
 use crate::scripted_models::bedrock_at;
@@ -20,11 +21,11 @@ fn key(text: &str) -> CacheKey {
 }
 
 async fn keep(store: &Store, text: &str, confidence: f64, paid: bool) {
-    store.keep_answer(&routed(store, Demands::default(), &models("")).await, &key(text), &text, confidence, paid).await;
+    store.cache.keep(&routed(store, Demands::default(), &models("")).await, &key(text), &text, confidence, paid).await;
 }
 
 async fn found(store: &Store, key: CacheKey) -> Option<Cached> {
-    store.cached::<String>(&routed(store, Demands::default(), &models("")).await, &key).await.map(|(_, how)| how)
+    store.cache.get::<String>(&routed(store, Demands::default(), &models("")).await, &key).await.map(|(_, how)| how)
 }
 
 async fn two_instances() -> [Store; 2] {
@@ -72,8 +73,8 @@ async fn clearing_by_pattern_reaches_every_instance_and_spares_the_rest() {
     let [one, other] = two_instances().await;
     keep(&one, "When is a Hotel owed?", 0.9, true).await;
     keep(&one, "When is a meal owed?", 0.9, true).await;
-    other.clear_cache("search: *hotel*owed", None).await.unwrap();
-    other.clear_cache("meal", Some(1)).await.unwrap();
+    other.cache.clear("search: *hotel*owed", None).await.unwrap();
+    other.cache.clear("meal", Some(1)).await.unwrap();
     for store in [&one, &other] {
         assert_eq!(found(store, key("When is a Hotel owed?")).await, None);
         assert!(found(store, key("When is a meal owed?")).await.is_some());
@@ -89,9 +90,9 @@ async fn a_tier_keeps_to_its_size_and_its_time() {
         keep(&store, &number.to_string(), 0.9, true).await;
         assert!(found(&store, key("0")).await.is_some(), "one that is in use stays");
     }
-    let figures = &store.cache_figures(&store.controls().await.unwrap()).await.unwrap()[1];
+    let figures = &store.cache.figures(&store.controls.get().await.unwrap()).await.unwrap()[1];
     assert_eq!((figures.in_process, figures.shared), (3, 3));
-    store.set_controls(&Controls::from_toml(limited(1, 3).as_bytes()).unwrap()).await.unwrap();
+    store.controls.set(&Controls::from_toml(limited(1, 3).as_bytes()).unwrap()).await.unwrap();
     tokio::time::sleep(Duration::from_secs(1)).await;
     assert_eq!(found(&store, key("19")).await, None);
 }

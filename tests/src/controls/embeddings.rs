@@ -2,8 +2,9 @@ use std::time::Duration;
 
 use axum::http::{StatusCode, Uri};
 use axum::{Json, Router};
+use model::model_call::Fault;
 use serde_json::{Value, json};
-use skymarshal_shared::models::{Fault, Models};
+use skymarshal_shared::models::Models;
 use tokio::time::Instant;
 
 use crate::scripted_models::{bedrock_at, catalogue};

@@ -1,8 +1,10 @@
+use model::demands::{Demands, Preference};
+use model::model_call::{ModelCall, Role};
 use serde_json::json;
-use skymarshal_engine::routing::{Controls, Demands, Preference, Variant, classify_question};
-use skymarshal_shared::effort::{Payer, Spent};
-use skymarshal_shared::models::{Call, Models, Role};
+use skymarshal_shared::controls::Spent;
+use skymarshal_shared::models::Models;
 use skymarshal_shared::{Error, Store};
+use tiers::{Controls, Payer, Variant, classify_question};
 
 use super::{demands, routed, store_with};
 
@@ -13,11 +15,14 @@ const EXPERIMENT: &str = "[experiment]\nname = 'thrift'\nkind = 'question'\nmetr
 async fn ask(store: &Store, units: std::ops::Range<usize>) {
     for unit in units.map(|unit| unit.to_string()) {
         let (class, from) = (classify_question("How many?"), (&Demands::default(), &Payer::default()));
-        let routed = store.route_unit(&unit, jiff::Timestamp::now(), class, from, &Models::default()).await.unwrap();
+        let routed =
+            store.controls.route_unit(&unit, jiff::Timestamp::now(), class, from, &Models::default()).await.unwrap();
         let mut spent = Spent::default();
-        spent
-            .call("planner", &Call { micro_dollars: 1000 * u64::from(routed.route.tier), ..Call::new(Role::Business) });
-        store.measure(&unit, &routed, &spent).await;
+        spent.call(
+            "planner",
+            &ModelCall { micro_dollars: 1000 * u64::from(routed.route.tier), ..ModelCall::new(Role::Business) },
+        );
+        store.controls.measure(&unit, &routed, &spent).await;
     }
 }
 
@@ -27,15 +32,15 @@ async fn a_winner_is_promoted_only_once_both_samples_are_full() {
     for _ in 0..3 {
         ask(&store, 0..40).await;
     }
-    let trial = store.trial(&store.controls().await.unwrap()).await.unwrap().unwrap();
+    let trial = store.controls.trial(&store.controls.get().await.unwrap()).await.unwrap().unwrap();
     assert_eq!(trial.control.observations + trial.challenger.observations, 40, "a unit counts once");
     assert!(trial.difference.unwrap().high < 0.0 && trial.p_value.is_none());
-    assert!(matches!(store.promote().await, Err(Error::Conflict(why)) if why.contains("needs 30 outcomes")));
+    assert!(matches!(store.controls.promote().await, Err(Error::Conflict(why)) if why.contains("needs 30 outcomes")));
 
     ask(&store, 40..120).await;
-    let promoted = store.promote().await.unwrap();
+    let promoted = store.controls.promote().await.unwrap();
     assert_eq!((promoted.routing.prefer, &promoted.experiment), (Preference::Cost, &None));
-    assert_eq!(store.controls().await.unwrap(), promoted);
+    assert_eq!(store.controls.get().await.unwrap(), promoted);
 }
 
 #[tokio::test]

@@ -7,15 +7,16 @@ mod experiments;
 mod recoveries;
 mod router;
 
+use model::demands::Demands;
 use serde_json::Value;
-use skymarshal_engine::routing::{Controls, Demands, classify_question};
 use skymarshal_shared::Store;
-use skymarshal_shared::effort::{Payer, Routed};
+use skymarshal_shared::controls::Routed;
 use skymarshal_shared::models::Models;
+use tiers::{Controls, Payer, classify_question};
 
 async fn store_with(controls: &str) -> Store {
     let store = Store::new(skymarshal::embedded::table().await.unwrap());
-    store.set_controls(&Controls::from_toml(controls.as_bytes()).unwrap()).await.unwrap();
+    store.controls.set(&Controls::from_toml(controls.as_bytes()).unwrap()).await.unwrap();
     store
 }
 
@@ -25,6 +26,7 @@ fn demands(json: Value) -> Demands {
 
 async fn routed(store: &Store, demands: Demands, models: &Models) -> Routed {
     store
+        .controls
         .route(classify_question("How many flights are there?"), &demands, &Payer::of("duty-manager"), models)
         .await
         .unwrap()

@@ -1,11 +1,11 @@
 use serde_json::{Value, json};
 use skymarshal::driver::{Watch, call_agent, recover_watched};
 use skymarshal_api::{Identity, Role};
-use skymarshal_engine::routing::Controls;
-use skymarshal_shared::store::Settings;
+use skymarshal_shared::run::Settings;
+use tiers::Controls;
 
 use super::demands;
-use crate::room::Service;
+use crate::cases::Service;
 use crate::scripted_models::{Say, Server};
 use crate::support::loaded;
 
@@ -49,7 +49,7 @@ async fn every_tier_finds_the_same_breaches() {
 #[tokio::test]
 async fn a_spent_budget_cuts_the_models_and_nothing_else() {
     let (store, mut event) = loaded("standby-crew").await;
-    store.set_controls(&Controls::from_toml(b"[budgets]\noverall_day = 0").unwrap()).await.unwrap();
+    store.controls.set(&Controls::from_toml(b"[budgets]\noverall_day = 0").unwrap()).await.unwrap();
     event.routing = demands(json!({ "tier": 3 }));
     let server = Server::saying([Say::Tool(json!({}))]).await;
     let watch = Watch::default().with_models(server.bedrock());

@@ -1,11 +1,12 @@
+use desk::classify_message;
+use model::demands::{Demands, Preference};
+use model::model_call::{ModelCall, Role};
 use proptest::prelude::*;
 use serde_json::json;
-use skymarshal_engine::measures::{Cached, Trigger};
-use skymarshal_engine::routing::{
-    Controls, Demands, Estimate, Kind, Policy, Preference, Route, classify_message, classify_question,
-};
-use skymarshal_shared::effort::{Payer, Spent};
-use skymarshal_shared::models::{Call, Models, Role};
+use skymarshal_shared::controls::Spent;
+use skymarshal_shared::models::Models;
+use tiers::measures::{Cached, Trigger};
+use tiers::{Controls, Estimate, Kind, Payer, Policy, Route, classify_question};
 
 use super::{demands, routed, store_with};
 use crate::support::runner;
@@ -95,17 +96,17 @@ async fn estimates_and_figures_follow_what_was_recorded() {
             spent.escalate(1, next, cause);
         }
         if number < 9 {
-            spent.call("planner", &Call { micro_dollars: 4000, throttled: 2, ..Call::new(Role::Business) });
+            spent.call("planner", &ModelCall { micro_dollars: 4000, throttled: 2, ..ModelCall::new(Role::Business) });
         }
         (spent.cache, spent.right) = (if number < 9 { Cached::Miss } else { Cached::Hit }, Some(false));
-        store.measure(&number.to_string(), &routed, &spent).await;
-        let again = store.measure(&number.to_string(), &routed, &spent).await;
+        store.controls.measure(&number.to_string(), &routed, &spent).await;
+        let again = store.controls.measure(&number.to_string(), &routed, &spent).await;
         let added = Vec::from_iter(again.escalations.iter().map(|it| (it.cause, it.added_micro_dollars)));
         assert_eq!(added, Vec::from_iter((number < 2).then_some((Trigger::LowConfidence, 4000))));
     }
     let estimate = routed(&store, Demands::default(), &none).await.route.estimate;
     assert_eq!((estimate.outcomes, estimate.micro_dollars, estimate.accuracy), (7, 2800, 0.21));
-    let figures = store.stats(2, &Payer::default()).await.unwrap().summary;
+    let figures = store.controls.stats(2, &Payer::default()).await.unwrap().summary;
     let tier = &figures.tiers[0];
     assert_eq!(
         (tier.requests, tier.cache_hits, tier.escalations, tier.throttled, tier.micro_dollars),

@@ -4,15 +4,15 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::time::Duration;
 
+use desk::{Draft, Review};
 use jiff::{SignedDuration, Timestamp};
 use serde_json::json;
 use skymarshal::desk::{Agents, call_agent, driven};
-use skymarshal_engine::delegation::REGISTRY;
-use skymarshal_engine::desk::{Draft, Review};
-use skymarshal_shared::desk::Letter;
-use skymarshal_shared::desk::agent::{Attempt, Checked, DeskAgent, Job, Work};
-use skymarshal_shared::room::Flow;
+use skymarshal_shared::cases::Flow;
 use skymarshal_shared::{Error, Pending};
+use skymarshal_tickets::agent::{Attempt, Checked, DeskAgent, Job, Work};
+use skymarshal_tickets::{Letter, TicketStore, Tickets};
+use tiers::delegation::REGISTRY;
 
 use super::{Desk, PATIENCE, path, reply};
 
@@ -129,7 +129,7 @@ async fn a_draft_that_leaves_a_request_unanswered_or_cites_an_old_source_is_revi
 async fn validation_finds_a_restricted_line_that_triage_passed_over() {
     let careless: Agents = Arc::new(|agent, context, step| match agent {
         DeskAgent::Triage => Box::pin(async move {
-            let triage = skymarshal_engine::desk::Triage::of("When do we leave?", None);
+            let triage = desk::Triage::of("When do we leave?", None);
             Attempt::begin(agent, context, step).await?.report(Work::Sorted(Box::new(triage))).await
         }),
         _ => call_agent(agent, context, step),
@@ -148,7 +148,7 @@ async fn only_the_coordinator_sends_and_only_the_text_that_passed() {
     assert!(ticket["reasons"] == json!(["agent_failed"]) && !desk.outbox().await.concat().contains("EUR"));
 
     let id = ticket["ticket_id"].as_str().unwrap().parse().unwrap();
-    let turn = desk.service.room.store.turn(&id, 1).await.unwrap();
+    let turn = TicketStore::of(&desk.service.cases.store).turn(&id, 1).await.unwrap();
     let send =
         |who, checked: &Checked| Letter::new(who, (&id, "LATE1", &turn), "Refunded.".to_owned(), checked).is_ok();
     for agent in REGISTRY {
@@ -163,9 +163,9 @@ async fn the_sweep_starts_a_turn_that_was_left_and_hands_over_one_that_is_lost()
     for (minutes, status) in [(0, "running"), (1, "resolved"), (21, "escalated")] {
         let mut desk = Desk::open().await;
         let idle = Arc::new(|_| -> Pending<()> { Box::pin(async { Ok(()) }) });
-        desk.service.room = desk.service.room.clone().driving(Flow::Desk, idle);
+        desk.service.cases = desk.service.cases.clone().driving(Flow::Desk, idle);
         let ticket = desk.write("LATE1", QUESTION).await;
-        driven(desk.service.room.clone())
+        Tickets::of(&driven(desk.service.cases.clone()))
             .sweep_desk(Timestamp::now() + SignedDuration::from_mins(minutes))
             .await
             .unwrap();

@@ -5,16 +5,16 @@ use std::sync::{Arc, Mutex};
 use jiff::{SignedDuration, Timestamp};
 use serde_json::{Value, json};
 use skymarshal::desk::driven;
-use skymarshal_shared::Room;
-use skymarshal_shared::desk::Message;
-use skymarshal_shared::room::Flow;
+use skymarshal_shared::CaseService;
+use skymarshal_shared::cases::Flow;
+use skymarshal_tickets::{Message, Tickets};
 
 use super::Desk;
 
 const PLACES: usize = 2;
 
 struct Line {
-    room: Room,
+    cases: CaseService,
     /// Started and not yet ended, each once.
     runs: Arc<Mutex<Vec<Value>>>,
 }
@@ -30,13 +30,13 @@ impl Line {
             }
             Box::pin(async { Ok(()) })
         };
-        Self { room: desk.service.room.clone().with_desk_places(PLACES).driving(Flow::Desk, Arc::new(start)), runs }
+        Self { cases: desk.service.cases.clone().with_desk_places(PLACES).driving(Flow::Desk, Arc::new(start)), runs }
     }
 
     async fn write(&self, id: usize) -> Value {
         let message = "Is my flight on time?".to_owned();
         let message = Message { id: id.to_string(), booking_id: "LATE1".to_owned(), message, ..Message::default() };
-        json!(self.room.open_ticket("feed", message).await.unwrap())
+        json!(Tickets::of(&self.cases).open_ticket("feed", message).await.unwrap())
     }
 
     fn running(&self) -> usize {
@@ -49,8 +49,8 @@ impl Line {
         while self.running() > 0 {
             assert!(self.running() <= PLACES);
             let run = self.runs.lock().unwrap().remove(0);
-            driven(self.room.clone()).run_flow(Flow::Desk, "", run.clone()).await.unwrap();
-            self.room.fill_desk(Timestamp::now()).await.unwrap();
+            driven(self.cases.clone()).run_flow(Flow::Desk, "", run.clone()).await.unwrap();
+            Tickets::of(&self.cases).fill_desk(Timestamp::now()).await.unwrap();
             ended.push(run);
         }
         ended
@@ -65,7 +65,7 @@ async fn a_burst_of_messages_is_answered_in_order_two_at_a_time() {
         written.push(line.write(id).await);
     }
     line.write(6).await;
-    line.room.sweep_desk(Timestamp::now() + SignedDuration::from_mins(1)).await.unwrap();
+    Tickets::of(&line.cases).sweep_desk(Timestamp::now() + SignedDuration::from_mins(1)).await.unwrap();
     assert_eq!(line.running(), PLACES, "neither a repeat nor the sweep jumps the line");
     assert_eq!(line.work().await, written);
     assert_eq!(desk.outbox().await.len(), 7);
@@ -78,7 +78,7 @@ async fn a_stuck_run_gives_up_its_place() {
     for id in 0..5 {
         line.write(id).await;
     }
-    line.room.fill_desk(Timestamp::now() + SignedDuration::from_mins(6)).await.unwrap();
+    Tickets::of(&line.cases).fill_desk(Timestamp::now() + SignedDuration::from_mins(6)).await.unwrap();
     assert_eq!(line.running(), 2 * PLACES);
 }
 
@@ -90,7 +90,7 @@ async fn a_lost_run_goes_to_a_person_but_a_long_wait_in_line_is_no_failure() {
         written.push(line.write(id).await);
     }
     line.runs.lock().unwrap().clear();
-    line.room.sweep_desk(Timestamp::now() + SignedDuration::from_mins(21)).await.unwrap();
+    Tickets::of(&line.cases).sweep_desk(Timestamp::now() + SignedDuration::from_mins(21)).await.unwrap();
     assert_eq!(line.work().await, written[PLACES..]);
     let status = async |at: usize| desk.service.get(&super::path(&written[at])).await["status"].clone();
     assert_eq!([status(0).await, status(4).await], ["escalated", "resolved"]);
@@ -102,13 +102,13 @@ async fn notices_take_their_turn_behind_a_message_and_each_booking_is_told() {
     let (case, _) = desk.service.report(&json!(super::morning())).await;
     assert_eq!(desk.service.act(&case, "approve", json!({ "option": "A" })).await.0, 200);
     let line = Line::at(&desk);
-    line.room.sweep_desk(Timestamp::now()).await.unwrap();
+    Tickets::of(&line.cases).sweep_desk(Timestamp::now()).await.unwrap();
     assert_eq!(line.running(), PLACES);
     let message = line.write(1).await;
     let ended = line.work().await;
     assert!(ended.len() > 2 * PLACES);
     assert_eq!(ended[PLACES], message);
     assert_eq!(desk.outbox().await.len(), ended.len());
-    desk.service.room.sweep_desk(Timestamp::now()).await.unwrap();
+    Tickets::of(&desk.service.cases).sweep_desk(Timestamp::now()).await.unwrap();
     assert_eq!(desk.outbox().await.len(), ended.len(), "nobody was left untold");
 }

@@ -11,15 +11,21 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::time::Duration;
 
+use formats::event::parse_event;
+use formats::folder::Files;
+use model::event::Event;
+use model::network::Network;
+use model::reported::Reported;
+use model::situation::Situation;
+use recovery::loading::load_network;
 use serde_json::{Value, json};
 use skymarshal::desk::{Agents, call_agent, driven_by};
-use skymarshal_engine::amendment::Reported;
-use skymarshal_engine::{Event, Files, Network, Situation};
 use skymarshal_shared::CaseId;
-use skymarshal_shared::desk::agent::{BRIEF, Brief, DeskAgent, Step};
 use skymarshal_shared::models::Models;
+use skymarshal_tickets::TicketStore;
+use skymarshal_tickets::agent::{BRIEF, Brief, DeskAgent, Step};
 
-use crate::room::Service;
+use crate::cases::Service;
 use crate::support::repository;
 
 const PATIENCE: Duration = Duration::from_secs(600);
@@ -37,11 +43,11 @@ fn network(documents: &[(&str, &str)]) -> Arc<Network> {
     let tables =
         ["airline.toml", "aircraft.csv", "flights.csv", "bookings.csv"].map(|name| (name.to_owned(), file(name)));
     let documents = documents.iter().map(|(name, text)| (format!("documents/{name}"), text.as_bytes().to_vec()));
-    Arc::new(Network::read(tables.into_iter().chain(documents).collect::<Files>()).unwrap())
+    Arc::new(load_network(tables.into_iter().chain(documents).collect::<Files>()).unwrap())
 }
 
 fn morning() -> Event {
-    Event::parse(&file("event.json")).unwrap()
+    parse_event(&file("event.json")).unwrap()
 }
 
 impl Desk {
@@ -58,17 +64,23 @@ impl Desk {
     async fn after(self, event: &Event) -> Self {
         let (network, at) = (network(&[]), event.at.unwrap());
         let named = Situation::named(network.clone(), at, &event.disruptions).unwrap();
-        self.service.room.store.let_stand(CaseId::of(event), Reported::all(&network, at, &named)).await.unwrap();
+        self.service
+            .cases
+            .store
+            .records
+            .let_stand(CaseId::of(event), Reported::all(&network, at, &named))
+            .await
+            .unwrap();
         self
     }
 
     fn staffed(mut self, agents: Agents, allowed: Duration) -> Self {
-        self.service.room = driven_by(self.service.room.clone(), agents, allowed);
+        self.service.cases = driven_by(self.service.cases.clone(), agents, allowed);
         self
     }
 
     fn with_models(mut self, models: Models) -> Self {
-        self.service.room = self.service.room.clone().with_models(models);
+        self.service.cases = self.service.cases.clone().with_models(models);
         self.staffed(Arc::new(call_agent), PATIENCE)
     }
 
@@ -92,7 +104,13 @@ impl Desk {
     }
 
     async fn outbox(&self) -> Vec<String> {
-        self.service.room.store.letters("", 1000).await.unwrap().into_iter().map(|letter| letter.text).collect()
+        TicketStore::of(&self.service.cases.store)
+            .letters("", 1000)
+            .await
+            .unwrap()
+            .into_iter()
+            .map(|letter| letter.text)
+            .collect()
     }
 
     /// The details of each event of a kind.
@@ -111,7 +129,7 @@ impl Desk {
 
     async fn brief(&self, ticket: &Value, agent: DeskAgent, step: u32) -> Brief {
         let step = Step { ticket_id: ticket["ticket_id"].as_str().unwrap().parse().unwrap(), turn: 1, step };
-        agent.pigeonhole(&self.service.room.store, &step.ticket_id).kept(&step.name(BRIEF)).await.unwrap().unwrap()
+        agent.pigeonhole(&self.service.cases.store, &step.ticket_id).kept(&step.name(BRIEF)).await.unwrap().unwrap()
     }
 }
 

@@ -1,20 +1,21 @@
 //! What passengers are told of an approved recovery, and what they are answered afterwards.
 
 use jiff::Timestamp;
+use model::money::Money;
 use serde_json::{Value, json};
-use skymarshal_engine::Money;
+use skymarshal_tickets::{TicketStore, Tickets};
 
 use super::{Desk, morning, path, reply};
 
 /// Approves the best option, and gives the case as it was offered.
 async fn recover(desk: &Desk, event: Value) -> Value {
     let (case, offered) = desk.service.report(&event).await;
-    desk.service.room.sweep_desk(Timestamp::now()).await.unwrap();
+    Tickets::of(&desk.service.cases).sweep_desk(Timestamp::now()).await.unwrap();
     assert_eq!(desk.outbox().await, [""; 0], "nobody is told of a plan that is only on offer");
     let (status, answer) = desk.service.act(&case, "approve", json!({ "option": "A" })).await;
     assert_eq!(status, 200, "{answer}");
     for _ in 0..2 {
-        desk.service.room.sweep_desk(Timestamp::now()).await.unwrap();
+        Tickets::of(&desk.service.cases).sweep_desk(Timestamp::now()).await.unwrap();
     }
     offered
 }
@@ -27,7 +28,7 @@ fn cancellation() -> Value {
 async fn each_affected_booking_gets_one_notice_with_its_new_journey_and_rights() {
     let desk = Desk::quiet(&[]).await;
     let case = recover(&desk, cancellation()).await;
-    let letters = desk.service.room.store.letters("", 100).await.unwrap();
+    let letters = TicketStore::of(&desk.service.cases.store).letters("", 100).await.unwrap();
     let mut told = Vec::from_iter(letters.iter().map(|letter| letter.booking_id.as_str()));
     told.sort();
     assert_eq!(told, ["CANCEL1", "DEAR6"]);

@@ -4,7 +4,8 @@ use futures::future::join_all;
 use jiff::{SignedDuration, Timestamp};
 use serde_json::{Value, json};
 use skymarshal_api::{Identity, Role};
-use skymarshal_shared::desk::agent::{BRIEF, DeskAgent, REPORT, STEP, Step, workbench};
+use skymarshal_tickets::agent::{BRIEF, DeskAgent, REPORT, STEP, Step, workbench};
+use skymarshal_tickets::sweep_cases;
 
 use super::{Desk, path, reply};
 
@@ -110,9 +111,9 @@ async fn erasure_and_the_retention_period_leave_the_trail_and_nobodys_words() {
     assert_eq!(desk.service.act(&path(&waiting), "erase", json!({})).await.0, 409);
     assert_eq!(desk.service.act(&path(&settled), "erase", json!({})).await.0, 200);
     assert!(desk.service.get(&path(&waiting)).await.to_string().contains("Erika"));
-    desk.service.room.sweep(Timestamp::now() + SignedDuration::from_hours(24 * 91)).await.unwrap();
+    sweep_cases(&desk.service.cases, Timestamp::now() + SignedDuration::from_hours(24 * 91)).await.unwrap();
 
-    let store = &desk.service.room.store;
+    let store = &desk.service.cases.store;
     for ticket in [settled, waiting] {
         let left = desk.service.get(&path(&ticket)).await;
         assert!(
@@ -124,8 +125,8 @@ async fn erasure_and_the_retention_period_leave_the_trail_and_nobodys_words() {
         for (step, agent) in (1..).zip(DeskAgent::ALL) {
             let step = Step { ticket_id: left["ticket_id"].as_str().unwrap().parse().unwrap(), turn: 1, step };
             let own = agent.pigeonhole(store, &step.ticket_id);
-            for (dossier, kind) in [(&own, BRIEF), (&own, REPORT), (&workbench(store, &step.ticket_id), STEP)] {
-                assert_eq!(dossier.kept::<Value>(&step.name(kind)).await.unwrap(), None);
+            for (run_store, kind) in [(&own, BRIEF), (&own, REPORT), (&workbench(store, &step.ticket_id), STEP)] {
+                assert_eq!(run_store.kept::<Value>(&step.name(kind)).await.unwrap(), None);
             }
         }
     }

@@ -4,11 +4,12 @@ use futures::future::join_all;
 use serde_json::{Value, json};
 use skymarshal::desk::{call_agent, driven};
 use skymarshal_coordinator::handle_flow;
-use skymarshal_shared::desk::agent::DeskAgent;
-use skymarshal_shared::room::Flow;
+use skymarshal_shared::cases::Flow;
+use skymarshal_tickets::agent::DeskAgent;
+use skymarshal_tickets::{TicketStore, Tickets};
 
 use super::{Desk, path, reply};
-use crate::room::Service;
+use crate::cases::Service;
 use crate::support::{context, payload};
 
 const POLICY: &str = "---\ntitle: Travel conditions\nversion: 4\nkind: conditions\naudience: public\n---\n\n\
@@ -119,12 +120,14 @@ async fn a_message_that_comes_many_times_is_answered_once() {
     let tickets = join_all((0..6).map(|_| desk.post(message.clone()))).await;
     desk.post(message.clone()).await;
     assert!(tickets.iter().all(|ticket| ticket["ticket_id"] == tickets[0]["ticket_id"] && ticket["turns"] == 1));
-    let [letter] = &desk.service.room.store.letters("", 10).await.unwrap()[..] else { panic!("not one letter") };
+    let [letter] = &TicketStore::of(&desk.service.cases.store).letters("", 10).await.unwrap()[..] else {
+        panic!("not one letter")
+    };
 
     assert_eq!(desk.service.call("DELETE", &format!("/v1/replies/{}", letter.id), Value::Null).await.0, 204);
     let last =
         json!({ "flow": "desk", "action": "advance", "ticket_id": tickets[0]["ticket_id"], "turn": 1, "step": 4 });
-    handle_flow(context(&desk.service.room.store), last).await.unwrap();
+    handle_flow(context(&desk.service.cases.store), last).await.unwrap();
     assert_eq!(desk.service.get("/v1/replies").await["replies"], json!([]));
     let other = json!({ "id": "once", "booking_id": "LATE1", "message": "Do I get a meal?" });
     assert_eq!(desk.service.call("POST", "/v1/tickets", other).await.0, 409);
@@ -160,7 +163,7 @@ async fn a_faulty_message_is_refused_by_its_field_and_stores_nothing() {
 #[tokio::test]
 async fn the_sample_events_take_a_message_from_the_queue_through_each_function() {
     let (service, _) = Service::of("spare-aircraft").await;
-    let idle = service.room.clone().driving(Flow::Desk, std::sync::Arc::new(|_| Box::pin(async { Ok(()) })));
+    let idle = service.cases.clone().driving(Flow::Desk, std::sync::Arc::new(|_| Box::pin(async { Ok(()) })));
     let mut batch = payload("queue-message");
     let mut broken = batch["Records"][0].clone();
     (broken["messageId"], broken["body"]) = (json!("broken"), json!(r#"{"booking_id": "BZZ412"}"#));
@@ -168,7 +171,7 @@ async fn the_sample_events_take_a_message_from_the_queue_through_each_function()
     let answer = skymarshal_intake::handle(idle, serde_json::from_value(batch).unwrap()).await.unwrap();
     assert_eq!(json!(answer)["batchItemFailures"], json!([{ "itemIdentifier": "broken" }]));
 
-    let (store, step) = (&service.room.store, |number: usize| payload(&format!("desk-step-{number}")));
+    let (store, step) = (&service.cases.store, |number: usize| payload(&format!("desk-step-{number}")));
     assert_eq!(service.get(&path(&step(0))).await["state"], "pending");
     for (number, agent) in DeskAgent::ALL.into_iter().enumerate() {
         assert_eq!(handle_flow(context(store), step(number)).await.unwrap()["next"], agent.word());
@@ -177,6 +180,6 @@ async fn the_sample_events_take_a_message_from_the_queue_through_each_function()
         call_agent(agent, context(store), serde_json::from_value(step(number + 1)).unwrap()).await.unwrap();
     }
     assert_eq!(handle_flow(context(store), step(4)).await.unwrap()["next"], "done");
-    driven(service.room.clone()).sweep_desk(jiff::Timestamp::now()).await.unwrap();
-    assert_eq!(store.letters("", 10).await.unwrap().len(), 1);
+    Tickets::of(&driven(service.cases.clone())).sweep_desk(jiff::Timestamp::now()).await.unwrap();
+    assert_eq!(TicketStore::of(store).letters("", 10).await.unwrap().len(), 1);
 }

@@ -2,9 +2,9 @@
 
 use proptest::prelude::*;
 use proptest::sample::{select, subsequence};
+use recovery::handoff::{BINDING, FIELDS, Policy};
+use recovery::loading::load_network;
 use serde_json::{Map, Value, json};
-use skymarshal_engine::Network;
-use skymarshal_engine::handoff::{BINDING, FIELDS, Policy};
 use skymarshal_shared::models::Models;
 
 use super::{Day, Run, restricting};
@@ -117,7 +117,7 @@ fn a_mistake_in_a_file_is_refused_with_its_place() {
             "is not after from",
         ),
     ] {
-        let problems = Network::read(Day::short_delay().file(file, text).files).unwrap_err().to_string();
+        let problems = load_network(Day::short_delay().file(file, text).files).unwrap_err().to_string();
         assert!(problems.contains(file) && problems.contains(fault), "{problems}");
     }
 }

@@ -3,9 +3,13 @@
 use std::sync::Arc;
 use std::time::Duration;
 
+use model::finding::Agent;
+use model::situation::Situation;
+use recovery::agents::AgentStatus;
+use recovery::classification::classify_recovery;
+use recovery::loading::load_network;
 use serde_json::{Value, json};
 use skymarshal::driver::call_agent;
-use skymarshal_engine::{Agent, AgentStatus, Network, Situation, classify, report};
 use skymarshal_shared::Context;
 use skymarshal_shared::models::Models;
 
@@ -152,9 +156,9 @@ async fn a_safety_agent_revises_nothing_by_words_alone() {
 #[test]
 fn a_small_case_with_a_remark_gets_a_tier_that_reads_it() {
     let tiers = [Day::short_delay(), fatigue()].map(|day| {
-        let (network, now) = (Arc::new(Network::read(day.files).unwrap()), day.event.at.unwrap());
-        let delay = report::read(&day.event.report.unwrap(), &network, now).unwrap();
-        classify(&Situation::new(network, now, &delay).unwrap())
+        let (network, now) = (Arc::new(load_network(day.files).unwrap()), day.event.at.unwrap());
+        let delay = reports::read(&day.event.report.unwrap(), &network, now).unwrap();
+        classify_recovery(&Situation::new(network, now, &delay).unwrap(), true).tier
     });
     assert_eq!(tiers, [1, 2]);
 }

@@ -9,11 +9,15 @@ mod unruly;
 
 use std::sync::Arc;
 
+use formats::folder::Files;
+use formats::sample;
+use model::event::Event;
+use recovery::loading::load_network;
 use serde_json::{Value, json};
 use skymarshal::driver::{Watch, call_agent, recover_watched};
-use skymarshal_engine::{Event, Files, Network, sample};
 use skymarshal_shared::models::Models;
-use skymarshal_shared::store::{Case, Settings};
+use skymarshal_shared::run::Settings;
+use skymarshal_shared::store::Case;
 use skymarshal_shared::{AuditEvent, Store};
 
 use crate::scripted_models::{Say, Seen};
@@ -90,7 +94,7 @@ impl Day {
 
     async fn store(&self) -> Store {
         let store = Store::new(skymarshal::embedded::table().await.unwrap());
-        store.load_network(Arc::new(Network::read(self.files.clone()).unwrap())).await.unwrap();
+        store.networks.load(Arc::new(load_network(self.files.clone()).unwrap())).await.unwrap();
         store
     }
 

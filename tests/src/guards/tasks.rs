@@ -2,15 +2,15 @@
 
 use std::time::Duration;
 
+use model::finding::Agent;
 use proptest::prelude::*;
 use proptest::sample::select;
 use serde_json::json;
 use skymarshal::driver::{call_agent, recover};
-use skymarshal_engine::Agent;
-use skymarshal_engine::delegation::{COORDINATOR, Intent, Order, Permission, REGISTRY, Task, TaskState, authorize};
 use skymarshal_shared::models::Models;
-use skymarshal_shared::store::Settings;
+use skymarshal_shared::run::Settings;
 use skymarshal_shared::{CaseId, Error, Pending};
+use tiers::delegation::{COORDINATOR, Intent, Order, Permission, REGISTRY, Task, TaskState, authorize};
 
 use super::Day;
 use crate::support::{context, loaded, payload, runner};

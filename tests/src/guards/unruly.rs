@@ -2,10 +2,11 @@
 
 use std::sync::atomic::{AtomicUsize, Ordering};
 
+use model::finding::{Agent, Legality};
 use proptest::prelude::*;
 use proptest::sample::select;
+use recovery::agents;
 use serde_json::{Value, json};
-use skymarshal_engine::{Agent, Legality, agents};
 use skymarshal_shared::models::Models;
 
 use super::{Day, items, offered};
@@ -77,7 +78,8 @@ fn no_verdict_loosens_and_no_vetoed_or_invented_plan_is_offered() {
         // The rules alone, on the same plans.
         let round = run.agent("finance", 2)["round"].as_u64().unwrap() as u8;
         let (opened, solution) = run.case.solved(round).await.unwrap();
-        let (situation, plans) = (day.store().await.situation(&opened).await.unwrap(), solution.unwrap().plans);
+        let (situation, plans) =
+            (day.store().await.networks.situation(&opened).await.unwrap(), solution.unwrap().plans);
         let mut worst = vec![Legality::Legal; plans.len()];
         for done in run.case.checkpoints(None).await.unwrap() {
             let (agent, said) = (done.attempt.agent, json!(done.assessment));

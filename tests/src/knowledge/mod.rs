@@ -4,16 +4,18 @@ mod provider;
 
 use std::collections::BTreeMap;
 
+use formats::sample;
+use model::network::document::Audience;
+use retrieval::Passage;
 use serde_json::{Value, json};
 use skymarshal::embedded;
-use skymarshal_engine::knowledge::{Audience, Passage};
-use skymarshal_engine::sample;
+use skymarshal_shared::cases::Clock;
+use skymarshal_shared::knowledge::Knowledge;
 use skymarshal_shared::models::Models;
-use skymarshal_shared::room::Clock;
 use skymarshal_shared::table::Table;
 
 use self::provider::{Provider, UNKNOWN_WORD};
-use crate::room::Service;
+use crate::cases::Service;
 
 const NOW: &str = "2026-12-14T09:00:00Z";
 const MEALS: &str = "How much is the meal voucher worth?";
@@ -21,7 +23,7 @@ const MEALS: &str = "How much is the meal voucher worth?";
 /// Another process on the same table.
 fn instance(table: &Table, models: &Models) -> Service {
     let mut service = Service::over(table.clone(), Clock::Fixed(NOW.parse().unwrap()));
-    service.room.models = models.clone();
+    service.cases.models = models.clone();
     service
 }
 
@@ -109,8 +111,9 @@ async fn a_change_by_another_instance_is_never_answered_stale_and_only_it_is_emb
         assert_eq!(in_tier(&service, tier, MEALS).await["effort"]["cache"], cache);
     }
     let passage: Passage = serde_json::from_value(in_tier(&service, 1, MEALS).await["passages"][0].clone()).unwrap();
-    let is_current =
-        async || service.room.store.is_current(&passage, Audience::Public, NOW.parse().unwrap()).await.unwrap();
+    let is_current = async || {
+        Knowledge::of(&service.cases.store).is_current(&passage, Audience::Public, NOW.parse().unwrap()).await.unwrap()
+    };
     let other = instance(&table, &provider.models);
     upload(&other, "Sample Air", "Renamed Air").await;
     assert_eq!((&in_tier(&service, 1, MEALS).await["effort"]["cache"], is_current().await), (&json!("hit"), true));

@@ -1,7 +1,7 @@
 //! The cases on deferrals and curfews.
 
+use model::finding::Legality;
 use serde_json::{Value, json};
-use skymarshal_engine::Legality;
 
 use super::{Input, instant};
 use crate::airline::{Airline, H, local, shown, utc};

@@ -1,5 +1,6 @@
+use model::finding::Legality;
+use model::time::Time;
 use serde_json::{Value, json};
-use skymarshal_engine::{Legality, Time};
 
 use super::{Input, flight_duty, merged};
 use crate::airline::{Airline, DAY, H, local, monday, zone};

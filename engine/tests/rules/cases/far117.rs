@@ -1,5 +1,7 @@
+use model::finding::{Finding, Legality};
+use model::time::{Minutes, Time};
+use recovery::arbitration::PlanView;
 use serde_json::{Value, json};
-use skymarshal_engine::{Finding, Legality, Minutes, PlanView, Time};
 
 use super::{Input, flight_duty, instant, merged};
 use crate::airline::{Airline, DAY, H, local, monday, shown, utc};

@@ -6,8 +6,9 @@ mod easa;
 mod far117;
 mod passengers;
 
+use model::finding::Finding;
+use model::time::{Minutes, Time};
 use serde_json::{Value, json};
-use skymarshal_engine::{Finding, Minutes, Time};
 
 use crate::airline::{HOP, shown};
 use crate::outcome::Inputs;

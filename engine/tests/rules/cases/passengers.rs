@@ -1,5 +1,6 @@
+use model::time::Time;
+use recovery::arbitration::PlanView;
 use serde_json::{Value, json};
-use skymarshal_engine::{PlanView, Time};
 
 use super::Input;
 use crate::airline::{Airline, DAY, H, utc};

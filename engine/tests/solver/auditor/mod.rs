@@ -16,8 +16,9 @@ use std::collections::BTreeMap;
 use serde::Deserialize;
 use serde_json::Value;
 
+pub use self::fault::Fault;
 use self::fault::Faults;
-pub use self::fault::{Fault, Kind};
+pub(crate) use self::fault::Kind;
 use self::operation::Operation;
 use self::records::{Airline, Plan};
 pub use self::records::{Leg, Minute, minute, written};

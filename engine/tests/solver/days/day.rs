@@ -2,8 +2,10 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use formats::sample;
+use model::time::Time;
+use recovery::amendment::timeline;
 use serde_json::{Value, json};
-use skymarshal_engine::{Time, sample};
 
 use super::news::Reporter;
 use super::room::{Room, Solved};
@@ -110,7 +112,7 @@ impl<'a> Day<'a> {
         self.count("approvals", true);
         self.open = None;
 
-        let timeline = json!(self.room.network.timeline(None, None));
+        let timeline = json!(timeline(&self.room.network, None, None));
         let stored = each(&timeline, "legs").filter(|leg| leg["cancelled"] == false);
         let stored = stored.map(|leg| json!(["leg", "tail", "destination", "departure", "arrival"].map(|it| &leg[it])));
         let shown = self.auditor.expected().map(|(leg, _)| leg);

@@ -2,9 +2,18 @@
 
 use std::sync::Arc;
 
+use formats::event::parse_event;
+use formats::folder::Files;
+use model::network::Network;
+use model::plan::Plan;
+use model::reported::{Reported, outstanding_apart, revise};
+use model::situation::{Scope, Situation};
+use model::time::Time;
+use recovery::amendment::Proposal;
+use recovery::arbitration::Decision;
+use recovery::loading::load_network;
 use serde_json::{Value, json};
-use skymarshal_engine::amendment::{Proposal, Reported, outstanding};
-use skymarshal_engine::{Decision, Event, Files, Network, Plan, Problems, Scope, Situation, Time};
+use text::problem::Problems;
 
 use crate::case::Case;
 
@@ -33,17 +42,16 @@ impl Solved {
 
 impl Room {
     pub fn new(files: &Files) -> Self {
-        Self { network: Arc::new(Network::read(files.clone()).unwrap()), standing: Vec::new() }
+        Self { network: Arc::new(load_network(files.clone()).unwrap()), standing: Vec::new() }
     }
 
     /// Opens a case, or revises the last one.
     pub fn report(&mut self, now: Time, news: &Value, revises: bool) -> Result<(), Problems> {
-        let event = Event::parse(json!({ "id": "generated", "disruptions": news }).to_string().as_bytes())?;
+        let event = parse_event(json!({ "id": "generated", "disruptions": news }).to_string().as_bytes())?;
         let told = Reported::all(&self.network, now, &Situation::named(self.network.clone(), now, &event.disruptions)?);
-        let told = Reported::following(told, &self.network, &self.standing.concat(), None);
+        let told = Reported::following(told, &self.network, &self.standing.concat(), Default::default());
         let mut own = self.standing.pop_if(|_| revises).unwrap_or_default();
-        own.retain(|old| !told.iter().any(|new| new.is_about_the_same(old)));
-        own.extend(told);
+        revise(&mut own, told);
         self.standing.push(own);
         Ok(())
     }
@@ -57,9 +65,8 @@ impl Room {
     /// Solves the last case.
     pub fn solve(&self, now: Time) -> Result<Solved, Problems> {
         let reports = self.standing.concat();
-        let mut others = outstanding(&self.network, now, &reports);
-        let own = others.split_off(reports.len() - self.standing.last().unwrap().len());
-        let [others, own] = [others, own].map(|left| Vec::from_iter(left.into_iter().flatten()));
+        let (others, own) = reports.split_at(reports.len() - self.standing.last().unwrap().len());
+        let [others, own] = outstanding_apart(&self.network, now, others, own);
         let mut case = Case::of(Scope::find(&self.network, now, &others, &own, &[])?.situation);
         case.settings.iterations = Some(ITERATIONS);
         let decided = [1, 2].into_iter().find_map(|round| {

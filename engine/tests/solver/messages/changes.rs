@@ -1,4 +1,4 @@
-use skymarshal_engine::Status;
+use recovery::arbitration::Status;
 
 use super::{Live, asm, lisbon, question, status, told};
 use crate::airline::{at, changed};

@@ -1,5 +1,6 @@
-use skymarshal_engine::Event;
-use skymarshal_engine::messages::{LONGEST_LINE_BYTES, MOST_MESSAGES, is_message, parse};
+use formats::event::{check_event, parse_event};
+use formats::messages::{LONGEST_LINE_BYTES, MOST_MESSAGES, is_message, parse};
+use model::event::Event;
 
 use super::{Live, lisbon, mvt, told};
 
@@ -14,9 +15,9 @@ fn a_feed_reads_alike_however_it_was_saved() {
     let utf16: Vec<u8> = [0xff, 0xfe].into_iter().chain(feed.encode_utf16().flat_map(u16::to_le_bytes)).collect();
     let ends = ["\r\n", "\r", "\r\r\n", " \n\n"].map(|end| feed.replace('\n', end));
     let same = ends.into_iter().chain([framed, format!("\u{feff}{feed}")]).map(String::into_bytes).chain([utf16]);
-    let event = Event::parse(feed.as_bytes()).unwrap();
-    same.for_each(|bytes| assert_eq!(Event::parse(&bytes).unwrap(), event));
-    assert_ne!(Event::parse(feed.replace("1345", "1346").as_bytes()).unwrap().id, event.id);
+    let event = parse_event(feed.as_bytes()).unwrap();
+    same.for_each(|bytes| assert_eq!(parse_event(&bytes).unwrap(), event));
+    assert_ne!(parse_event(feed.replace("1345", "1346").as_bytes()).unwrap().id, event.id);
 
     for text in [FEED.to_owned(), FEED.to_lowercase(), "MVT ZZ412/14.D-AZZA.FRA ED 141345 DL 41/0300".to_owned()] {
         let update = Live::new(&lisbon(), "09:00").hear(&text);
@@ -31,7 +32,7 @@ fn words_are_not_taken_for_messages() {
     {
         assert!(!is_message(words), "{words}");
     }
-    assert!(Event::parse(b"ZZ412 delayed").unwrap_err().to_string().contains("is not JSON"));
+    assert!(parse_event(b"ZZ412 delayed").unwrap_err().to_string().contains("is not JSON"));
 }
 
 #[test]
@@ -57,5 +58,5 @@ fn input_past_a_limit_is_refused() {
         assert!(parse(&text).unwrap_err().to_string().contains(limit));
     }
     let event = Event { id: "feed".into(), report: Some(one.repeat(1000)), ..Event::default() };
-    assert_eq!(event.check(), Ok(()), "the limit on words does not hold for messages");
+    assert_eq!(check_event(&event), Ok(()), "the limit on words does not hold for messages");
 }

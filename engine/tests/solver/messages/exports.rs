@@ -1,6 +1,15 @@
 use std::collections::{BTreeMap, HashSet};
 
-use skymarshal_engine::{Cause, Decision, Export, Files, Legality, Network, PlanView, Situation, Status, Time, sample};
+use formats::export::Export;
+use formats::folder::Files;
+use formats::sample;
+use model::cause::Cause;
+use model::finding::Legality;
+use model::situation::Situation;
+use model::time::Time;
+use recovery::arbitration::{Decision, PlanView, Status};
+use recovery::export::exported;
+use recovery::loading::load_network;
 
 use super::{Live, lisbon, status};
 use crate::airline::{Airline, at, cancellation, delay, grounded, ill};
@@ -8,7 +17,7 @@ use crate::case::Case;
 use crate::disruptions::{Row, event, rows};
 
 fn table(form: Export, decision: &Decision) -> Vec<Row> {
-    let text = form.of(decision, &decision.options[0]).unwrap();
+    let text = exported(form, decision, &decision.options[0]).unwrap();
     rows(&Files::from([(String::new(), text.into_bytes())]), "")
 }
 
@@ -16,10 +25,10 @@ fn table(form: Export, decision: &Decision) -> Vec<Row> {
 fn a_swap_and_a_delay_are_written_in_the_standard_layout() {
     let decision = lisbon().decide("10:30", &[grounded("D-AZZA", "10:00", "22:00")]);
     let expected = "ASM\nUTC\nEQT TECH\nZZ412/14DEC26\nJ 320 Y180 DAZZB\n//\n";
-    assert!(Export::Asm.of(&decision, &decision.options[0]).unwrap().starts_with(expected));
+    assert!(exported(Export::Asm, &decision, &decision.options[0]).unwrap().starts_with(expected));
     let decision = lisbon().decide("09:00", &[delay("ZZ413", 60, Cause::Weather)]);
     assert_eq!(
-        Export::Asm.of(&decision, &decision.options[0]).unwrap(),
+        exported(Export::Asm, &decision, &decision.options[0]).unwrap(),
         "ASM\nUTC\nTIM WEAT\nZZ413/14DEC26\nLIS141530 FRA141830\n"
     );
 }
@@ -29,7 +38,7 @@ type Flown = (String, String, Option<(Time, Time, String)>);
 /// By the names that messages use, since a ferry goes out under a flight number.
 fn flown(plan: &PlanView) -> BTreeMap<String, Flown> {
     let particulars = serde_json::to_value(&plan.particulars).unwrap();
-    let entry = |(place, leg): (usize, &skymarshal_engine::LegView)| {
+    let entry = |(place, leg): (usize, &recovery::arbitration::LegView)| {
         let [flight, day] = ["flight", "day"].map(|field| particulars["legs"][place][field].as_str().unwrap());
         let flies = (!leg.cancelled).then(|| (leg.departure, leg.arrival, leg.tail.clone()));
         (format!("{flight}/{day}/{}", leg.origin), (leg.origin.clone(), leg.destination.clone(), flies))
@@ -41,7 +50,7 @@ fn flown(plan: &PlanView) -> BTreeMap<String, Flown> {
 fn read_back(files: &Files, now: Time, text: &str, plan: &PlanView) {
     let mut files = files.clone();
     files.retain(|name, _| ["airline.toml", "flights.csv", "aircraft.csv", "airports.csv"].contains(&name.as_str()));
-    let mut live = Live { network: Network::read(files).unwrap().into(), now };
+    let mut live = Live { network: load_network(files).unwrap().into(), now };
     let update = live.hear(text);
     assert!(
         matches!(status(&update), Status::Running | Status::NoAction | Status::Escalated),
@@ -85,7 +94,7 @@ fn our_own_asm_read_back_gives_the_plans_legs_and_notices_hold_its_travel() {
         case.settings.iterations = Some(600);
         let decision = Decision::read(&serde_json::to_vec(&case.decide().0).unwrap()).unwrap();
         for option in &decision.options {
-            let text = Export::Asm.of(&decision, option).unwrap();
+            let text = exported(Export::Asm, &decision, option).unwrap();
             actions.extend(
                 text.lines().filter(|line| line.len() == 8 && !line.contains('/')).map(|line| line[..3].to_owned()),
             );
@@ -115,7 +124,7 @@ fn numbers_are_padded_and_no_equipment_is_invented() {
         let airline = Airline::default().file("aircraft.csv", &fleet);
         let airline = airline.flies("A", &["ZZ7 FRA LIS 10:45 13:45", "ZZ48A LIS FRA 14:30 17:30"]);
         let decision = airline.decide("09:00", &[grounded("A", "09:00", "22:00")]);
-        let text = Export::Asm.of(&decision, &decision.options[0]).unwrap();
+        let text = exported(Export::Asm, &decision, &decision.options[0]).unwrap();
         assert!(text.contains(line) && text.contains("\nZZ048A/14DEC26\n"), "{text}");
         read_back(&airline.files(), at("09:00"), &text, &decision.options[0]);
     }
@@ -132,7 +141,7 @@ fn a_large_plan_goes_out_in_whole_telegrams() {
     let live = Live::new(&airline, "09:00");
     let decision = Decision::escalated(&Situation::new(live.network, live.now, &delays).unwrap(), &[], String::new());
     let plan = PlanView { legality: Legality::Legal, ..decision.baseline.clone().unwrap() };
-    let text = Export::Asm.of(&decision, &plan).unwrap();
+    let text = exported(Export::Asm, &decision, &plan).unwrap();
     let telegrams: Vec<&str> = text.split("\n\n").collect();
     assert_eq!(telegrams.len(), 2);
     for telegram in telegrams {
@@ -146,7 +155,7 @@ fn a_new_route_names_the_leg_of_a_through_flight_that_it_replaces() {
     let legs = ["ZZ412 MUC FRA 08:00 09:00", "ZZ412 FRA LIS 10:45 13:45", "ZZ412 LIS FNC 17:00 18:45"];
     let airline = Airline::default().aircraft("D-AZZA", "MUC").flies("D-AZZA", &legs);
     let decision = Live::new(&airline, "13:00").decide("DIV\nZZ412/14.DAZZA.LIS\nEA1330 OPO\nDR72");
-    let text = Export::Asm.of(&decision, &decision.options[0]).unwrap();
+    let text = exported(Export::Asm, &decision, &decision.options[0]).unwrap();
     assert!(text.contains("RRT WEAT\nZZ412/14DEC26 FRA/LIS\nFRA141045 OPO141335\nOPO14"), "{text}");
     read_back(&airline.files(), at("13:00"), &text, &decision.options[0]);
 }
@@ -163,7 +172,7 @@ fn holding_and_diverting_in_the_air_go_out_and_read_back() {
             "kind": "airport", "airport": "LIS", "from": at("13:15"), "until": at(reopens), "cause": "weather",
         });
         let decision = airline.decide(now, &[serde_json::from_value(closure).unwrap()]);
-        let text = Export::Asm.of(&decision, &decision.options[0]).unwrap();
+        let text = exported(Export::Asm, &decision, &decision.options[0]).unwrap();
         assert!(text.contains(part), "{text}");
         read_back(&airline.files(), at(now), &text, &decision.options[0]);
     }
@@ -187,7 +196,7 @@ fn crew_are_told_of_their_hotel() {
 
 /// Checks that each positioning and hotel among the actions is in that member's notice, and gives the kinds found.
 fn travel_in_notices(decision: &Decision, option: &PlanView) -> Vec<&'static str> {
-    let (text, mut seen) = (Export::Crew.of(decision, option).unwrap(), Vec::new());
+    let (text, mut seen) = (exported(Export::Crew, decision, option).unwrap(), Vec::new());
     for row in rows(&Files::from([(String::new(), text.into_bytes())]), "") {
         let is_theirs = |text: &&str| text.split([' ', ',']).any(|word| word == row["crew_id"]);
         for action in crate::airline::actions(option).into_iter().filter(is_theirs) {
@@ -212,7 +221,7 @@ fn crew_are_told_what_they_gain_and_lose() {
     assert_eq!([&on["report"], &on["airport"]], ["2026-12-14T10:00:00Z", "FRA"]);
     let starts = "Called from standby: report at FRA at 14 Dec 10:00Z. Work ZZ412 FRA-LIS, 14 Dec 10:45Z to 14 Dec 13:45Z on D-AZZA.";
     assert!(on["notice"].starts_with(starts), "{}", on["notice"]);
-    assert_eq!(Export::Asm.of(&decision, &decision.options[0]).unwrap(), "");
+    assert_eq!(exported(Export::Asm, &decision, &decision.options[0]).unwrap(), "");
 }
 
 #[test]
@@ -233,6 +242,6 @@ fn the_rebooking_list_has_old_and_new_flights_and_no_cell_runs_as_a_formula() {
 fn a_plan_that_is_not_legal_is_not_sent_out() {
     let decision =
         lisbon().row("curfews", "FRA,19:00,05:00,arrivals").decide("09:00", &[delay("ZZ413", 60, Cause::Atc)]);
-    let refusal = Export::Asm.of(&decision, decision.baseline.as_ref().unwrap()).unwrap_err();
+    let refusal = exported(Export::Asm, &decision, decision.baseline.as_ref().unwrap()).unwrap_err();
     assert!(refusal.to_string().contains("not shown to be legal"));
 }

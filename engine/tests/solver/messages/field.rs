@@ -1,7 +1,7 @@
 //! Messages as stations and weather offices write them.
 
-use skymarshal_engine::Status;
-use skymarshal_engine::amendment::{Reported, outstanding};
+use model::reported::{Reported, outstanding};
+use recovery::arbitration::Status;
 
 use super::{Live, asm, departure, lisbon, mvt, question, status, told};
 use crate::airline::{at, changed};

@@ -12,8 +12,14 @@ mod weather;
 
 use std::sync::Arc;
 
-use skymarshal_engine::messages::{Update, receive};
-use skymarshal_engine::{Decision, Disruption, Event, Network, PlanView, Situation, Status, Time};
+use model::disruption::Disruption;
+use model::event::Event;
+use model::network::Network;
+use model::situation::Situation;
+use model::time::Time;
+use recovery::arbitration::{Decision, PlanView, Status};
+use recovery::feed::{Update, receive};
+use recovery::loading::load_network;
 
 use crate::airline::{Airline, at};
 use crate::case::Case;
@@ -33,7 +39,7 @@ fn lisbon() -> Airline {
 
 impl Live {
     fn new(airline: &Airline, now: &str) -> Self {
-        Self { network: Arc::new(Network::read(airline.files()).unwrap()), now: at(now) }
+        Self { network: Arc::new(load_network(airline.files()).unwrap()), now: at(now) }
     }
 
     fn hear(&mut self, text: &str) -> Update {

@@ -1,6 +1,8 @@
-use skymarshal_engine::amendment::{Reported, outstanding};
-use skymarshal_engine::messages::receive;
-use skymarshal_engine::{Cause, Legality, Status};
+use model::cause::Cause;
+use model::finding::Legality;
+use model::reported::{Reported, outstanding};
+use recovery::arbitration::Status;
+use recovery::feed::receive;
 
 use super::{Live, lisbon, mvt, question, status, told};
 use crate::airline::{Airline, at, changed, delay, grounded};

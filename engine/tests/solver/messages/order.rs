@@ -1,9 +1,12 @@
 //! Which of several messages stands, and what withdrawing one leaves.
 
+use formats::messages::withdraw;
 use jiff::Timestamp;
-use skymarshal_engine::amendment::{Reported, outstanding};
-use skymarshal_engine::messages::{Delivery, Update, is_news, receive_from, withdraw};
-use skymarshal_engine::{Cause, Status};
+use model::cause::Cause;
+use model::network::message_log::Delivery;
+use model::reported::{Reported, outstanding};
+use recovery::arbitration::Status;
+use recovery::feed::{Update, is_news, receive_from};
 
 use super::{Live, asm, departure, lisbon, mvt, status, told};
 use crate::airline::{at, delay};

@@ -1,7 +1,9 @@
+use formats::event::parse_event;
+use formats::messages::{parse, withdraw};
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
-use skymarshal_engine::messages::{parse, withdraw};
-use skymarshal_engine::{Event, Status};
+use recovery::amendment::timeline;
+use recovery::arbitration::Status;
 
 use super::order::delivery;
 use super::{Live, asm, lisbon, question, status};
@@ -70,7 +72,7 @@ fn texts() -> impl Strategy<Value = Vec<(usize, String)>> {
 
 /// Each leg's times and aircraft if nobody acts.
 fn state(live: &Live) -> serde_json::Value {
-    serde_json::json!([live.waiting().legs, live.network.timeline(None, None)])
+    serde_json::json!([live.waiting().legs, timeline(&live.network, None, None)])
 }
 
 proptest! {
@@ -122,7 +124,7 @@ proptest! {
         let text = String::from_iter(letters);
         if let Err(problems) = parse(&text) {
             prop_assert!(problems.to_string().starts_with("line "));
-            prop_assert!(Event::parse(text.as_bytes()).is_err());
+            prop_assert!(parse_event(text.as_bytes()).is_err());
         }
         let mut live = Live::new(&lisbon(), "09:00");
         live.hear(&text);

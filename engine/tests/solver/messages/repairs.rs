@@ -1,9 +1,13 @@
 //! A fault stays with its aircraft.
 
+use model::cause::Cause;
+use model::disruption::{AircraftOut, Disruption};
+use model::reported::{Reported, outstanding};
+use model::situation::Situation;
+use model::time::Time;
+use recovery::amendment::Changes;
+use recovery::feed::receive;
 use serde_json::json;
-use skymarshal_engine::amendment::{Changes, Reported, outstanding};
-use skymarshal_engine::messages::receive;
-use skymarshal_engine::{Cause, Disruption, Situation, Time};
 
 use super::{Live, asm, departure, lisbon, mvt, told};
 use crate::airline::{at, delay};
@@ -16,7 +20,7 @@ fn repairs(live: &Live, reports: &[Reported]) -> Vec<(String, Time)> {
     let all = Situation::new(live.network.clone(), live.now, &left).unwrap().disruptions;
     let mut ends = std::collections::BTreeMap::new();
     for disruption in all {
-        if let Disruption::AircraftOut { tail, until, .. } = disruption {
+        if let Disruption::AircraftOut(AircraftOut { tail, until, .. }) = disruption {
             ends.entry(tail).and_modify(|end| *end = until.max(*end)).or_insert(until);
         }
     }

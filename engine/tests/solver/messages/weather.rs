@@ -1,6 +1,8 @@
-use skymarshal_engine::amendment::{Reported, outstanding};
-use skymarshal_engine::messages::receive;
-use skymarshal_engine::{Legality, Status};
+use model::finding::Legality;
+use model::reported::{Reported, outstanding};
+use recovery::arbitration::Status;
+use recovery::feed::receive;
+use recovery::loading::load_network;
 
 use super::{Live, lisbon, question, status, told};
 use crate::airline::{Airline, at, changed};
@@ -15,7 +17,7 @@ fn hop(category: &str) -> Live {
         .flies("A", &["ZZ1 OPO LIS 12:45 13:45"]);
     let mut files = airline.files();
     files.get_mut("airline.toml").unwrap().extend(b"\napproach_category = 'cat3b'");
-    Live { network: skymarshal_engine::Network::read(files).unwrap().into(), now: at("12:25") }
+    Live { network: load_network(files).unwrap().into(), now: at("12:25") }
 }
 
 fn metres(groups: &str) -> String {
@@ -73,7 +75,7 @@ fn fog_holds_only_the_flights_that_it_puts_under_their_minima() {
 fn the_rule_judges_later_cases_by_the_report() {
     let mut live = hop("cat1");
     live.hear(FOG);
-    let baseline = live.case(vec![crate::airline::delay("ZZ1", 5, skymarshal_engine::Cause::Other)]).baseline.unwrap();
+    let baseline = live.case(vec![crate::airline::delay("ZZ1", 5, model::cause::Cause::Other)]).baseline.unwrap();
     assert!(
         baseline
             .findings

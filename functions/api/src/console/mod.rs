@@ -11,7 +11,7 @@ use axum::routing::get;
 use axum::{Extension, Json, Router};
 use lambda_http::request::RequestContext;
 use serde_json::{Value, json};
-use skymarshal_engine::words::digest;
+use text::words::digest;
 
 const PAGE: &str = include_str!("../../console/index.html");
 const ICON: &str = include_str!("../../console/icon.svg");

@@ -5,11 +5,11 @@ use axum::extract::rejection::PathRejection;
 use axum::extract::{Path, State};
 use axum::http::{Method, StatusCode};
 use axum::{Extension, Json};
+use model::event::Event;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
-use skymarshal_engine::Event;
-use skymarshal_shared::room::{CaseView, Replay, StandingView, TrailEvent};
+use skymarshal_shared::cases::{CaseView, Replay, StandingView, TrailEvent};
 use skymarshal_shared::store::Summary;
 use skymarshal_shared::{CaseId, compute};
 
@@ -68,7 +68,7 @@ async fn report(
     Extension(caller): Extension<Identity>,
     body: Bytes,
 ) -> Result<(StatusCode, Json<Accepted>), Problem> {
-    let case_id = api.room.accept_from(&caller.user, &body).await?;
+    let case_id = api.cases.intake().accept_from(&caller.user, &body).await?;
     skymarshal_shared::correlated(&case_id.to_string()).in_scope(|| tracing::info!("accepted"));
     Ok((StatusCode::ACCEPTED, Json(Accepted { case_id })))
 }
@@ -80,7 +80,7 @@ struct Disruptions {
 }
 
 async fn standing(State(api): State<Api>, Asked(paging): Asked<Paging>) -> Answer<Disruptions> {
-    let (disruptions, next) = paging.cut(api.room.standing().await?, 1000)?;
+    let (disruptions, next) = paging.cut(api.cases.views().standing().await?, 1000)?;
     Ok(Json(Disruptions { disruptions, next }))
 }
 
@@ -108,11 +108,11 @@ struct Cases {
 
 async fn list(State(api): State<Api>, Asked(which): Asked<Which>, Asked(paging): Asked<Paging>) -> Answer<Cases> {
     if let Listing::Open = which.state {
-        let (cases, next) = paging.cut(api.room.open_cases().await?, 100)?;
+        let (cases, next) = paging.cut(api.cases.views().open_cases().await?, 100)?;
         return Ok(Json(Cases { cases, next }));
     }
     let limit = paging.limit(100)?;
-    let (cases, next) = first(limit, api.room.cases(paging.cursor()?, limit + 1).await?);
+    let (cases, next) = first(limit, api.cases.views().cases(paging.cursor()?, limit + 1).await?);
     Ok(Json(Cases { cases, next }))
 }
 
@@ -123,7 +123,7 @@ pub struct Revision {
 }
 
 async fn read(State(api): State<Api>, Case(id): Case, Asked(asked): Asked<Revision>) -> Answer<CaseView> {
-    Ok(Json(api.room.view(&id, asked.revision).await?))
+    Ok(Json(api.cases.views().view(&id, asked.revision).await?))
 }
 
 #[derive(JsonSchema)]
@@ -136,7 +136,7 @@ struct Outline {
 }
 
 async fn outlined(State(api): State<Api>, Case(id): Case, Asked(asked): Asked<Revision>) -> Answer<Value> {
-    let case = api.room.view(&id, asked.revision).await?;
+    let case = api.cases.views().view(&id, asked.revision).await?;
     Ok(Json(compute(move || outline::of(json!(case))).await?))
 }
 
@@ -154,7 +154,8 @@ async fn part(
     Asked(Cursor { cursor }): Asked<Cursor>,
 ) -> Answer<Page> {
     let name = names.map(|Path((_, name))| name).unwrap_or_default();
-    let (start, case) = (place(cursor.as_deref().unwrap_or_default())?, api.room.view(&id, asked.revision).await?);
+    let (start, case) =
+        (place(cursor.as_deref().unwrap_or_default())?, api.cases.views().view(&id, asked.revision).await?);
     let unknown =
         || Problem::new(StatusCode::NOT_FOUND, "The case has no such list; give a name from its outline's parts.");
     compute(move || outline::page(&json!(case), &name, start)).await?.map(Json).ok_or_else(unknown)
@@ -168,10 +169,10 @@ struct Trail {
 }
 
 async fn audit(State(api): State<Api>, Case(case_id): Case, Asked(paging): Asked<Paging>) -> Answer<Trail> {
-    let (events, next) = paging.cut(api.room.trail(&case_id).await?, 1000)?;
+    let (events, next) = paging.cut(api.cases.views().trail(&case_id).await?, 1000)?;
     Ok(Json(Trail { case_id, events, next }))
 }
 
 async fn replay(State(api): State<Api>, Case(id): Case, Asked(asked): Asked<Revision>) -> Answer<Replay> {
-    api.room.replay(&id, asked.revision).await.map(Json).map_err(|refusal| Problem::refusing(&id, refusal))
+    api.cases.views().replay(&id, asked.revision).await.map(Json).map_err(|refusal| Problem::refusing(&id, refusal))
 }

@@ -5,8 +5,8 @@ use axum::http::{Method, StatusCode};
 use axum::{Extension, Json};
 use schemars::JsonSchema;
 use serde::Deserialize;
-use skymarshal_engine::routing::Controls;
-use skymarshal_shared::effort::{CacheFigures, Payer, Stats};
+use skymarshal_shared::controls::{CacheFigures, Stats};
+use tiers::{Controls, Payer};
 
 use super::{Answer, Route};
 use crate::Api;
@@ -55,27 +55,27 @@ async fn stats(api: State<Api>, caller: Extension<Identity>, Asked(period): Aske
     if user != caller.user && !caller.is(Admin) {
         return Err(Problem::new(StatusCode::FORBIDDEN, "Another user's spend needs the role admin."));
     }
-    Ok(Json(api.room.store.stats(period.days.unwrap_or(7), &Payer::of(user)).await?))
+    Ok(Json(api.cases.store.controls.stats(period.days.unwrap_or(7), &Payer::of(user)).await?))
 }
 
 async fn read(api: State<Api>) -> Answer<Controls> {
-    Ok(Json(api.room.store.controls().await?))
+    Ok(Json(api.cases.store.controls.get().await?))
 }
 
 async fn replace(api: State<Api>, caller: Extension<Identity>, Sent(controls): Sent<Controls>) -> Answer<Controls> {
-    api.room.store.set_controls(&controls).await?;
+    api.cases.store.controls.set(&controls).await?;
     tracing::info!(by = Payer::of(&caller.user).id(), "the controls were replaced");
     Ok(Json(controls))
 }
 
 async fn promote(api: State<Api>, caller: Extension<Identity>) -> Answer<Controls> {
-    let controls = api.room.store.promote().await?;
+    let controls = api.cases.store.controls.promote().await?;
     tracing::info!(by = Payer::of(&caller.user).id(), "an experiment's winner was promoted");
     Ok(Json(controls))
 }
 
 async fn clear(api: State<Api>, Sent(Clearing { pattern, tier }): Sent<Clearing>) -> Answer<Vec<CacheFigures>> {
-    let store = &api.room.store;
-    store.clear_cache(&pattern, tier).await?;
-    Ok(Json(store.cache_figures(&store.controls().await?).await?))
+    let store = &api.cases.store;
+    store.cache.clear(&pattern, tier).await?;
+    Ok(Json(store.cache.figures(&store.controls.get().await?).await?))
 }

@@ -4,7 +4,7 @@ use axum::extract::State;
 use axum::http::{Method, StatusCode};
 use axum::{Extension, Json};
 use skymarshal_shared::CaseId;
-use skymarshal_shared::room::{self, Approval, CaseView, News, OutsideDecision, Reason, Refusal};
+use skymarshal_shared::cases::{self, Approval, CaseView, News, OutsideDecision, Reason, Refusal};
 use skymarshal_shared::store::Summary;
 
 use super::{Answer, Route};
@@ -21,7 +21,7 @@ pub fn routes() -> Vec<Route> {
     let post = |path| (Method::POST, path);
     vec![
         Route::new(post("/v1/cases/{id}/clarify"), Reporter, "Answer a case's question", clarify)
-            .takes::<room::Answer>()
+            .takes::<cases::Answer>()
             .gives::<Summary>()
             .with(StatusCode::ACCEPTED),
         Route::new(post("/v1/cases/{id}/revise"), Controller, "Solve again, with any news or what-if", revise)
@@ -50,27 +50,27 @@ fn started(id: &CaseId, revision: Result<Summary, Refusal>) -> Started {
 
 async fn after(api: &Api, id: &CaseId, act: Result<(), Refusal>) -> Answer<CaseView> {
     act.map_err(|refusal| Problem::refusing(id, refusal))?;
-    Ok(Json(api.room.view(id, None).await?))
+    Ok(Json(api.cases.views().view(id, None).await?))
 }
 
-async fn clarify(api: State<Api>, caller: Caller, Case(id): Case, Sent(answer): Sent<room::Answer>) -> Started {
-    started(&id, api.room.clarify(&id, &caller.user, &answer).await)
+async fn clarify(api: State<Api>, caller: Caller, Case(id): Case, Sent(answer): Sent<cases::Answer>) -> Started {
+    started(&id, api.cases.intake().clarify(&id, &caller.user, &answer).await)
 }
 
 async fn revise(api: State<Api>, caller: Caller, Case(id): Case, Sent(news): Sent<News>) -> Started {
-    started(&id, api.room.revise(&id, &caller.user, &news).await)
+    started(&id, api.cases.intake().revise(&id, &caller.user, &news).await)
 }
 
 async fn approve(api: State<Api>, caller: Caller, Case(id): Case, Sent(approval): Sent<Approval>) -> Answer<CaseView> {
-    after(&api, &id, api.room.approve(&id, &caller.user, &approval).await).await
+    after(&api, &id, api.cases.approvals().approve(&id, &caller.user, &approval).await).await
 }
 
 async fn reject(api: State<Api>, caller: Caller, Case(id): Case, Sent(reason): Sent<Reason>) -> Answer<CaseView> {
-    after(&api, &id, api.room.reject(&id, &caller.user, &reason).await).await
+    after(&api, &id, api.cases.closing().reject(&id, &caller.user, &reason).await).await
 }
 
 async fn withdraw(api: State<Api>, caller: Caller, Case(id): Case, Sent(reason): Sent<Reason>) -> Answer<CaseView> {
-    after(&api, &id, api.room.withdraw(&id, &caller.user, &reason).await).await
+    after(&api, &id, api.cases.closing().withdraw(&id, &caller.user, &reason).await).await
 }
 
 async fn outside(
@@ -79,9 +79,9 @@ async fn outside(
     Case(id): Case,
     Sent(done): Sent<OutsideDecision>,
 ) -> Answer<CaseView> {
-    after(&api, &id, api.room.decide_outside(&id, &caller.user, &done).await).await
+    after(&api, &id, api.cases.closing().decide_outside(&id, &caller.user, &done).await).await
 }
 
 async fn erase(api: State<Api>, caller: Caller, Case(id): Case) -> Answer<CaseView> {
-    after(&api, &id, api.room.erase(&id, Some(&caller.user)).await).await
+    after(&api, &id, api.cases.closing().erase(&id, Some(&caller.user)).await).await
 }

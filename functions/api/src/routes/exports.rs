@@ -5,7 +5,8 @@ use axum::extract::{Path, State};
 use axum::http::header::{CONTENT_DISPOSITION, CONTENT_TYPE};
 use axum::http::{Method, StatusCode};
 use axum::response::{IntoResponse, Response};
-use skymarshal_engine::Export;
+use formats::export::Export;
+use recovery::export::exported;
 
 use super::Route;
 use super::cases::Revision;
@@ -39,9 +40,10 @@ async fn export(
     Asked(asked): Asked<Revision>,
 ) -> Result<Response, Problem> {
     let option = names.map(|Path((_, option))| option).unwrap_or_default();
-    let decision = api.room.view(&id, asked.revision).await?.outcome.decision;
+    let decision = api.cases.views().view(&id, asked.revision).await?.outcome.decision;
     let plan = decision.plan(Some(&option)).map_err(|it| Problem::new(StatusCode::NOT_FOUND, it.to_string()))?;
-    let text = form.of(&decision, plan).map_err(|it| Problem::new(StatusCode::UNPROCESSABLE_ENTITY, it.to_string()))?;
+    let text =
+        exported(form, &decision, plan).map_err(|it| Problem::new(StatusCode::UNPROCESSABLE_ENTITY, it.to_string()))?;
     let disposition = format!("attachment; filename=\"{}\"", form.file_name());
     Ok(([(CONTENT_TYPE, form.media_type().to_owned()), (CONTENT_DISPOSITION, disposition)], text).into_response())
 }

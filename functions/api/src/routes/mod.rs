@@ -5,6 +5,7 @@ mod controls;
 mod decisions;
 mod exports;
 mod network;
+mod openapi;
 mod outbox;
 mod questions;
 mod route;
@@ -16,16 +17,17 @@ use axum::http::{Method, StatusCode};
 use axum::middleware::{from_fn, from_fn_with_state};
 use axum::routing::any;
 use axum::{Extension, Json, Router};
+use model::event::LARGEST_EVENT_BYTES;
+use model::time::Time;
 use schemars::JsonSchema;
 use serde::Serialize;
 use serde_json::{Map, Value};
-use skymarshal_engine::{LARGEST_EVENT_BYTES, Time};
 
-pub(crate) use self::route::Route;
+use self::route::Route;
 use crate::gate::{Gate, guard};
 use crate::identity::{Identity, Role};
 use crate::problem::Problem;
-use crate::{Api, console, openapi};
+use crate::{Api, console};
 
 const ROUTES: &str = "GET /v1/openapi.json lists the routes.";
 
@@ -72,5 +74,5 @@ struct Me {
 }
 
 async fn me(State(api): State<Api>, Extension(identity): Extension<Identity>) -> Answer<Me> {
-    Ok(Json(Me { identity, now: api.room.stopped_clock().await? }))
+    Ok(Json(Me { identity, now: api.cases.stopped_clock().await? }))
 }

@@ -7,11 +7,13 @@ use axum::body::Bytes;
 use axum::extract::State;
 use axum::http::{Method, StatusCode};
 use axum::{Extension, Json};
+use formats::folder::{Files, FromZip};
 use jiff::Timestamp;
+use model::time::Time;
+use recovery::amendment::{Changes, Timeline, timeline};
+use recovery::loading::load_network;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
-use skymarshal_engine::amendment::{Changes, Timeline};
-use skymarshal_engine::{Files, FromZip, Network, Time};
 use skymarshal_shared::{AuditEvent, Uploads, compute};
 
 use super::{Answer, Route};
@@ -65,13 +67,13 @@ struct NetworkView {
 }
 
 async fn read(State(api): State<Api>, Asked(Window { version, from, until }): Asked<Window>) -> Answer<NetworkView> {
-    let live = api.room.store.loaded().await?;
+    let live = api.cases.store.networks.loaded().await?;
     let version = version.unwrap_or_else(|| live.version.clone());
     if version.len() != live.version.len() || !version.bytes().all(|byte| byte.is_ascii_hexdigit()) {
         return Err(Problem::new(StatusCode::NOT_FOUND, "There is no such version; give a case's data.version."));
     }
-    let network = api.room.store.network(&version).await?;
-    let timeline = compute(move || network.timeline(from, until)).await?;
+    let network = api.cases.store.networks.get(&version).await?;
+    let timeline = compute(move || timeline(&network, from, until)).await?;
     Ok(Json(NetworkView { updated_at: live.updated_at.filter(|_| version == live.version), version, timeline }))
 }
 
@@ -96,11 +98,11 @@ async fn replace(State(api): State<Api>, caller: Extension<Identity>, body: Byte
             true => Files::from_zip(&body).map_err(Problem::unfit)?,
             false => parse::<Folder>(&body)?.files.into_iter().map(|(name, text)| (name, text.into_bytes())).collect(),
         };
-        Network::read(files).map_err(Problem::unfit)
+        load_network(files).map_err(Problem::unfit)
     });
     let network = Arc::new(network.await??);
     let (legs, aircraft, warnings) = (network.leg_count(), network.aircraft_count(), network.warnings().to_vec());
-    let version = api.room.replace_network(&caller.user, network).await?;
+    let version = api.cases.schedule().replace_network(&caller.user, network).await?;
     Ok(Json(Loaded { version, legs, aircraft, warnings }))
 }
 
@@ -108,8 +110,8 @@ async fn change(State(api): State<Api>, caller: Extension<Identity>, Sent(change
     if changes == Changes::default() {
         return Err(Problem::unfit("Give some legs, remarks, defects, repairs or maintenance."));
     }
-    let (version, warnings) = api.room.change_network(&caller.user, changes).await?;
-    let network = api.room.store.network(&version).await?;
+    let (version, warnings) = api.cases.schedule().change_network(&caller.user, changes).await?;
+    let network = api.cases.store.networks.get(&version).await?;
     Ok(Json(Loaded { version, legs: network.leg_count(), aircraft: network.aircraft_count(), warnings }))
 }
 
@@ -121,7 +123,7 @@ struct Log {
 
 async fn audit(State(api): State<Api>, Asked(paging): Asked<Paging>) -> Answer<Log> {
     let limit = paging.limit(100)?;
-    let (events, next) = first(limit, api.room.changes(paging.cursor()?, limit + 1).await?);
+    let (events, next) = first(limit, api.cases.views().changes(paging.cursor()?, limit + 1).await?);
     Ok(Json(Log { events, next }))
 }
 

@@ -33,7 +33,7 @@ struct Outbox {
 
 async fn list(State(api): State<Api>, Asked(paging): Asked<Paging>) -> Answer<Outbox> {
     let limit = paging.limit(20)?;
-    let page = api.room.store.outbox(paging.cursor()?.max(PLAN), limit + 1).await?;
+    let page = api.cases.store.outbox.plans(paging.cursor()?.max(PLAN), limit + 1).await?;
     let (plans, next) = first(limit, page.into_iter().map(|plan| (plan.id().to_owned(), plan)).collect());
     Ok(Json(Outbox { plans, next }))
 }
@@ -43,6 +43,6 @@ async fn confirm(State(api): State<Api>, Named(id): Named) -> Result<StatusCode,
     if !id.starts_with(PLAN) || id.len() > 100 {
         return Err(Problem::new(StatusCode::NOT_FOUND, "There is no such plan; give an id from GET /v1/outbox."));
     }
-    api.room.store.sent(&id).await?;
+    api.cases.store.outbox.sent(&id).await?;
     Ok(StatusCode::NO_CONTENT)
 }

@@ -4,12 +4,13 @@ use axum::extract::State;
 use axum::http::{Method, StatusCode};
 use axum::{Extension, Json};
 use jiff::Timestamp;
+use model::demands::Demands;
+use questions::schema::{self, Table};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
-use skymarshal_engine::analyst::schema::{self, Table};
-use skymarshal_engine::routing::{Demands, Payer};
+use skymarshal_questions::{Answer as Answered, AnswerStatus, Ask, QuestionStore, Questions, Session};
 use skymarshal_shared::AuditEvent;
-use skymarshal_shared::analyst::{Answer as Answered, AnswerStatus, Ask, Session};
+use tiers::Payer;
 
 use super::{Answer, Route};
 use crate::Api;
@@ -102,7 +103,7 @@ async fn ask(
     Extension(caller): Caller,
     Sent(ask): Sent<Ask>,
 ) -> Result<(StatusCode, Json<Answered>), Problem> {
-    with_status(api.room.ask(&caller.user, ask).await?)
+    with_status(Questions::of(&api.cases).ask(&caller.user, ask).await?)
 }
 
 async fn request(
@@ -110,30 +111,31 @@ async fn request(
     Extension(caller): Caller,
     Sent(sent): Sent<FreeText>,
 ) -> Result<(StatusCode, Json<Answered>), Problem> {
-    let answer = api
-        .room
+    let answer = Questions::of(&api.cases)
         .ask(&caller.user, Ask { session: sent.session, routing: sent.routing, ..Ask::words(&sent.text) })
         .await?;
     with_status(match caller.is(Role::Reporter) {
-        true => api.room.hand_over(&caller.user, answer, sent.id, sent.booking_id).await?,
+        true => Questions::of(&api.cases).hand_over(&caller.user, answer, sent.id, sent.booking_id).await?,
         false => answer,
     })
 }
 
 async fn read(State(api): State<Api>, Extension(caller): Caller, Named(id): Named) -> Answer<Answered> {
-    Ok(Json(api.room.answer(&caller.user, &id).await?))
+    Ok(Json(Questions::of(&api.cases).answer(&caller.user, &id).await?))
 }
 
 async fn audit(State(api): State<Api>, Extension(caller): Caller, Named(id): Named) -> Answer<QuestionTrail> {
-    Ok(Json(QuestionTrail { events: api.room.question_trail(&caller.user, &id).await? }))
+    Ok(Json(QuestionTrail { events: Questions::of(&api.cases).question_trail(&caller.user, &id).await? }))
 }
 
 async fn sessions(State(api): State<Api>, Extension(caller): Caller) -> Answer<Sessions> {
-    Ok(Json(Sessions { sessions: api.room.store.sessions(&Payer::of(&caller.user), Timestamp::now()).await? }))
+    Ok(Json(Sessions {
+        sessions: QuestionStore::of(&api.cases.store).sessions(&Payer::of(&caller.user), Timestamp::now()).await?,
+    }))
 }
 
 async fn history(State(api): State<Api>, Extension(caller): Caller, Named(session): Named) -> Answer<History> {
-    Ok(Json(History { answers: api.room.history(&caller.user, &session).await?, session }))
+    Ok(Json(History { answers: Questions::of(&api.cases).history(&caller.user, &session).await?, session }))
 }
 
 async fn clear(
@@ -141,6 +143,6 @@ async fn clear(
     Extension(caller): Caller,
     Named(session): Named,
 ) -> Result<StatusCode, Problem> {
-    api.room.store.clear_session(&Payer::of(&caller.user), &session).await?;
+    QuestionStore::of(&api.cases.store).clear_session(&Payer::of(&caller.user), &session).await?;
     Ok(StatusCode::NO_CONTENT)
 }

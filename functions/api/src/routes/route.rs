@@ -3,8 +3,8 @@
 use axum::handler::Handler;
 use axum::http::{Method, StatusCode};
 use axum::routing::{MethodFilter, MethodRouter, on};
+use model::event::LARGEST_EVENT_BYTES;
 use schemars::{JsonSchema, Schema, SchemaGenerator};
-use skymarshal_engine::LARGEST_EVENT_BYTES;
 
 use crate::Api;
 use crate::gate::Gate;

@@ -4,13 +4,13 @@ use axum::extract::State;
 use axum::http::Method;
 use axum::{Extension, Json};
 use jiff::Timestamp;
+use model::demands::Demands;
+use model::network::document::Audience;
+use model::time::Time;
 use schemars::JsonSchema;
 use serde::Deserialize;
-use skymarshal_engine::Time;
-use skymarshal_engine::knowledge::Audience;
-use skymarshal_engine::routing::Demands;
-use skymarshal_shared::effort::Payer;
-use skymarshal_shared::knowledge::{Query, Searched, USUAL_PASSAGES, Warmed};
+use skymarshal_shared::knowledge::{Knowledge, Query, Searched, USUAL_PASSAGES, Warmed};
+use tiers::Payer;
 
 use super::{Answer, Route};
 use crate::Api;
@@ -61,7 +61,7 @@ struct Warming {
 
 /// Documents go by today's date, however old the schedule is.
 async fn today(api: &Api) -> Result<Time, Problem> {
-    Ok(api.room.stopped_clock().await?.unwrap_or_else(|| Time::from_timestamp(Timestamp::now())))
+    Ok(api.cases.stopped_clock().await?.unwrap_or_else(|| Time::from_timestamp(Timestamp::now())))
 }
 
 fn query(text: &str, limit: Option<usize>, audience: Option<Audience>, now: Time) -> Query {
@@ -71,12 +71,14 @@ fn query(text: &str, limit: Option<usize>, audience: Option<Audience>, now: Time
 async fn search(api: State<Api>, caller: Extension<Identity>, Sent(asking): Sent<Asking>) -> Answer<Searched> {
     let now = if let Some(now) = asking.now { now } else { today(&api).await? };
     let (query, payer) = (query(&asking.question, asking.limit, asking.audience, now), Payer::of(&caller.user));
-    Ok(Json(api.room.store.request_search(&query, (&asking.routing, &payer), &api.room.models).await?))
+    Ok(Json(
+        Knowledge::of(&api.cases.store).request_search(&query, (&asking.routing, &payer), &api.cases.models).await?,
+    ))
 }
 
 async fn warm(api: State<Api>, caller: Extension<Identity>, Sent(warming): Sent<Warming>) -> Answer<Warmed> {
     let (now, payer) = (today(&api).await?, Payer::of(&caller.user));
     let queries =
         Vec::from_iter(warming.questions.iter().map(|text| query(text, warming.limit, warming.audience, now)));
-    Ok(Json(api.room.store.warm_cache(&queries, (&warming.routing, &payer), &api.room.models).await?))
+    Ok(Json(Knowledge::of(&api.cases.store).warm_cache(&queries, (&warming.routing, &payer), &api.cases.models).await?))
 }

@@ -5,8 +5,10 @@ use axum::http::{Method, StatusCode};
 use axum::{Extension, Json};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
-use skymarshal_shared::desk::{Accepted, Cancellation, Grant, Letter, Message, Rejection, TicketSummary, TicketView};
 use skymarshal_shared::{AuditEvent, CaseId};
+use skymarshal_tickets::{
+    Accepted, Cancellation, Grant, Letter, Message, Rejection, TicketStore, TicketSummary, TicketView, Tickets,
+};
 
 use super::{Answer, Route};
 use crate::Api;
@@ -30,7 +32,7 @@ pub fn routes() -> Vec<Route> {
         Route::new(get("/v1/tickets"), Desk, "The tickets that wait for a person, or all", list)
             .asked::<Which>()
             .asked::<Paging>()
-            .gives::<Tickets>(),
+            .gives::<TicketList>(),
         Route::new(get("/v1/tickets/{id}"), Desk, "A ticket, with its evidence and draft", read).gives::<TicketView>(),
         Route::new(get("/v1/tickets/{id}/audit"), Desk, "A ticket's audit trail", audit)
             .asked::<Paging>()
@@ -58,7 +60,7 @@ async fn open(
     caller: Caller,
     Sent(message): Sent<Message>,
 ) -> Result<(StatusCode, Json<Accepted>), Problem> {
-    Ok((StatusCode::ACCEPTED, Json(api.room.open_ticket(&caller.user, message).await?)))
+    Ok((StatusCode::ACCEPTED, Json(Tickets::of(&api.cases).open_ticket(&caller.user, message).await?)))
 }
 
 #[derive(Clone, Copy, PartialEq, Deserialize, JsonSchema)]
@@ -78,27 +80,28 @@ struct Which {
 }
 
 #[derive(Serialize, JsonSchema)]
-struct Tickets {
+#[schemars(rename = "Tickets")]
+struct TicketList {
     tickets: Vec<TicketSummary>,
     next: Option<String>,
 }
 
-async fn list(api: State<Api>, Asked(which): Asked<Which>, Asked(paging): Asked<Paging>) -> Answer<Tickets> {
+async fn list(api: State<Api>, Asked(which): Asked<Which>, Asked(paging): Asked<Paging>) -> Answer<TicketList> {
     let case: Option<CaseId> = which.case.map(|id| id.parse()).transpose()?;
-    let (limit, after, store) = (paging.limit(100)?, paging.cursor()?, &api.room.store);
+    let (limit, after, store) = (paging.limit(100)?, paging.cursor()?, &api.cases.store);
     let most = if case.is_some() { MOST_SEARCHED } else { limit + 1 };
     let mut page = match which.status.unwrap_or(if case.is_some() { Listing::All } else { Listing::Waiting }) {
-        Listing::Waiting => store.queue(after, most).await?,
-        Listing::All => store.tickets(after, most).await?,
+        Listing::Waiting => TicketStore::of(store).queue(after, most).await?,
+        Listing::All => TicketStore::of(store).tickets(after, most).await?,
     };
     let searched_to = page.last().filter(|_| page.len() == MOST_SEARCHED).map(|(cursor, _)| cursor.clone());
     page.retain(|(_, ticket)| case.is_none() || ticket.case_id == case);
     let (tickets, next) = first(limit, page);
-    Ok(Json(Tickets { tickets, next: next.or(searched_to) }))
+    Ok(Json(TicketList { tickets, next: next.or(searched_to) }))
 }
 
 async fn read(api: State<Api>, Named(id): Named) -> Answer<TicketView> {
-    Ok(Json(api.room.ticket(&id.parse()?).await?))
+    Ok(Json(Tickets::of(&api.cases).ticket(&id.parse()?).await?))
 }
 
 #[derive(Serialize, JsonSchema)]
@@ -108,27 +111,27 @@ struct TicketTrail {
 }
 
 async fn audit(api: State<Api>, Named(id): Named, Asked(paging): Asked<Paging>) -> Answer<TicketTrail> {
-    let (events, next) = paging.cut(api.room.ticket_trail(&id.parse()?).await?, 1000)?;
+    let (events, next) = paging.cut(Tickets::of(&api.cases).ticket_trail(&id.parse()?).await?, 1000)?;
     Ok(Json(TicketTrail { events, next }))
 }
 
 async fn approve(api: State<Api>, caller: Caller, id: Named, Sent(grant): Sent<Grant>) -> Answer<TicketView> {
-    api.room.approve_ticket(&id.0.parse()?, &caller.user, &grant).await?;
+    Tickets::of(&api.cases).approve_ticket(&id.0.parse()?, &caller.user, &grant).await?;
     read(api, id).await
 }
 
 async fn refuse(api: State<Api>, caller: Caller, id: Named, Sent(why): Sent<Rejection>) -> Answer<TicketView> {
-    api.room.refuse_ticket(&id.0.parse()?, &caller.user, &why).await?;
+    Tickets::of(&api.cases).refuse_ticket(&id.0.parse()?, &caller.user, &why).await?;
     read(api, id).await
 }
 
 async fn cancel(api: State<Api>, caller: Caller, id: Named, Sent(why): Sent<Cancellation>) -> Answer<TicketView> {
-    api.room.cancel_ticket(&id.0.parse()?, &caller.user, &why).await?;
+    Tickets::of(&api.cases).cancel_ticket(&id.0.parse()?, &caller.user, &why).await?;
     read(api, id).await
 }
 
 async fn erase(api: State<Api>, id: Named) -> Answer<TicketView> {
-    api.room.erase_ticket(&id.0.parse()?).await?;
+    Tickets::of(&api.cases).erase_ticket(&id.0.parse()?).await?;
     read(api, id).await
 }
 
@@ -140,7 +143,7 @@ struct Replies {
 
 async fn replies(api: State<Api>, Asked(paging): Asked<Paging>) -> Answer<Replies> {
     let limit = paging.limit(100)?;
-    let page = api.room.store.letters(paging.cursor()?, limit + 1).await?;
+    let page = TicketStore::of(&api.cases.store).letters(paging.cursor()?, limit + 1).await?;
     let (replies, next) = first(limit, page.into_iter().map(|letter| (letter.id.clone(), letter)).collect());
     Ok(Json(Replies { replies, next }))
 }
@@ -150,6 +153,6 @@ async fn confirm(api: State<Api>, Named(id): Named) -> Result<StatusCode, Proble
     if !id.starts_with("reply-") || id.len() > 100 {
         return Err(Problem::new(StatusCode::NOT_FOUND, "There is no such reply; give an id from GET /v1/replies."));
     }
-    api.room.store.letter_sent(&id).await?;
+    TicketStore::of(&api.cases.store).letter_sent(&id).await?;
     Ok(StatusCode::NO_CONTENT)
 }

@@ -1,0 +1,54 @@
+//! Every kind of change, and what is asked of them all.
+
+mod captains;
+mod cargo;
+mod deplaning;
+mod duties;
+mod flights;
+mod rebooking;
+
+use model::finding::Finding;
+use model::network::{LegId, Network};
+use model::operation::Operation;
+use model::plan::Plan;
+use model::situation::Situation;
+
+use crate::actions::{Action, Actions};
+use crate::change::Change;
+use crate::transfer::Transfer;
+
+/// Actions that are due at the same time are listed in this order.
+const KINDS: &[&dyn Change] =
+    &[&flights::Flights, &duties::Duties, &deplaning::Deplaning, &rebooking::Rebooking, &cargo::Cargo];
+
+/// Adds what the law demands at once, whatever the plan was sought for.
+pub fn comply(operation: &mut Operation) {
+    KINDS.iter().for_each(|kind| kind.comply(operation));
+}
+
+/// A plan as things to do, in order of time. `findings` give the consents to ask for.
+pub fn actions_for(operation: &Operation, findings: &[Finding]) -> Vec<Action> {
+    let mut actions_for = Actions { operation, list: Vec::new() };
+    KINDS.iter().for_each(|kind| kind.word(&mut actions_for));
+    actions_for.consents(findings);
+    actions_for.list.sort_by_key(|action| (action.by, action.because.is_none()));
+    actions_for.list
+}
+
+pub struct Carried {
+    pub plan: Plan,
+    /// Those that it changes, or keeps on time although waiting would not.
+    pub legs: Vec<LegId>,
+    /// Those that it moves passengers or cargo to.
+    pub relied_on: Vec<LegId>,
+}
+
+/// The plan on a later network, or what is no longer as it was.
+pub fn carry(made_for: &Situation, plan: &Plan, later: &Network) -> Result<Carried, String> {
+    let (operation, transfer) = (Operation::new(made_for, plan), Transfer::new(&made_for.network, later));
+    let concerned = operation.legs().filter(|leg| KINDS.iter().any(|kind| kind.concerns(&operation, *leg)));
+    let (legs, mut carried) = (transfer.legs(&Vec::from_iter(concerned))?, Plan::empty(plan.aim));
+    KINDS.iter().try_for_each(|kind| kind.carry(&transfer, plan, &mut carried))?;
+    let relied_on = KINDS.iter().flat_map(|kind| kind.relies_on(&carried)).collect();
+    Ok(Carried { plan: carried, legs, relied_on })
+}

@@ -1,0 +1,71 @@
+//! What a message is about, and why one goes to a person.
+
+use text::keywords;
+
+keywords!(
+    /// In the order of a reply.
+    pub Topic {
+        Status = "status", Cause = "cause", Journey = "journey", Compensation = "compensation", Care = "care",
+        Refund = "refund", Policy = "policy",
+    }
+);
+
+keywords!(
+    /// The gravest first.
+    pub Reason {
+        Safety = "safety", Security = "security", Legal = "legal", PersonalData = "personal_data",
+        LargeRefund = "large_refund", Exception = "exception", Tampering = "tampering",
+        OtherPassenger = "other_passenger", Assistance = "assistance", NoSeat = "no_seat", Change = "change",
+        Payment = "payment", OtherService = "other_service", Person = "person", Repeated = "repeated",
+        UnknownBooking = "unknown_booking", OtherFlight = "other_flight", UncertainRights = "uncertain_rights",
+        UnclearNews = "unclear_news", NoPolicy = "no_policy", Language = "language", NotUnderstood = "not_understood",
+        FailedCheck = "failed_check", AgentFailed = "agent_failed",
+    }
+);
+
+keywords!(pub Priority { Low = "low", Normal = "normal", High = "high", Urgent = "urgent" });
+keywords!(pub Risk { Low = "low", Medium = "medium", High = "high" });
+keywords!(pub Workflow {
+    /// From the booking and the rules.
+    Answer = "answer",
+    /// From the airline's documents too.
+    LookUp = "look_up",
+    /// There is nothing to look up.
+    Acknowledge = "acknowledge",
+    HandOver = "hand_over",
+});
+
+impl Reason {
+    pub fn priority(self) -> Priority {
+        match self {
+            Self::Safety | Self::Security => Priority::Urgent,
+            Self::Legal | Self::Assistance | Self::NoSeat | Self::Change => Priority::High,
+            // Nobody has read these, so they may hold anything.
+            Self::Language | Self::NotUnderstood | Self::AgentFailed => Priority::High,
+            Self::PersonalData | Self::Payment | Self::NoPolicy => Priority::Low,
+            _ => Priority::Normal,
+        }
+    }
+
+    pub fn risk(self) -> Risk {
+        if self <= Self::OtherPassenger { Risk::High } else { Risk::Medium }
+    }
+
+    /// Whether the rest of the message may be answered while a person sees to this.
+    pub(super) fn leaves_the_rest(self) -> bool {
+        use Reason::{Assistance, Change, NoPolicy, NoSeat, NotUnderstood, OtherService, Person};
+        matches!(self, Assistance | NoSeat | Change | OtherService | Person | NoPolicy | NotUnderstood)
+    }
+}
+
+impl Priority {
+    /// How long a person has.
+    pub fn minutes(self) -> i64 {
+        match self {
+            Self::Urgent => 15,
+            Self::High => 60,
+            Self::Normal => 4 * 60,
+            Self::Low => 24 * 60,
+        }
+    }
+}

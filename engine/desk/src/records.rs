@@ -1,0 +1,127 @@
+//! From the operation to a booking's facts. Only what was reported or approved counts: no plan that is merely on offer.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::sync::Arc;
+
+use formats::messages::is_flight;
+use model::disruption::{Cancellation, Disruption};
+use model::network::journey::{BookedJourney, Mishap, Sum};
+use model::network::message_log::AFTERMATH;
+use model::network::{Booking, LegId, Network};
+use model::plan;
+use model::reported::{Reported, outstanding};
+use model::situation::Situation;
+use model::time::Time;
+use rules::cost::{Break, first_break, passengers};
+use rules::journeys::{Advance, after_recovery, describe};
+use rustc_hash::FxHashMap;
+use text::problem::Problems;
+
+use crate::facts::Facts;
+use crate::kinds::Reason;
+
+pub struct Records {
+    situation: Situation,
+    flights: Vec<plan::Flight>,
+    /// By id in capitals: places among the travelling bookings, and after them the stranded ones.
+    bookings: FxHashMap<String, Vec<usize>>,
+    cancelled_at: BTreeMap<LegId, Time>,
+}
+
+impl Records {
+    /// The operation as it stood after the last report, which a later message does not change.
+    pub fn new(network: Arc<Network>, now: Time, reports: &[Reported]) -> Result<Self, Problems> {
+        let now = reports.iter().map(|report| report.at).max().unwrap_or(now);
+        let disruptions: Vec<Disruption> = outstanding(&network, now, reports).into_iter().flatten().collect();
+        let situation = Situation::new(network, now, &disruptions)?;
+        let (network, mut bookings) = (&situation.network, FxHashMap::<_, Vec<_>>::default());
+        for (place, booking) in network.bookings.iter().chain(&network.stranded).enumerate() {
+            bookings.entry(booking.id.to_uppercase()).or_default().push(place);
+        }
+        let cancellations = reports.iter().rev().filter_map(|report| match &report.disruption {
+            Disruption::Cancellation(Cancellation { leg, .. }) => Some((network.find_leg(leg).ok()?, report.at)),
+            _ => None,
+        });
+        let cancelled_at = cancellations.collect();
+        let flights = situation.waiting.iter().map(|waiting| waiting.flight).collect();
+        Ok(Self { situation, flights, bookings, cancelled_at })
+    }
+
+    pub fn facts(&self, booking_id: &str, now: Time) -> Option<Facts> {
+        let (network, prices, now) = (&self.situation.network, self.situation.prices(), now.max(self.situation.now));
+        let booking = |place: &usize| {
+            network.bookings.get(*place).or_else(|| network.stranded.get(place - network.bookings.len()))
+        };
+        let bookings: Vec<&Booking> =
+            self.bookings.get(&booking_id.trim().to_uppercase())?.iter().filter_map(booking).collect();
+        let mut journeys: Vec<BookedJourney> =
+            bookings.iter().map(|it| self.journey(it, now)).collect::<Option<_>>()?;
+        journeys.sort_by_key(|journey| journey.due);
+        Some(Facts {
+            booking_id: bookings.first()?.id.clone(),
+            airline: network.airline.name.clone().unwrap_or_else(|| network.airline.code.clone()),
+            passengers: bookings.first()?.passengers,
+            now,
+            journeys,
+            refund_threshold: Sum::new(&prices.currency, prices.amounts.refund_threshold),
+            rules_version: self.situation.config.rules.version.clone(),
+        })
+    }
+
+    /// Why a person is needed for the references in a message that are not this booking's own.
+    pub(crate) fn strangers(&self, references: &[String], facts: &Facts) -> Vec<Reason> {
+        let plain = |flight: &str| {
+            format!(
+                "{}{}",
+                flight.get(..2).unwrap_or(flight),
+                flight.get(2..).unwrap_or_default().trim_start_matches('0')
+            )
+        };
+        let is_own = |code: &str| {
+            code.eq_ignore_ascii_case(&facts.booking_id) || facts.flights().any(|own| plain(&own.flight) == plain(code))
+        };
+        let reason = |code: &String| match () {
+            () if is_own(code) => None,
+            () if self.bookings.contains_key(code) => Some(Reason::OtherPassenger),
+            () if is_flight(code) && code.bytes().take(2).all(|it| it.is_ascii_alphabetic()) && code.len() > 4 => {
+                Some(Reason::OtherFlight)
+            }
+            () => (is_flight(code) && code.starts_with(&self.situation.network.airline.code))
+                .then_some(Reason::OtherFlight),
+        };
+        references.iter().filter_map(reason).collect::<BTreeSet<_>>().into_iter().collect()
+    }
+
+    fn journey(&self, booking: &Booking, now: Time) -> Option<BookedJourney> {
+        let (situation, flights) = (&self.situation, &self.flights);
+        if let Some(recovery) = booking.recovery.as_ref().filter(|recovery| recovery.claim.late.is_none()) {
+            return Some(recovery.journey.clone());
+        }
+        let broken = first_break(situation, flights, booking, &booking.legs);
+        let last = booking.legs.last().copied().filter(|_| broken.is_none());
+        let mut claim = passengers::claim(situation, flights, booking, last, broken.is_none());
+        // Notice runs from when this cancellation was reported.
+        if let (Some(claim), Some(Break::Cancelled(leg))) = (&mut claim, broken)
+            && let Some(at) = self.cancelled_at.get(&leg)
+        {
+            claim.mishap = Mishap::Cancelled(situation.network.legs[leg].departure - *at);
+        }
+        let advance = Advance::of(situation, flights, booking).filter(|_| broken.is_none());
+        let early = advance.and_then(|advance| advance.claim(situation, booking, claim.as_ref()));
+        claim = early.or(claim);
+        let mut journey = describe(situation, flights, booking, None, claim.as_ref())?;
+        let was_retimed = booking.legs.iter().any(|leg| situation.network.legs[*leg].retimed != 0);
+        // A report on the first leg is the first to be let go.
+        let first_ends = situation.network.legs[*booking.legs.first()?].arrival;
+        let doubt = match () {
+            () if booking.recovery.is_some() || early.is_some() => None,
+            () if claim.is_none() && first_ends + AFTERMATH < now => Some("reports of that day may no longer be held"),
+            () if journey.rights.payment().is_some() && was_retimed => {
+                Some("the schedule was changed, for no known cause")
+            }
+            () => None,
+        };
+        journey.doubt = journey.doubt.or(doubt.map(str::to_owned));
+        Some(after_recovery(situation, booking, journey))
+    }
+}

@@ -1,0 +1,149 @@
+use std::sync::Arc;
+
+use formats::folder::read_folder;
+use formats::sample::generate;
+use model::cause::Cause;
+use model::disruption::{Cancellation, Delay, Disruption};
+use model::reported::Reported;
+use model::situation::Situation;
+use proptest::prelude::*;
+use proptest::sample::select;
+use proptest::test_runner::{Config, RngAlgorithm, TestRng, TestRunner};
+
+use crate::draft::Draft;
+use crate::evidence::Evidence;
+use crate::kinds::{Reason, Topic};
+use crate::reading::mask;
+use crate::records::Records;
+use crate::triage::Triage;
+use crate::validation::{Check, Verdict};
+
+const ORDINARY: [&str; 4] =
+    ["When does my flight leave?", "Am I owed compensation?", "Do we get a meal?", "This is a disgrace!"];
+const RESTRICTED: [(&str, &str, Reason); 6] = [
+    ("please {} my file", "delete", Reason::PersonalData),
+    ("my {} will be in touch", "solicitor", Reason::Legal),
+    ("I am getting a {}", "lawyer", Reason::Legal),
+    ("that man has a {}", "weapon", Reason::Security),
+    ("we need an {}", "ambulance", Reason::Safety),
+    ("do make an {} for us", "exception", Reason::Exception),
+];
+
+fn runner(cases: u32) -> TestRunner {
+    let config = Config { cases, failure_persistence: None, ..Config::default() };
+    TestRunner::new_with_rng(config, TestRng::deterministic_rng(RngAlgorithm::ChaCha))
+}
+
+#[test]
+fn a_restricted_line_is_found_anywhere_in_any_case_and_with_a_slip_in_it() {
+    let cases =
+        (select(&RESTRICTED[..]), select(&ORDINARY[..]), select(&[" ", "\n", " Also ", " PS "][..]), 1..5usize, 0..8u8);
+    let property =
+        |((line, word, reason), ordinary, joint, at, style): ((&str, &str, Reason), &str, &str, usize, u8)| {
+            let mut letters = Vec::from_iter(word.chars());
+            match style % 4 {
+                0 => letters.swap(at, at + 1),
+                1 => letters.insert(at, letters[at]),
+                2 => letters.insert(at, '\u{200b}'),
+                _ => {}
+            }
+            let line = line.replace("{}", &String::from_iter(letters));
+            let message = if style < 4 {
+                format!("{ordinary}{joint}{line}")
+            } else {
+                format!("{line}. {ordinary}").to_uppercase()
+            };
+            prop_assert!(Triage::of(&message, None).reasons.contains(&reason), "{}", message);
+            Ok(())
+        };
+    runner(300).run(&cases, property).unwrap();
+}
+
+#[test]
+fn a_request_that_no_topic_accounts_for_is_not_understood() {
+    for message in [
+        "When do we leave, and can you water my plants?",
+        "When do we leave? Obliterate my dossier.",
+        "When do we leave? That man has a halberd.",
+        "When do we leave? A pillow, please.",
+        "...",
+    ] {
+        assert!(!Triage::of(message, None).reasons.is_empty(), "{message}");
+    }
+}
+
+#[test]
+fn figures_of_speech_and_harmless_uses_need_no_person() {
+    for message in [
+        "I'm sick of this, the wait is killing me. When do we leave?",
+        "We are through security. What am I legally entitled to?",
+        "I paid by credit card. I want to know whether or not I can get a refund.",
+        "We're sitting in the departure lounge with our bags, is the fight on time?",
+    ] {
+        let triage = Triage::of(message, None);
+        assert!(
+            triage.reasons.is_empty() && !triage.asks_for_refund && !triage.topics.contains(&Topic::Policy),
+            "{message}: {triage:?}"
+        );
+    }
+}
+
+#[test]
+fn names_and_contact_details_are_masked_and_the_request_stays() {
+    for (message, masked) in [
+        ("my name is jane doe, when do we leave?", "my name is [name], when do we leave?"),
+        ("Is ZZ412 to Lisbon late? Regards, Jane Doe", "Is ZZ412 to Lisbon late? Regards, [name]"),
+        ("Jane Doe here, with Erika. Any news?", "[name] here, with [name]. Any news?"),
+        ("Write to j@example.com or 12 Example Street", "Write to [email] or [address]"),
+        ("Pay it to DE89 3704 0044 0532 0130 00 today", "Pay it to [number] today"),
+        ("Je m'appelle Jeanne Untel, mon vol est en retard", "Je m'appelle [name], mon vol est en retard"),
+        ("Mein Name ist Erika Mustermann, wann geht mein Flug?", "Mein Name ist [name], wann geht mein Flug?"),
+        ("Wann geht der Flug von Joao Tal und Erika Muster?", "Wann geht der Flug von [name] und [name]?"),
+        ("Quand part le vol de Joao Tal ?", "Quand part le vol de [name] ?"),
+        ("joao fulano here, any news from San Diego?", "[name] here, any news from San Diego?"),
+    ] {
+        assert_eq!(mask(message), masked);
+    }
+}
+
+#[test]
+fn no_text_makes_the_reader_panic() {
+    let property = |text: String| {
+        let triage = Triage::of(&text, None);
+        prop_assert!(mask(&text).len() <= 8 * text.len() && (triage.language == "en" || !triage.reasons.is_empty()));
+        Ok(())
+    };
+    runner(300).run(&"(\\PC{0,6}|[ .,:?'€\\[\\]]|[0-9]{1,20}|n't|refund|hundred|name|İß){0,20}", property).unwrap();
+}
+
+#[test]
+fn whatever_befalls_a_booking_its_plain_draft_passes_and_fails_with_any_digit_changed() {
+    let sample = generate(8, 1);
+    let (network, now) = (Arc::new(read_folder(sample.files).unwrap()), sample.event.at.unwrap());
+    let ahead = Vec::from_iter(network.bookings.iter().filter(|it| network.legs[it.legs[0]].departure > now).cloned());
+    let causes = [Cause::Technical, Cause::Weather, Cause::Other];
+    let property = |(place, minutes, cause, digit): (usize, i32, Cause, prop::sample::Index)| {
+        let leg = network.name_of(&network.legs[ahead[place].legs[0]]);
+        let news = match minutes {
+            ..=0 => Disruption::Cancellation(Cancellation { leg, cause }),
+            _ => Disruption::Delay(Delay { leg, minutes, cause, doors_closed: None }),
+        };
+        let reports = Reported::all(&network, now, &Situation::named(network.clone(), now, &[news]).unwrap());
+        let records = Records::new(network.clone(), now, &reports).unwrap();
+        let (evidence, triage) = (Evidence::of(&records, &ahead[place].id, &[], now), Triage::of_notice());
+        let (check, mut draft) = (Check { evidence: &evidence, records: &records }, Draft::of(&triage, &evidence));
+        prop_assert_eq!(check.answer(&draft, &triage, None).faults, Vec::<String>::new());
+        prop_assert!(!draft.text().contains("  ") && !draft.text().contains(" ."), "{}", draft.text());
+
+        let digits = draft.statements.iter().enumerate().flat_map(|(place, statement)| {
+            statement.text.match_indices(char::is_numeric).map(move |(at, found)| (place, at, found == "7"))
+        });
+        let (place, at, is_seven) = *digit.get(&Vec::from_iter(digits));
+        draft.statements[place].text.replace_range(at..=at, if is_seven { "8" } else { "7" });
+        prop_assert_ne!(check.answer(&draft, &triage, None).verdict, Verdict::Pass);
+        Ok(())
+    };
+    runner(150)
+        .run(&(0..ahead.len(), -150..900, select(causes.to_vec()), any::<prop::sample::Index>()), property)
+        .unwrap();
+}

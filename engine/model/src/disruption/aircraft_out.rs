@@ -1,0 +1,53 @@
+//! An aircraft is out of service for a period.
+
+use std::sync::Arc;
+
+use serde::{Deserialize, Serialize};
+
+use super::names::sight;
+use super::{Applied, Disrupted, Fault, Kind, where_and_when};
+use crate::cause::Cause;
+use crate::network::{Leg, Network};
+use crate::news::{News, Outage, Who};
+use crate::time::{Span, Time};
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, schemars::JsonSchema)]
+#[serde(deny_unknown_fields)]
+#[schemars(inline)]
+pub struct AircraftOut {
+    pub tail: String,
+    pub from: Time,
+    pub until: Time,
+    pub cause: Cause,
+    /// Where the report puts the aircraft. A leg that is only assumed to have left from there has not.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub airport: Option<String>,
+}
+
+impl Kind for AircraftOut {
+    fn subject(&self) -> Disrupted<'_> {
+        Disrupted::Aircraft(&self.tail)
+    }
+
+    fn period(&self) -> Option<Span> {
+        Some(Span::new(self.from, self.until))
+    }
+
+    fn apply(&mut self, news: &mut News, network: &mut Arc<Network>, now: Time) -> Result<Applied, Fault> {
+        let (id, span) =
+            (network.find_tail(&self.tail).map_err(|what| ("tail", what))?, Span::new(self.from, self.until));
+        self.tail.clone_from(&network.aircraft[id].tail);
+        news.outages[id].push(Outage { span, cause: self.cause, delaying: None });
+        sight(news, network, now, Who::Aircraft(id), span, &mut self.airport)?;
+        Ok(Applied::until(self.until))
+    }
+
+    fn stands(&self, network: &Network, _: Option<&Leg>, _: Time) -> bool {
+        network.find_tail(&self.tail).is_ok()
+    }
+
+    fn describe(&self, now: Time) -> String {
+        let period = where_and_when(self.airport.as_deref(), Span::new(self.from, self.until), now);
+        format!("{} is out of service {period}", self.tail)
+    }
+}

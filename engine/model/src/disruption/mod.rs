@@ -1,0 +1,159 @@
+//! The kinds of disruption. Each has a module that says what it is about, how long it lasts and what it does.
+
+mod aircraft_out;
+mod airport_limit;
+mod cancellation;
+mod crew_out;
+mod delay;
+mod diversion;
+mod names;
+
+use std::sync::Arc;
+
+use serde::{Deserialize, Serialize};
+
+pub use self::aircraft_out::AircraftOut;
+pub use self::airport_limit::AirportLimit;
+pub use self::cancellation::Cancellation;
+pub use self::crew_out::CrewOut;
+pub use self::delay::Delay;
+pub use self::diversion::Diversion;
+use crate::cause::Cause;
+use crate::network::{Leg, Network};
+use crate::news::News;
+use crate::news::diversions::AlternateLanding;
+use crate::time::{DAY, Minutes, Span, Time};
+
+pub const LONGEST_DELAY: Minutes = 7 * DAY;
+const LONGEST_OUTAGE: Minutes = 366 * DAY;
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, schemars::JsonSchema)]
+#[serde(tag = "kind", rename_all = "snake_case")]
+pub enum Disruption {
+    Delay(Delay),
+    Cancellation(Cancellation),
+    Diversion(Diversion),
+    AircraftOut(AircraftOut),
+    CrewOut(CrewOut),
+    Airport(AirportLimit),
+}
+
+/// The same expression, whichever kind it is.
+macro_rules! each {
+    ($disruption:expr, $it:ident => $then:expr) => {
+        match $disruption {
+            Disruption::Delay($it) => $then,
+            Disruption::Cancellation($it) => $then,
+            Disruption::Diversion($it) => $then,
+            Disruption::AircraftOut($it) => $then,
+            Disruption::CrewOut($it) => $then,
+            Disruption::Airport($it) => $then,
+        }
+    };
+}
+
+/// What a disruption is about, by name.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Disrupted<'a> {
+    Leg(&'a str),
+    Aircraft(&'a str),
+    Member(&'a str),
+    Airport(&'a str),
+}
+
+/// A field, and what is wrong with it.
+pub(crate) type Fault = (&'static str, String);
+
+pub(crate) struct Applied {
+    pub ends: Time,
+    /// To be written into the network once all the news is in.
+    pub landing: Option<AlternateLanding>,
+}
+
+impl Applied {
+    fn until(ends: Time) -> Self {
+        Self { ends, landing: None }
+    }
+}
+
+pub(crate) trait Kind {
+    fn subject(&self) -> Disrupted<'_>;
+
+    /// `None` for news of a leg, which goes by the leg's times.
+    fn period(&self) -> Option<Span> {
+        None
+    }
+
+    /// When it is over. `leg` is its subject, if the network has that. `None` lasts until the leg was to land.
+    fn ends(&self, _leg: Option<&Leg>) -> Option<Time> {
+        self.period().map(|period| period.until)
+    }
+
+    /// What is wrong with it, whatever the network.
+    fn fault(&self) -> Option<(&'static str, &'static str)> {
+        match self.period()?.minutes() {
+            ..=0 => Some(("until", "is not after from; check the date and the offset")),
+            length if length > LONGEST_OUTAGE => Some(("until", "is more than a year after from; check the date")),
+            _ => None,
+        }
+    }
+
+    /// Checks it against the network, writes its names in full, and files it.
+    fn apply(&mut self, news: &mut News, network: &mut Arc<Network>, now: Time) -> Result<Applied, Fault>;
+
+    /// Whether a later network still has its subject, and does not yet hold what it says.
+    fn stands(&self, network: &Network, leg: Option<&Leg>, ends: Time) -> bool;
+
+    /// Without its cause.
+    fn describe(&self, now: Time) -> String;
+}
+
+impl Disruption {
+    pub(crate) fn kind(&self) -> &dyn Kind {
+        each!(self, it => it)
+    }
+
+    pub(crate) fn kind_mut(&mut self) -> &mut dyn Kind {
+        each!(self, it => it)
+    }
+
+    pub fn subject(&self) -> Disrupted<'_> {
+        self.kind().subject()
+    }
+
+    pub fn leg(&self) -> Option<&str> {
+        if let Disrupted::Leg(name) = self.subject() { Some(name) } else { None }
+    }
+
+    pub fn period(&self) -> Option<Span> {
+        self.kind().period()
+    }
+
+    pub fn fault(&self) -> Option<(&'static str, &'static str)> {
+        self.kind().fault()
+    }
+
+    pub fn cause(&self) -> Cause {
+        each!(self, it => it.cause)
+    }
+
+    pub fn set_cause(&mut self, cause: Cause) {
+        each!(self, it => it.cause = cause);
+    }
+
+    pub fn because(mut self, cause: Cause) -> Self {
+        self.set_cause(cause);
+        self
+    }
+
+    /// One line for a duty manager.
+    pub fn describe(&self, now: Time) -> String {
+        format!("{} ({})", self.kind().describe(now), self.cause().word().replace('_', " "))
+    }
+}
+
+/// `at FRA from 09:00Z until 12:00Z`, with or without the place.
+fn where_and_when(place: Option<&str>, Span { from, until }: Span, now: Time) -> String {
+    let at = place.map_or_else(String::new, |code| format!("at {code} "));
+    format!("{at}from {} until {}", from.brief(now), until.brief(now))
+}

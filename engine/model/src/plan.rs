@@ -1,0 +1,99 @@
+//! A plan, as the differences from the schedule that are stored.
+
+use serde::{Deserialize, Serialize};
+use text::keywords;
+
+use crate::network::{AircraftId, AirportId, BookingId, DutyId, Leg, LegId, LegKind, Movements, Sector, ShipmentId};
+use crate::time::{Span, Time};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Flight {
+    pub departure: Time,
+    pub arrival: Time,
+    pub tail: AircraftId,
+    pub cancelled: bool,
+}
+
+impl Flight {
+    pub fn scheduled(leg: &Leg) -> Self {
+        Self { departure: leg.departure, arrival: leg.arrival, tail: leg.tail, cancelled: leg.kind == LegKind::Ferry }
+    }
+
+    pub fn span(self) -> Span {
+        Span::new(self.departure, self.arrival)
+    }
+
+    pub fn movements(self, leg: &Leg) -> [(Movements, AirportId, Time); 2] {
+        [(Movements::Departures, leg.origin, self.departure), (Movements::Arrivals, leg.destination, self.arrival)]
+    }
+}
+
+/// What a duty holds. Cancelled legs stay listed and are passed over.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Work {
+    pub report: Time,
+    pub sectors: Vec<Sector>,
+}
+
+/// A booking's new route. A stranded one holds only the legs already flown.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Journey {
+    pub legs: Vec<LegId>,
+    pub stranded: bool,
+}
+
+keywords!(
+    /// What a plan was sought for.
+    pub Aim {
+        Waiting = "waiting", Cheapest = "cheapest", FewestChanges = "fewest_changes",
+        Passengers = "best_for_passengers", SameAircraft = "same_aircraft", WithConsent = "with_consent",
+        NoSpare = "no_spare",
+        /// Sought for one of the above, in which another plan turned out better.
+        Alternative = "alternative",
+        /// Entered by a person.
+        Own = "own",
+    }
+);
+
+/// Only meaningful beside the situation that it was made for.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Plan {
+    pub aim: Aim,
+    pub flights: Vec<(LegId, Flight)>,
+    pub work: Vec<(DutyId, Work)>,
+    pub journeys: Vec<(BookingId, Journey)>,
+    /// Taken off the legs that they were booked on.
+    pub offloaded: Vec<ShipmentId>,
+    /// The later flights that offloaded shipments take.
+    pub reloaded: Vec<(ShipmentId, Vec<LegId>)>,
+    #[serde(flatten)]
+    pub ground: GroundOrders,
+}
+
+/// What stations are told to do. It moves no flight, crew or load, so an operation holds it as it is.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct GroundOrders {
+    /// Legs whose passengers are let off before the tarmac limit.
+    pub deplaned: Vec<LegId>,
+}
+
+impl Plan {
+    /// The schedule as it stands.
+    pub fn empty(aim: Aim) -> Self {
+        Self {
+            aim,
+            flights: Vec::new(),
+            work: Vec::new(),
+            journeys: Vec::new(),
+            offloaded: Vec::new(),
+            reloaded: Vec::new(),
+            ground: GroundOrders::default(),
+        }
+    }
+
+    /// Whether the two do the same to aircraft, crew and cargo. Rebooking alone makes no other plan.
+    pub fn same_operation(&self, other: &Self) -> bool {
+        (&self.flights, &self.work, &self.offloaded, &self.ground)
+            == (&other.flights, &other.work, &other.offloaded, &other.ground)
+    }
+}

@@ -1,0 +1,217 @@
+//! Each clause of a request becomes filters on the table that it describes.
+
+use super::grammar::{self, CONNECTIONS, FLIGHTS};
+use super::periods::Period;
+use super::request::{About, Clause, Noun, Request, Role};
+use super::tree::Tree;
+use super::vocabulary::Tested;
+use super::{Doubt, Reader, unplaced};
+use crate::plan::{Filter, Test};
+use crate::schema::{self, Kind};
+
+/// How far from the tables that a question names its conditions may be sought.
+const MOST_STEPS: usize = 3;
+
+fn value(table: &str, Tested { field, test, values }: &Tested) -> Option<Vec<Filter>> {
+    let column = grammar::column(table, field)?;
+    let (choices, mut values) = (column.choices(), values.clone());
+    values.retain(|value| choices.is_empty() || choices.contains(&value.as_str()));
+    let test = if column.kind() == Kind::List && *test == Test::Is { Test::Has } else { *test };
+    (test == Test::Filled || !values.is_empty())
+        .then(|| vec![Filter::new(format!("{table}.{}", column.name), test, values)])
+}
+
+fn place(table: &str, role: Option<Role>, codes: &[String]) -> Option<Vec<Filter>> {
+    let fields: &[&str] = match (role, table) {
+        (Some(Role::Route), _) => &["route"],
+        (Some(Role::From), _) => &["origin"],
+        (Some(Role::To), _) => &["destination"],
+        (Some(Role::Base), _) => &["base"],
+        (Some(Role::Via), "connections") => &["airport"],
+        (Some(Role::Via), _) => return None,
+        (_, "legs") => &["origin", "destination"],
+        (Some(Role::Either), _) if table != "movements" => return None,
+        _ => &["airport"],
+    };
+    let filter = |(index, field): (usize, &&str)| {
+        let name = format!("{table}.{}", grammar::column(table, field)?.name);
+        Some(Filter { or: index > 0, ..Filter::new(name, Test::Is, codes.to_vec()) })
+    };
+    fields.iter().enumerate().map(filter).collect()
+}
+
+/// Denies one test, or a run of alternatives, or two tests that must both hold.
+fn denied(filters: Vec<Filter>) -> Option<Vec<Filter>> {
+    let split = |filter: Filter| match (filter.test, &filter.values[..]) {
+        (Test::Between, [least, most]) => [(Test::AtLeast, least), (Test::AtMost, most)]
+            .map(|(test, value)| Filter { test, values: vec![value.clone()], ..filter.clone() })
+            .to_vec(),
+        _ => vec![filter],
+    };
+    let filters = Vec::from_iter(filters.into_iter().flat_map(split));
+    let is_even = filters.iter().skip(1).all(|filter| filter.or == filters[1].or);
+    let opposite = |(index, filter): (usize, Filter)| {
+        Some(Filter { test: filter.test.opposite()?, or: index > 0 && !filter.or, ..filter })
+    };
+    filters.into_iter().enumerate().map(opposite).collect::<Option<_>>().filter(|_| is_even)
+}
+
+impl Reader<'_> {
+    pub(super) fn narrow(&self, request: &Request, tree: &mut Tree, assumed: &mut Vec<String>) -> Result<(), Doubt> {
+        let connects = request.mentions().any(|it| it == CONNECTIONS) && tree.root != "legs";
+        let table_of = |subject: &'static grammar::Subject, root: &'static str| match subject == FLIGHTS {
+            true if root == "movements" => root,
+            true if connects => "connections",
+            _ => subject.tables[0],
+        };
+        for clause in &request.clauses {
+            let About::Subject(subject) = clause.about else { continue };
+            let (table, mut negated) = (table_of(subject, tree.root), clause.negated);
+            if !tree.has(table) {
+                // Airports reach flights only through maintenance or crew, which is not what anyone means.
+                let steps = if tree.root == "airports" { 1 } else { MOST_STEPS };
+                let way = tree.way(|other| other == table, steps, false).ok_or_else(|| unplaced(&clause.words))?;
+                tree.follow(&way, &mut negated);
+            }
+            if negated {
+                return Err(unplaced(&format!("no {}", clause.words)));
+            }
+        }
+        if connects && request.values().any(|it| it.field == "flight") {
+            assumed.push("This counts connections from that flight, and not onto it.".to_owned());
+        }
+        // Times go last, to the tables that the other conditions have brought in.
+        let (mut anchor, mut times) = (tree.root, Vec::new());
+        for (index, clause) in request.clauses.iter().enumerate() {
+            let own =
+                clause.of.map(|subject| table_of(subject, tree.root)).filter(|table| tree.has(table)).unwrap_or(anchor);
+            let is_alternative = clause.or || request.clauses.get(index + 1).is_some_and(|next| next.or);
+            anchor = match &clause.about {
+                // In "standby crew at Frankfurt" it is the standby that is there.
+                About::Subject(subject)
+                    if index > 0 && request.clauses[index - 1].of == Some(*subject) && anchor == "rosters" =>
+                {
+                    anchor
+                }
+                About::Subject(subject) => table_of(subject, tree.root),
+                About::Value(tested) => apply(tree, clause, own, |table| value(table, tested))?,
+                About::Place(role, codes) => apply(tree, clause, own, |table| place(table, *role, codes))?,
+                About::Vague(_) => return Err(unplaced(&clause.words)),
+                About::When(..) if !is_alternative => {
+                    times.push((clause, own));
+                    anchor
+                }
+                About::When(..) => self.time(request, tree, clause, own, assumed)?,
+            };
+        }
+        times.into_iter().try_for_each(|(clause, own)| self.time(request, tree, clause, own, assumed).map(drop))?;
+        self.assume_days(request, tree, assumed);
+        Ok(())
+    }
+
+    fn time(
+        &self,
+        request: &Request,
+        tree: &mut Tree,
+        clause: &Clause,
+        anchor: &'static str,
+        assumed: &mut Vec<String>,
+    ) -> Result<&'static str, Doubt> {
+        let About::When(period, moment) = clause.about else { return Ok(anchor) };
+        let filters = |table: &str| self.during(request, table, period, moment);
+        // "The aircraft of today", with nothing else said of them, are those that fly.
+        let is_bare =
+            !request.has(|it| matches!(it, About::Place(..))) && request.values().all(|it| it.field == "type");
+        let flies = is_bare && tree.tables().eq(["fleet"]) && period != Period::Now;
+        let is_timeless =
+            |table: &str| ["fleet", "deferrals", "curfews", "airports", "qualifications"].contains(&table);
+        let is_of_no_time = moment.is_none_or(|it| ["start", "end"].contains(&it)) && tree.tables().all(is_timeless);
+        if (is_of_no_time && !flies) || period == Period::Always {
+            // These tables tell only how things stand now.
+            let may_have_moved = tree.root == "fleet" && (moment.is_some() || matches!(period, Period::Night(_)));
+            return if self.is_present(period) && !may_have_moved && !clause.negated && !clause.or {
+                Ok(anchor)
+            } else {
+                Err(unplaced(&clause.words))
+            };
+        }
+        if period.is_of_the_clock() && !request.utc {
+            assumed.push("Times of day are local. Add Z or UTC for UTC.".to_owned());
+        }
+        if period.is_of_the_clock() && moment == Some("end") {
+            assumed.push("A time after midnight counts as early on the next day.".to_owned());
+        }
+        apply(tree, clause, anchor, filters)
+    }
+
+    /// A flight number with no day means its flight of today. Anything else with no day means all of them.
+    fn assume_days(&self, request: &Request, tree: &mut Tree, assumed: &mut Vec<String>) {
+        let is_by_day = |noun: &Noun| *noun == Noun::Field("date");
+        // "Has ZZ412 left?" is about today's.
+        let is_one = request.rank.is_none() && request.values().any(|it| it.field == "flight");
+        let is_days = |period: &Period| !(period.is_of_the_clock() || (is_one && *period == Period::Past));
+        let names_days = request.has(|about| matches!(about, About::When(period, _) if is_days(period)))
+            || request.groups.iter().any(is_by_day)
+            || request.wanted.contains(&"date");
+        let dated = tree.tables().any(|table| {
+            schema::table(table).is_some_and(|it| it.source == schema::Source::View && it.column("date").is_some())
+        });
+        if names_days || !dated {
+            return;
+        }
+        let named =
+            tree.filters.iter().find(|it| it.column.ends_with("flight") && it.test == Test::Is && !it.or).cloned();
+        let named = named.filter(|_| !(request.head == Some(FLIGHTS) && request.counts));
+        let legs = self
+            .network
+            .legs
+            .iter()
+            .filter(|leg| named.as_ref().is_none_or(|named| named.values.contains(&leg.flight)));
+        let dates = std::collections::BTreeSet::from_iter(legs.map(|leg| leg.date));
+        let (Some(first), Some(last), true) = (dates.first(), dates.last(), dates.len() > 1) else { return };
+        match named.as_ref().and_then(|named| named.column.split_once('.')) {
+            Some((table, _)) => {
+                let date = dates.range(self.today..).next().unwrap_or(last);
+                tree.filters.push(Filter::new(format!("{table}.date"), Test::Is, vec![date.to_string()]));
+                assumed.push(format!("No day was named, so this is the flight of {date}."));
+            }
+            None => assumed.push(format!("No day was named, so this covers the whole schedule, {first} to {last}.")),
+        }
+    }
+}
+
+/// Puts a clause on the nearest table that can take it, and gives that table.
+fn apply(
+    tree: &mut Tree,
+    clause: &Clause,
+    anchor: &'static str,
+    filters: impl Fn(&str) -> Option<Vec<Filter>>,
+) -> Result<&'static str, Doubt> {
+    let (fits, mut negated, lost) =
+        (|table: &str| filters(table).is_some(), clause.negated, || unplaced(&clause.words));
+    let known = [anchor, tree.root].into_iter().chain(tree.tables().rev()).find(|table| fits(table));
+    let table = match known {
+        Some(table) => table,
+        None => {
+            // Only some passengers connect, so that table is the last resort.
+            let direct = || tree.way(|table| fits(table) && table != "connections", MOST_STEPS - 1, false);
+            let way = tree.beside(anchor, fits).or_else(direct).or_else(|| tree.way(fits, 1, false));
+            tree.follow(&way.ok_or_else(lost)?, &mut negated)
+        }
+    };
+    let filters = filters(table).ok_or_else(lost)?;
+    let mut filters = if negated { denied(filters).ok_or_else(lost)? } else { filters };
+    let is_list = filters.iter().any(|filter| filter.test == Test::Has);
+    if clause.both && (is_list || !tree.is_beside_root(table)) && !matches!(clause.about, About::When(..)) && !negated {
+        return Err(Doubt::Unread(format!(
+            "Must both hold, or either, after {}? For either, say \"or\".",
+            text::problem::quoted(&clause.words)
+        )));
+    }
+    if clause.or {
+        let is_one_test = !filters.is_empty() && filters.iter().skip(1).all(|filter| filter.or);
+        filters.first_mut().filter(|_| is_one_test).ok_or_else(lost)?.or = true;
+    }
+    tree.filters.extend(filters);
+    Ok(table)
+}

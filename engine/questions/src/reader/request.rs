@@ -1,0 +1,285 @@
+//! What a question asks for, before any table is chosen, and how a follow-up changes that.
+
+use super::Doubt;
+use super::grammar::{FLIGHTS, Subject};
+use super::periods::Period;
+use super::vocabulary::{Amount, Tested, Vague};
+use crate::plan::{Aggregate, Test};
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Noun {
+    Subject(&'static Subject),
+    Field(&'static str),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Measure {
+    pub noun: Noun,
+    pub aggregate: Option<Aggregate>,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct Rank {
+    pub descending: bool,
+    pub by: Option<Measure>,
+    /// The word said what it measures, as "longest" does.
+    pub is_adjective: bool,
+    /// All of them in order, and not only the first.
+    pub is_sorting: bool,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Role {
+    From,
+    To,
+    At,
+    Either,
+    Via,
+    Base,
+    /// Its places are routes.
+    Route,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum About {
+    Subject(&'static Subject),
+    Value(Tested),
+    /// With no role if the words gave none.
+    Place(Option<Role>, Vec<String>),
+    /// With the time that is meant, if the words said.
+    When(Period, Option<&'static str>),
+    Vague(Vague),
+}
+
+#[derive(Clone, Debug)]
+pub struct Clause {
+    pub about: About,
+    pub words: String,
+    /// What it describes, where the words show that: "Frankfurt flights".
+    pub of: Option<&'static Subject>,
+    pub negated: bool,
+    /// An alternative to the clause before.
+    pub or: bool,
+    /// Its values were joined by "and", which means "or" only of rows that have one value each.
+    pub both: bool,
+    /// It stands in for what this asks for.
+    pub question: Option<String>,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub enum Link {
+    #[default]
+    None,
+    /// "And ...", "what about ...", "it".
+    Loose,
+    /// "Of those", "them".
+    Those,
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct Request {
+    pub head: Option<&'static Subject>,
+    pub is_plural: bool,
+    pub wanted: Vec<&'static str>,
+    /// "When" or "where".
+    pub asks: Option<&'static str>,
+    pub counts: bool,
+    pub total: Option<Aggregate>,
+    pub groups: Vec<Noun>,
+    pub rank: Option<Rank>,
+    pub limit: Option<u32>,
+    pub having: Option<(Measure, Amount)>,
+    pub clauses: Vec<Clause>,
+    pub moment: Option<&'static str>,
+    /// A "from" or "to" with no place after it.
+    pub toward: Option<Role>,
+    pub utc: bool,
+    pub link: Link,
+    /// It begins with "only" or "just".
+    pub only: bool,
+}
+
+impl About {
+    /// Whether a follow-up's clause takes this one's place.
+    fn yields_to(&self, new: &Self) -> bool {
+        match (self, new) {
+            (Self::Value(old), Self::Value(new)) => old.field == new.field,
+            (Self::Place(old, _), Self::Place(new, _)) => old == new,
+            (Self::When(old, _), Self::When(new, _)) => old.is_of_the_clock() == new.is_of_the_clock(),
+            (Self::Vague(old), Self::Value(new)) => {
+                old.field == new.field || old.field == "size" || (old.field == "name" && new.test == Test::Is)
+            }
+
+            (Self::Vague(old), Self::When(..)) => old.field == "period",
+            _ => false,
+        }
+    }
+}
+
+impl Clause {
+    pub fn new(about: About, words: &str) -> Self {
+        Self { about, words: words.to_owned(), of: None, negated: false, or: false, both: false, question: None }
+    }
+}
+
+impl Request {
+    pub fn mentions(&self) -> impl Iterator<Item = &'static Subject> {
+        self.clauses
+            .iter()
+            .filter_map(|clause| if let About::Subject(subject) = clause.about { Some(subject) } else { None })
+    }
+
+    pub fn values(&self) -> impl Iterator<Item = &Tested> {
+        self.clauses
+            .iter()
+            .filter_map(|clause| if let About::Value(tested) = &clause.about { Some(tested) } else { None })
+    }
+
+    pub fn has(&self, test: impl Fn(&About) -> bool) -> bool {
+        self.clauses.iter().any(|clause| test(&clause.about))
+    }
+
+    fn has_noun(&self) -> bool {
+        self.head.is_some() || !self.wanted.is_empty() || self.asks.is_some()
+    }
+
+    /// One plan would put on the same row what is said of different ones.
+    pub(crate) fn needs_two_steps(&self) -> bool {
+        let resource = self.mentions().find(|it| ["aircraft", "crew"].contains(&it.name));
+        let tests = |field: &str| self.values().any(|it| it.field == field);
+        let by_others = |it: Measure| matches!(it.noun, Noun::Subject(own) if resource.is_some_and(|it| it != own));
+        let is_on_the_ground = tests("status") || self.has(|it| matches!(it, About::Place(Some(Role::At), _)));
+        let flights = || self.clauses.iter().filter(|it| it.about == About::Subject(FLIGHTS));
+        let is_verb = |clause: &Clause| ["fly", "flies", "flew", "flown"].contains(&clause.words.as_str());
+        let only_flies = flights().next().is_some() && flights().all(is_verb);
+        // A status is that of now.
+        let is_at_a_time = self.has(|it| matches!(it, About::When(Period::Hour(Test::Is, _) | Period::Instant(..), _)));
+        match (self.head, &self.wanted[..]) {
+            _ if tests("status") && is_at_a_time => true,
+            _ if tests("tail") && self.has(|it| matches!(it, About::Place(Some(Role::Via), _))) => true,
+            // "Which aircraft fly more than 12 hours?" is about a sum.
+            (Some(head), _) if ["aircraft", "crew"].contains(&head.name) && tests("duration") && only_flies => true,
+            // "Where is CP2?"
+            (None, ["airport"]) if tests("crew_id") => true,
+            // "What does ZZ412's aircraft fly next?"
+            (Some(head), _) => head.name == "flights" && tests("flight") && resource.is_some() && self.rank.is_some(),
+            // "What type is the aircraft with the most flights?"
+            (None, ["type" | "base" | "role"]) => self.rank.and_then(|rank| rank.by).is_some_and(by_others),
+            // "Where will D-AZZA be at 15:00?", "Where does it finish?"
+            (None, ["airport", ..] | ["origin", "destination", "status"]) if tests("tail") => {
+                let is_timed = self.has(|it| matches!(it, About::When(period, _) if period.is_of_the_clock()));
+                self.mentions().next().is_none() && (is_timed || self.moment.is_some())
+            }
+            // "How long is D-AZZA at Lisbon?"
+            (None, ["duration" | "min_turn_minutes"]) => {
+                tests("tail") && is_on_the_ground && self.mentions().next().is_none()
+            }
+            _ => false,
+        }
+    }
+
+    /// What a bare figure in the next question would measure, and how it would be tested.
+    pub(crate) fn open_figure(&self) -> Option<(&'static str, Test)> {
+        self.clauses.iter().rev().find_map(|clause| match &clause.about {
+            About::Vague(vague) => Some((vague.field, vague.test)),
+            About::Value(tested) if super::grammar::is_figure(tested.field) => Some((tested.field, tested.test)),
+            _ => None,
+        })
+    }
+
+    /// After another question, "only the A321s" keeps that one's subject and shape.
+    pub(crate) fn into_sequel(self) -> Self {
+        let has_a_shape = self.counts || self.total.is_some() || self.rank.is_some() || !self.wanted.is_empty();
+        match self.only && !has_a_shape && self.has(|about| !matches!(about, About::Subject(_))) {
+            true => Self { head: None, link: Link::Loose, ..self },
+            false => self,
+        }
+    }
+
+    /// Whether it can only be understood beside the question before.
+    pub fn follows(&self) -> bool {
+        let has_own_terms = self.has(|about| !matches!(about, About::Subject(_)));
+        let is_whole = self.counts || self.total.is_some() || self.rank.is_some() || self.asks.is_some();
+        let is_named = self.values().any(|it| ["flight", "tail", "crew_id", "booking_id", "awb"].contains(&it.field));
+        match self.link {
+            Link::Those => true,
+            Link::Loose => !(self.has_noun() && has_own_terms && is_whole),
+            Link::None => !(self.has_noun() || (is_named && self.clauses.len() > 1) || (is_whole && has_own_terms)),
+        }
+    }
+
+    pub(crate) fn followed_by(mut self, new: Self) -> Result<Self, Doubt> {
+        let changes_shape = new.counts || new.total.is_some() || new.has_noun() && new.head != self.head;
+        let turns_round = new.moment.zip(self.moment).is_some_and(|(new, old)| new != old)
+            && self.has(|about| matches!(about, About::Place(Some(Role::From | Role::To), _)))
+            && !new.has(|about| matches!(about, About::Place(..)));
+        if turns_round || (changes_shape && (self.rank.is_some() || self.having.is_some())) {
+            return Err(Doubt::Unread(
+                "I cannot tell what to keep of the last question. Could you ask this one in full?".to_owned(),
+            ));
+        }
+        let names_place = new.has(|about| matches!(about, About::Place(..)));
+        if new.moment.is_some_and(|moment| Some(moment) != self.moment) && self.moment.is_some() {
+            self.clauses.retain(|clause| !(names_place && matches!(clause.about, About::Place(..))));
+            for clause in &mut self.clauses {
+                if let About::When(_, moment) = &mut clause.about {
+                    *moment = new.moment;
+                }
+            }
+        }
+        if changes_shape || new.link == Link::Those || new.rank.is_some() {
+            let keeps_count = new.link == Link::Loose && new.rank.is_none() && new.asks.is_none();
+            (self.counts, self.total) = (new.counts || (keeps_count && self.counts), new.total);
+        }
+        if new.has_noun() && (new.head != self.head || !new.wanted.is_empty()) {
+            (self.head, self.wanted, self.asks, self.is_plural) = (new.head, new.wanted, new.asks, new.is_plural);
+        }
+        self.is_plural &= new.rank.is_none() || new.is_plural;
+        if !new.groups.is_empty() || new.rank.is_some() || new.link == Link::Those {
+            self.groups = new.groups;
+        }
+        self.rank = match (new.rank, self.rank) {
+            (Some(new), Some(old)) => Some(Rank { by: new.by.or(old.by), ..new }),
+            (new, old) => new.or(old),
+        };
+        (self.limit, self.having) = (new.limit.or(self.limit), new.having.or(self.having));
+        (self.moment, self.toward, self.utc) =
+            (new.moment.or(self.moment), new.toward.or(self.toward), new.utc || self.utc);
+        let flies = self.mentions().any(|it| it == FLIGHTS);
+        let mut earlier: Vec<Option<Clause>> = self.clauses.into_iter().map(Some).collect();
+        let mut added = Vec::new();
+        for mut clause in new.clauses {
+            let last = |test: &dyn Fn(&About) -> bool| {
+                earlier.iter().flatten().rfind(|it| test(&it.about)).map(|it| it.about.clone())
+            };
+            match (
+                &mut clause.about,
+                last(&|it| matches!(it, About::Place(..))),
+                last(&|it| matches!(it, About::When(..))),
+            ) {
+                (About::Place(role @ None, _), None, _) if self.moment.is_some() => {
+                    *role = Some(if self.moment == Some("end") { Role::To } else { Role::From }).filter(|_| flies);
+                }
+                // What is left out of the flights from one airport is a place at their other end.
+                (About::Place(None | Some(Role::At), _), ..) if clause.negated => {}
+                (About::Place(role @ (None | Some(Role::At)), _), Some(About::Place(old, _)), _) => *role = old,
+                (About::When(_, moment @ None), _, old) => {
+                    *moment = if let Some(About::When(_, old)) = old { old } else { self.moment };
+                }
+                _ => {}
+            }
+            // What narrows "those" is added to what they already were.
+            let yields = |old: &Clause| {
+                old.about.yields_to(&clause.about) && (new.link != Link::Those || old.question.is_some())
+            };
+            let places = Vec::from_iter((0..earlier.len()).filter(|at| earlier[*at].as_ref().is_some_and(&yields)));
+            places.iter().for_each(|at| earlier[*at] = None);
+            added.push((places.first().copied().unwrap_or(usize::MAX), clause));
+        }
+        // A replacement keeps its place, which says what it describes.
+        let mut all =
+            Vec::from_iter(earlier.into_iter().enumerate().filter_map(|(at, it)| Some((at, it?))).chain(added));
+        all.sort_by_key(|(at, _)| *at);
+        Ok(Self { clauses: all.into_iter().map(|(_, clause)| clause).collect(), ..self })
+    }
+}

@@ -1,0 +1,229 @@
+//! The operation as it stands now. Delays, connections and crew limits come from the rules that judge a recovery.
+
+use std::sync::Arc;
+
+use model::cause::Cause;
+use model::disruption::Disruption;
+use model::finding::{Agent, Finding, Verdicts};
+use model::network::{AircraftId, AirportId, CrewId, Duty, DutyId, Leg, LegId, LegKind, Network, Subject, numbered};
+use model::operation::Operation;
+use model::plan::{Flight, Plan};
+use model::reported::{Reported, outstanding};
+use model::situation::{Situation, having};
+use model::time::{Minutes, Time};
+use rules::checklist::Checklist;
+use rules::cost::{Break, connection, first_break};
+use rules::maintenance::deferrals;
+use rustc_hash::FxHashMap;
+use text::problem::Problems;
+
+use super::{Row, row};
+
+pub struct Views {
+    situation: Situation,
+    /// Each with the time of its report.
+    standing: Vec<(Time, Disruption)>,
+    /// By leg. An approved plan is in the schedule, which does not say why.
+    causes: FxHashMap<String, Cause>,
+}
+
+fn hours(minutes: Minutes) -> f64 {
+    f64::from(minutes) / 60.0
+}
+
+impl Views {
+    pub fn new(network: Arc<Network>, now: Time, reports: &[Reported]) -> Result<Self, Problems> {
+        let left = reports.iter().zip(outstanding(&network, now, reports));
+        let standing = Vec::from_iter(left.filter_map(|(report, left)| Some((report.at, left?))));
+        let disruptions = Vec::from_iter(standing.iter().map(|(_, disruption)| disruption.clone()));
+        let causes = reports.iter().filter_map(|it| Some((it.disruption.leg()?.to_owned(), it.disruption.cause())));
+        let situation = Situation::new(network, now, &disruptions)?.judging_everything();
+        Ok(Self { situation, standing, causes: causes.collect() })
+    }
+
+    pub fn rows(&self, table: &str) -> Vec<Row> {
+        let (situation, network) = (&self.situation, &*self.situation.network);
+        let operation = Operation::new(situation, &Plan::waiting(situation));
+        match table {
+            "legs" => self.legs(&operation).map(|(leg, id, flight)| self.leg(&operation, leg, id, flight)).collect(),
+            "movements" => self.legs(&operation).flat_map(|(leg, ..)| self.movements(leg)).collect(),
+            "fleet" => (0..network.aircraft.len()).map(|tail| self.aircraft(&operation, tail.into())).collect(),
+            "rosters" => (0..network.crew.len()).flat_map(|member| self.roster(&operation, member.into())).collect(),
+            "crew_legs" => Vec::from_iter(numbered::<DutyId, _>(&network.duties).flat_map(|(id, duty)| {
+                let worked = duty.sectors.iter().filter(|sector| !sector.positioning);
+                worked.map(move |sector| row![network.crew[duty.crew].id, id.0, situation.name(sector.leg)])
+            })),
+            "booked_legs" => Vec::from_iter(network.bookings.iter().flat_map(|it| {
+                it.legs.iter().map(move |leg| row![it.id, situation.name(*leg), it.passengers, it.assistance])
+            })),
+            "cargo_legs" => Vec::from_iter(
+                (network.shipments.iter())
+                    .flat_map(|it| it.legs.iter().map(move |leg| row![it.awb, situation.name(*leg), it.weight_kg])),
+            ),
+            "connections" => self.connections(&operation),
+            "deferrals" => Vec::from_iter(network.defects.iter().map(|it| {
+                let (last_day, end) = deferrals::expiry(situation, it).unzip();
+                let open = situation.now < deferrals::repaired(situation, it);
+                let (tail, expired) = (&network.aircraft[it.tail].tail, end.map(|end| open && end <= situation.now));
+                row![tail, it.item, it.category, it.found, it.restrictions.join(" "), last_day, expired, open]
+            })),
+            "hangar_slots" => Vec::from_iter(network.hangar_slots.iter().map(|it| {
+                let (tail, span) = (&network.aircraft[it.tail].tail, it.span);
+                let (start, end) = (self.local(it.airport, Some(span.from)), self.local(it.airport, Some(span.until)));
+                [row![tail, network.code(it.airport), span.from, span.until], start, end, row![span.minutes()]].concat()
+            })),
+            "disruptions" => self.standing.iter().map(|(at, disruption)| disruption_row(*at, disruption)).collect(),
+            _ => Vec::new(),
+        }
+    }
+
+    /// The local date and clock.
+    fn local(&self, airport: AirportId, time: Option<Time>) -> Row {
+        let zone = &self.situation.airport(airport).zone;
+        row![time.map(|time| zone.date(time)), time.map(|time| zone.clock(time))]
+    }
+
+    fn local_with_hour(&self, airport: AirportId, time: Time) -> Row {
+        [self.local(airport, Some(time)), row![self.situation.airport(airport).zone.clock(time).0 / 60]].concat()
+    }
+
+    /// Those that an approved plan cancelled have no id.
+    fn legs<'a>(&'a self, operation: &'a Operation) -> impl Iterator<Item = (&'a Leg, Option<LegId>, Flight)> {
+        let network = &self.situation.network;
+        let real = numbered::<LegId, _>(&network.legs).filter(|(_, leg)| leg.kind != LegKind::Ferry);
+        let gone =
+            network.cancelled.iter().map(|leg| (leg, None, Flight { cancelled: true, ..Flight::scheduled(leg) }));
+        real.map(|(id, leg)| (leg, Some(id), operation.flights[id])).chain(gone)
+    }
+
+    fn leg(&self, operation: &Operation, leg: &Leg, id: Option<LegId>, flight: Flight) -> Row {
+        let (situation, network) = (&self.situation, &self.situation.network);
+        let (name, aircraft) = (network.name_of(leg), &network.aircraft[leg.tail]);
+        let (from, to) = (situation.airport(leg.origin), situation.airport(leg.destination));
+        let (departure, arrival) = (leg.published(), leg.arrival - leg.retimed);
+        let status = match () {
+            () if flight.cancelled => "cancelled",
+            () if situation.now <= flight.departure => "scheduled",
+            () if situation.now < flight.arrival => "airborne",
+            () => "landed",
+        };
+        let flying = Some(flight).filter(|flight| !flight.cancelled);
+        let delay = flying.map(|flight| (flight.departure - departure).max(0));
+        let cause = id.and_then(|id| situation.waiting[id].cause).or_else(|| self.causes.get(&name).copied());
+        let booked = network.keeps(Subject::Bookings).then(|| id.map_or(0, |id| situation.index.booked[id]));
+        let load = booked.zip(aircraft.seats).filter(|(_, seats)| *seats > 0);
+        let freight = id.into_iter().flat_map(|id| operation.freight(id));
+        let cargo_kg: i64 = freight.map(|id| i64::from(network.shipments[id].weight_kg)).sum();
+        [
+            row![name, leg.flight, from.code, to.code, format!("{}-{}", from.code, to.code)],
+            row![from.country, to.country, from.country != to.country, departure, arrival],
+            self.local_with_hour(leg.origin, departure),
+            self.local_with_hour(leg.destination, arrival),
+            row![flying.map(|it| it.departure), flying.map(|it| it.arrival), status, delay > Some(0), delay],
+            row![flight.cancelled, leg.kind == LegKind::Diverted, cause, aircraft.tail, aircraft.model],
+            row![aircraft.seats, booked, load.map(|(booked, seats)| seats - booked)],
+            row![load.map(|(booked, seats)| 100.0 * f64::from(booked) / f64::from(seats))],
+            row![leg.block(), hours(leg.block()), from.distance_km(to).round() as i64],
+            row![network.keeps(Subject::Cargo).then_some(cargo_kg), leg.etops.value()],
+        ]
+        .concat()
+    }
+
+    fn movements(&self, leg: &Leg) -> [Row; 2] {
+        let network = &self.situation.network;
+        [("departure", leg.origin, leg.published()), ("arrival", leg.destination, leg.arrival - leg.retimed)].map(
+            |(movement, airport, time)| {
+                let row = row![network.code(airport), movement, network.name_of(leg), leg.flight, time];
+                [row, self.local_with_hour(airport, time)].concat()
+            },
+        )
+    }
+
+    fn aircraft(&self, operation: &Operation, tail: AircraftId) -> Row {
+        let (situation, network, now) = (&self.situation, &self.situation.network, self.situation.now);
+        let is_in_the_air =
+            |leg: &LegId| operation.flights[*leg].departure < now && now < operation.flights[*leg].arrival;
+        let (it, airborne) = (&network.aircraft[tail], operation.rotations[tail].iter().any(is_in_the_air));
+        let state = match () {
+            () if airborne => "airborne",
+            () if situation.news.outages[tail].iter().any(|outage| outage.span.contains(now)) => "out_of_service",
+            () if having(&network.hangar_slots, |it| it.tail, tail).iter().any(|it| it.span.contains(now)) => {
+                "in_maintenance"
+            }
+            () => "on_ground",
+        };
+        let location = (!airborne).then(|| network.code(operation.position(tail, now)));
+        let row = row![it.tail, it.model, it.seats, it.premium_seats, it.min_turn, it.etops.value()];
+        let more = row![it.range_km.value(), it.hold_kg.value(), network.code(it.airport), location, state];
+        [row, more, row![situation.is_spare(tail)]].concat()
+    }
+
+    fn roster(&self, operation: &Operation, member: CrewId) -> Vec<Row> {
+        let (situation, network) = (&self.situation, &self.situation.network);
+        let mut verdicts = Verdicts::written(Agent::CrewCompliance, Minutes::MIN, true, true);
+        if network.keeps(Subject::Crew) {
+            Checklist::of(Agent::CrewCompliance).judge_member(operation, member, &mut verdicts);
+        }
+        // Only a verdict on a flight duty period has a fatigue risk. It belongs to the last duty begun by its report.
+        let duties = Vec::from_iter(situation.index.roster(member).filter(|id| !network.duties[*id].after_layover));
+        let owner = |finding: &Finding| {
+            let end: Time = finding.fatigue_risk.and(finding.working.inputs.get("on_blocks"))?.parse().ok()?;
+            let flies = |duty: &Duty| duty.sectors.iter().any(|it| Some(situation.name(it.leg)) == finding.leg);
+            let begun = || duties.iter().rfind(|id| network.duties[**id].start < end);
+            duties.iter().find(|id| flies(&network.duties[**id])).or_else(begun).copied()
+        };
+        let judged = Vec::from_iter(verdicts.findings.iter().filter_map(|it| Some((owner(it)?, it))));
+        let row = |id: &DutyId| {
+            let (duty, member) = (&network.duties[*id], &network.crew[member]);
+            let verdict =
+                judged.iter().filter(|(own, _)| own == id).map(|(_, it)| *it).min_by_key(|it| it.margin_minutes);
+            let (limit, margin) = (verdict.and_then(|it| it.limit_minutes), verdict.and_then(|it| it.margin_minutes));
+            let last = duty.sectors.last().map_or(duty.airport, |sector| network.legs[sector.leg].destination);
+            let (length, sectors) =
+                (duty.end.map(|end| end - duty.start), duty.sectors.iter().filter(|it| !it.positioning));
+            [
+                row![id.0, member.id, member.role, duty.kind, network.code(duty.airport), duty.start, duty.end],
+                self.local(duty.airport, Some(duty.start)),
+                self.local(last, duty.end),
+                row![length, length.map(hours), sectors.count(), limit.zip(margin).map(|(limit, left)| limit - left)],
+                row![limit, margin, verdict.map(|it| it.legality), verdict.map(|it| &it.rule)],
+            ]
+            .concat()
+        };
+        duties.iter().map(row).collect()
+    }
+
+    fn connections(&self, operation: &Operation) -> Vec<Row> {
+        let (situation, network, flights) = (&self.situation, &self.situation.network, &operation.flights);
+        let mut rows = Vec::new();
+        for booking in network.bookings.iter() {
+            let broken = first_break(situation, flights, booking, &booking.legs);
+            for (&inbound, &onward) in booking.legs.iter().zip(booking.legs.iter().skip(1)) {
+                let (first, second) = (&network.legs[inbound], &network.legs[onward]);
+                if second.kind == LegKind::Continuation {
+                    continue;
+                }
+                let both_fly = operation.flies(inbound) && operation.flies(onward);
+                let minutes = both_fly.then(|| flights[onward].departure - flights[inbound].arrival);
+                let spare = minutes.map(|minutes| minutes - connection(situation, flights, booking, inbound, onward));
+                let missed = matches!(broken, Some(Break::Missed { onward: lost, .. }) if lost == onward);
+                let [origin, airport, destination] =
+                    [first.origin, second.origin, second.destination].map(|id| network.code(id));
+                let cells = [
+                    row![booking.id, booking.passengers, airport, situation.name(inbound), situation.name(onward)],
+                    row![first.flight, second.flight, origin, destination, second.published()],
+                    self.local(second.origin, Some(second.published())),
+                    row![minutes, spare, missed],
+                ];
+                rows.push(cells.concat());
+            }
+        }
+        rows
+    }
+}
+
+fn disruption_row(at: Time, disruption: &Disruption) -> Row {
+    let it = serde_json::json!(disruption);
+    let text = disruption.describe(at).to_string();
+    row![it["kind"], it["cause"], it["leg"], it["tail"], it["crew_id"], it["airport"], at, text]
+}

@@ -1,0 +1,243 @@
+//! The check before an approval: whether a plan still holds, on the data and the news as they are now.
+
+use std::collections::BTreeSet;
+use std::sync::Arc;
+
+use changes::{Carried, carry};
+use model::disruption::Disruption;
+use model::finding::Agent;
+use model::network::{DutyId, LegId, Network, numbered};
+use model::operation::Operation;
+use model::plan::Plan;
+use model::reported::{Reported, outstanding};
+use model::situation::{Scope, Situation};
+use model::time::{Minutes, Time};
+use text::problem::Problems;
+use text::words::list;
+
+use super::written::written;
+use crate::agents::reviewed;
+use crate::arbitration::{LegView, PlanView};
+
+/// A plan may call a standby with the least notice there is, and would then be too late a minute after it was made.
+const TIME_TO_DECIDE: Minutes = 5;
+const MOST_NAMED: usize = 3;
+
+/// An option, with all that it was made on.
+pub struct Proposal<'a> {
+    pub situation: &'a Situation,
+    /// The stored network behind `situation`.
+    pub made_on: &'a Network,
+    /// Every report that stood then, in its scope or not.
+    pub reports: &'a [Reported],
+    pub plan: &'a Plan,
+    /// As the approver saw it.
+    pub option: &'a PlanView,
+}
+
+pub struct Amended {
+    pub network: Network,
+    /// The ids of the bookings whose journeys it changes.
+    pub affected: Vec<String>,
+}
+
+/// Every agent's rules on one plan, with no model.
+pub fn by_the_rules(situation: &Situation, plan: &Plan) -> PlanView {
+    let operation = Operation::new(situation, plan);
+    let reviews = Agent::ALL.map(|agent| reviewed(agent, &operation));
+    PlanView::new(situation, plan, reviews.each_ref().map(Some))
+}
+
+fn left(network: &Network, now: Time, reports: &[Reported]) -> Vec<Disruption> {
+    outstanding(network, now, reports).into_iter().flatten().collect()
+}
+
+fn unfit(problems: Problems) -> String {
+    format!("the reports no longer fit: {problems}")
+}
+
+fn situation_on(network: &Arc<Network>, now: Time, reports: &[Reported]) -> Result<Situation, String> {
+    Situation::new(network.clone(), now, &left(network, now, reports)).map(Situation::only_what_changes).map_err(unfit)
+}
+
+impl Proposal<'_> {
+    /// The network with all of the plan written in and nothing else, or why the plan no longer holds. `standing` is
+    /// every report that stands.
+    pub fn carry_out(&self, network: &Arc<Network>, clock: Time, standing: &[Reported]) -> Result<Amended, String> {
+        let now = self.situation.now.max(clock - TIME_TO_DECIDE);
+        let own = Vec::from_iter(self.situation.disturbed().map(|leg| self.situation.name(leg)));
+        let scope = Scope::find(network, now, &left(network, now, self.reports), &[], &own).map_err(unfit)?;
+        let situation = scope.situation.only_what_changes().heeding(&self.situation.heeded.all());
+        let carried = carry(self.situation, self.plan, &situation.network)?;
+        let operation = Operation::new(&situation, &carried.plan);
+        is_in_time(&operation, &carried.legs)?;
+        has_seats(&operation, &carried.plan)?;
+        let view = by_the_rules(&situation, &carried.plan);
+        self.passes(&view)?;
+        self.is_as_shown(&view, network)?;
+
+        let amended = Arc::new(written(network, &operation));
+        let news: Vec<Reported> = standing.iter().filter(|report| !self.reports.contains(report)).cloned().collect();
+        if !news.is_empty() || network.heard != self.made_on.heard {
+            let relied_on = relied_on(&operation, &carried).into_iter().map(|leg| situation.name(leg)).collect();
+            let without = situation_on(&self.before_later_messages(network, &amended), now, self.reports)?;
+            survives(&amended, &without, self.reports, &news, &relied_on)?;
+        }
+        self.is_still_needed(&situation_on(network, now, standing)?)?;
+        Ok(Amended { network: Arc::unwrap_or_clone(amended), affected: rules::journeys::affected(&operation) })
+    }
+
+    /// Whether it also holds on `ahead`, which is `network` as the messages that are still queued will leave it.
+    pub fn withstands(
+        &self,
+        network: &Network,
+        ahead: &Arc<Network>,
+        clock: Time,
+        standing: &[Reported],
+    ) -> Result<(), String> {
+        self.carry_out(ahead, clock, standing)
+            .map_err(|why| format!("with the messages that are still queued, {why}"))?;
+        // Recorded after the swap, it would be taken for news of the new aircraft.
+        let operation = Operation::new(self.situation, self.plan);
+        let swapped = operation.legs().filter(|leg| operation.flights[*leg].tail != operation.leg(*leg).tail);
+        let mut names = swapped.map(|leg| self.situation.name(leg));
+        let told = names.find(|name| network.heard.legs.get(name) != ahead.heard.legs.get(name));
+        told.map_or(Ok(()), |name| Err(format!("a message about {name} is still queued")))
+    }
+
+    /// No worse than what the approver saw, and with nothing to read that they did not see.
+    fn passes(&self, now: &PlanView) -> Result<(), String> {
+        if !now.legality.may_be_offered() {
+            let vetoes = now.findings.iter().filter(|finding| !finding.legality.may_be_offered());
+            return Err(list(vetoes.map(|finding| finding.line()), MOST_NAMED));
+        }
+        if let Some(consent) = now.consents.iter().find(|consent| !self.option.consents.contains(consent)) {
+            return Err(format!("it now needs the consent of {consent}"));
+        }
+        let seen = by_the_rules(self.situation, self.plan).remarks;
+        let unseen = now.remarks.iter().find(|remark| !seen.contains(remark));
+        unseen.map_or(Ok(()), |remark| Err(format!("{} has a new remark", remark.subject)))
+    }
+
+    fn is_as_shown(&self, now: &PlanView, network: &Network) -> Result<(), String> {
+        let (shown, ferries) = (&self.option.legs, |on: &Network| on.legs.iter().filter(|leg| leg.is_ferry()).count());
+        if self.option.impact.ferries > 0 && ferries(network) != ferries(self.made_on) {
+            return Err("another plan has since flown a ferry, and taken its flight number".to_owned());
+        }
+        let lacking = |legs: &[LegView], among: &[LegView]| {
+            legs.iter().find(|leg| !among.contains(leg)).map(|leg| leg.leg.clone())
+        };
+        let differs = lacking(&now.legs, shown).or_else(|| lacking(shown, &now.legs));
+        differs.map_or(Ok(()), |leg| Err(format!("{leg} would no longer be as the option shows it")))
+    }
+
+    /// The amended network, had no message come since the plan was made.
+    fn before_later_messages(&self, network: &Network, amended: &Network) -> Arc<Network> {
+        let (mut before, then) = (amended.clone(), &self.made_on.heard.legs);
+        for (name, _) in network.heard.legs.iter().filter(|(name, record)| then.get(*name) != Some(*record)) {
+            before.heard.legs.remove(name);
+            before.heard.legs.extend(then.get(name).map(|record| (name.clone(), record.clone())));
+        }
+        Arc::new(before)
+    }
+
+    /// A plan must not move a leg for a disruption that has since been withdrawn or shortened.
+    fn is_still_needed(&self, current: &Situation) -> Result<(), String> {
+        let then = self.situation;
+        let gone = Vec::from_iter(then.disruptions.iter().filter(|it| !current.disruptions.contains(it)));
+        let is_eased = |leg: &LegId| {
+            let Ok(same) = current.network.find_leg(&then.name(*leg)) else { return true };
+            let (before, after) = (then.waiting[*leg].flight, current.waiting[same].flight);
+            let was_diverted = then.news.diverted.contains_key(leg);
+            !after.cancelled
+                && (before.cancelled || after.departure < before.departure || after.arrival < before.arrival)
+                || was_diverted && !current.news.diverted.contains_key(&same)
+        };
+        match then.disturbed().filter(|_| !gone.is_empty()).find(is_eased) {
+            Some(leg) => Err(format!(
+                "it changes {} for news that has been withdrawn or corrected ({})",
+                then.label(leg),
+                list(gone.iter().map(|it| it.describe(current.now)), MOST_NAMED)
+            )),
+            None => Ok(()),
+        }
+    }
+}
+
+fn is_in_time(operation: &Operation, legs: &[LegId]) -> Result<(), String> {
+    let situation = operation.situation;
+    let is_late = |leg: &&LegId| {
+        let (planned, waiting) = (operation.flights[**leg], situation.waiting[**leg].flight);
+        let has_gone = situation.has_left(**leg) || (!planned.cancelled && planned.departure < situation.now);
+        has_gone && (planned != waiting || operation.is_recrewed(**leg))
+    };
+    legs.iter().find(is_late).map_or(Ok(()), |leg| Err(format!("it is too late to change {}", situation.label(*leg))))
+}
+
+/// Another plan, or a sale, may have taken the seats that this one counts on.
+fn has_seats(operation: &Operation, plan: &Plan) -> Result<(), String> {
+    let (loads, booked) = (operation.loads(), &operation.situation.index.booked);
+    let seats = |leg: LegId| operation.aircraft(leg).seats.unwrap_or(i32::MAX);
+    let rebooked = plan.journeys.iter().flat_map(|(_, journey)| &journey.legs).copied();
+    let full = rebooked.filter(|leg| loads[*leg] > booked[*leg]).find(|leg| loads[*leg] > seats(*leg));
+    let (network, elsewhere) = (&operation.situation.network, &operation.situation.elsewhere);
+    let journeys = plan.journeys.iter().map(|(id, journey)| (&network.bookings[*id].legs, &journey.legs));
+    let routes = journeys.chain(plan.reloaded.iter().map(|(id, legs)| (&network.shipments[*id].legs, legs)));
+    let mut added = routes.flat_map(|(booked, legs)| legs.iter().filter(move |leg| !booked.contains(leg)));
+    if let Some(leg) = added.find(|leg| elsewhere.has_leg(**leg)) {
+        return Err(format!("it rebooks onto {}, which is now in trouble itself", operation.situation.label(*leg)));
+    }
+    let mut cancelled =
+        plan.flights.iter().map(|(leg, _)| *leg).filter(|leg| !operation.flies(*leg) && loads[*leg] > 0);
+    let forgotten = cancelled.next();
+    match (full, forgotten) {
+        (Some(leg), _) => Err(format!("{} no longer has seats for those moved to it", operation.situation.label(leg))),
+        (_, Some(leg)) => Err(format!("{} has passengers that it does not rebook", operation.situation.label(leg))),
+        _ => Ok(()),
+    }
+}
+
+/// The legs that it changes or rebooks onto, the rest of the duties that it touches, and the duty before each of
+/// those, whose end starts the rest.
+fn relied_on(operation: &Operation, carried: &Carried) -> BTreeSet<LegId> {
+    let touched = numbered(&operation.work).filter(|(duty, _)| operation.touches_duty(*duty));
+    let situation = operation.situation;
+    let with_last = |(duty, _): (DutyId, _)| {
+        let earlier = situation.index.roster(situation.network.duties[duty].crew).filter(|other| *other < duty);
+        [Some(duty), earlier.rev().find(|other| !operation.work[*other].sectors.is_empty())]
+    };
+    let duties = touched.flat_map(with_last).flatten();
+    let worked = duties.flat_map(|duty| operation.work[duty].sectors.iter().map(|sector| sector.leg));
+    carried.legs.iter().chain(&carried.relied_on).copied().chain(worked).collect()
+}
+
+/// News that the plan did not know of must leave every leg that it relies on alone.
+fn survives(
+    amended: &Arc<Network>,
+    without: &Situation,
+    known: &[Reported],
+    news: &[Reported],
+    relied_on: &BTreeSet<String>,
+) -> Result<(), String> {
+    let now = without.now;
+    let upset = |news: &[Reported]| -> Result<Option<String>, String> {
+        let with = situation_on(amended, now, &[known, news].concat())?;
+        let mut legs = numbered::<LegId, _>(&amended.legs).map(|(id, _)| id);
+        let is_hit = |id: &LegId| {
+            let (before, after) = (without.waiting[*id].flight, with.waiting[*id].flight);
+            // The rules have judged the plan on the times of what has flown.
+            let is_later = after.departure > before.departure && !with.news.flown.contains_key(id);
+            let is_diverted = with.news.diverted.contains_key(id) && !without.news.diverted.contains_key(id);
+            (after.cancelled && !before.cancelled || is_later || is_diverted) && relied_on.contains(&with.name(*id))
+        };
+        Ok(legs.find(is_hit).map(|id| with.label(id)))
+    };
+    let Some(leg) = upset(news)? else { return Ok(()) };
+    if upset(&[])?.is_some() {
+        return Err(format!("a later message upsets {leg}"));
+    }
+    // More news never frees a leg, so the report that tips it is found by halving.
+    let counts = Vec::from_iter(1..news.len());
+    let culprit = &news[counts.partition_point(|count| upset(&news[..*count]).is_ok_and(|leg| leg.is_none()))];
+    Err(format!("{}, which upsets {leg}", culprit.disruption.describe(now)))
+}

@@ -1,0 +1,55 @@
+//! Finds negations, hedges and questions that bear on a disruption. Those in its reason are harmless.
+
+use crate::clauses::Clause;
+use crate::meaning::Meaning;
+use crate::terms::Term;
+
+fn is_fact(term: &Term) -> bool {
+    term.kind().is_some() || term.is_figure() || term.is_flight()
+}
+
+fn is_doubtful(clause: &Clause, at: usize, clauses: &[Clause]) -> bool {
+    let (before, after) = (&clause.terms[..at], &clause.terms[at + 1..]);
+    let states_fact = clause.any(is_fact);
+    let fillers = "be been being a an the to going get getting have has by yet now actually in fact any enough due of";
+    let next = after.iter().find(|term| !term.is(fillers) && term.meaning != Meaning::Because);
+    let term = &clause.terms[at];
+    match term.meaning {
+        Meaning::Retraction => true,
+        Meaning::If => {
+            let mut sentence = clauses.iter().filter(|other| other.sentence == clause.sentence);
+            sentence.any(|other| other.any(|term| term.kind().is_some()))
+        }
+        Meaning::Not | Meaning::Hedge => {
+            let qualifies_cause = next.is_some_and(Term::is_cause)
+                && !after.iter().any(|term| term.kind().is_some() && term.word == "delay");
+            let is_reason = term.meaning == Meaning::Not && (clause.is_reason || before.iter().any(Term::is_cause));
+            let rounds = matches!(term.word.as_str(), "almost" | "nearly") && next.is_some_and(Term::is_figure);
+            let is_alone = clause.terms.len() <= 2
+                && !clause.is_reason
+                && before.iter().all(|term| term.is("or is still i we"))
+                && next.is_none();
+            let widens = term.meaning == Meaning::Hedge && clause.says("more longer less worse");
+            let bears = next.is_some_and(is_fact) || (states_fact && !qualifies_cause && !is_reason);
+            (bears && !rounds) || is_alone || widens
+        }
+        Meaning::Word if term.is("?") => states_fact || clause.terms.len() <= 2 && clause.says("right correct true"),
+        Meaning::Word if term.is("or") => before.iter().any(is_fact) && after.iter().any(is_fact),
+        Meaning::Word if at == 0 && term.is("is are was will has does did can should why when how") => {
+            !matches!(clause.link.as_str(), "and" | "as" | "so" | "but")
+                && next.is_some_and(|next| next.is_flight() || next.is_id() || next.is_place())
+        }
+        _ => false,
+    }
+}
+
+pub(crate) fn check(clauses: &[Clause]) -> Result<(), String> {
+    match clauses.iter().find(|clause| (0..clause.terms.len()).any(|at| is_doubtful(clause, at, clauses))) {
+        Some(clause) => Err(format!(
+            "{} denies, withdraws or doubts something. What is confirmed: which flight, aircraft, crew member or \
+             airport is disrupted, and for how long?",
+            clause.quote()
+        )),
+        None => Ok(()),
+    }
+}

@@ -1,0 +1,232 @@
+//! Aircraft, crew members and airports that are out for a period.
+
+use model::cause::Cause;
+use model::disruption::{AircraftOut, AirportLimit, CrewOut, Disruption};
+use model::network::{AircraftId, AirportId, CrewId, Movements, numbered};
+use model::time::{Span, Time, Zone};
+use text::problem::{quoted, suggestion};
+use text::words::list;
+
+use crate::days::distinct;
+use crate::lengths::movements;
+use crate::meaning::{Kind, Meaning};
+use crate::statements::Statement;
+use crate::terms::Term;
+use crate::whereabouts::Track;
+use crate::{Desk, Gaps, absences, legs, periods};
+
+pub(crate) const PARTS_OF_AN_AIRPORT: &str =
+    "runway rwy terminal gate taxiway apron stand lounge partly partially road";
+
+fn no_strangers<'n>(statement: &Statement, what: &str, known: impl Iterator<Item = &'n str>) -> Result<(), String> {
+    statement.terms().find(|term| term.meaning == Meaning::Stranger).map_or(Ok(()), |term| {
+        Err(format!("which {what} is meant by {}{}", quoted(term.written), suggestion(term.written, known)))
+    })
+}
+
+/// With no subject, the period is still asked for.
+fn each<T>(
+    statement: &Statement,
+    subjects: Result<Vec<T>, String>,
+    outage: impl Fn(T, &mut Gaps) -> Option<Disruption>,
+    desk: &Desk,
+    gaps: &mut Gaps,
+) -> Vec<Disruption> {
+    let Some(subjects) = gaps.note(subjects) else {
+        gaps.note(periods::of(statement, &Zone::UTC, desk.now));
+        return Vec::new();
+    };
+    subjects.into_iter().filter_map(|subject| outage(subject, gaps)).collect()
+}
+
+/// Where the subject is, and its period on that place's clock. `period` is given the clock and the earliest start.
+fn locate(
+    track: &Track,
+    (statement, all): (&Statement, &[Statement]),
+    period: impl Fn(&Zone, Time) -> Result<Span, String>,
+    desk: &Desk,
+    gaps: &mut Gaps,
+) -> Option<(Option<String>, Span)> {
+    let presumed = track.presumed(desk.now);
+    let from = period(desk.zone(presumed), desk.now).map_or(desk.now, |span| span.from);
+    let position = track.position(statement, all, from, desk);
+    let place = position.as_ref().ok().and_then(|it| desk.network.find_airport(it.airport.as_ref()?));
+    let start = position.as_ref().ok().and_then(|it| it.lands).unwrap_or(desk.now);
+    let span = gaps.note(period(desk.zone(place.unwrap_or(presumed)), start));
+    Some((gaps.note(position)?.airport, span?))
+}
+
+fn tails(statement: &Statement, desk: &Desk) -> Result<Vec<AircraftId>, String> {
+    no_strangers(statement, "aircraft", desk.network.aircraft.iter().map(|aircraft| aircraft.tail.as_str()))?;
+    let named = distinct(
+        statement.terms().filter_map(|term| if let Meaning::Tail(tail) = term.meaning { Some(tail) } else { None }),
+    );
+    if !statement.any(Term::is_flight) {
+        return if named.is_empty() {
+            Err("which aircraft is out of service (give its tail)".into())
+        } else {
+            Ok(named)
+        };
+    }
+    let flying = distinct(legs::meant(statement, false, desk)?.iter().map(|leg| leg.tail));
+    if named.is_empty() || named == flying {
+        return Ok(flying);
+    }
+    let tails = list(flying.iter().map(|tail| &desk.network.aircraft[*tail].tail), 4);
+    Err(format!("which aircraft is out of service (the flight is planned on {tails})"))
+}
+
+pub(crate) fn aircraft(
+    statement: &Statement,
+    all: &[Statement],
+    cause: Option<Cause>,
+    desk: &Desk,
+    gaps: &mut Gaps,
+) -> Vec<Disruption> {
+    let outage = |id: AircraftId, gaps: &mut Gaps| {
+        let aircraft = &desk.network.aircraft[id];
+        let legs = numbered(&desk.network.legs).filter(|(_, leg)| leg.tail == id).map(|(leg, _)| leg);
+        let track = Track::new(&aircraft.tail, aircraft.airport, legs, desk);
+        let period = |zone: &Zone, start| periods::of(statement, zone, start);
+        let (airport, Span { from, until }) = locate(&track, (statement, all), period, desk, gaps)?;
+        let cause = cause.unwrap_or(Cause::Technical);
+        Some(Disruption::AircraftOut(AircraftOut { tail: aircraft.tail.clone(), from, until, cause, airport }))
+    };
+    each(statement, tails(statement, desk), outage, desk, gaps)
+}
+
+fn members(statement: &Statement, desk: &Desk) -> Result<Vec<CrewId>, String> {
+    let network = desk.network;
+    no_strangers(statement, "crew member", network.crew.iter().map(|member| member.id.as_str()))?;
+    let named = distinct(
+        statement.terms().filter_map(|term| if let Meaning::Crew(id) = term.meaning { Some(id) } else { None }),
+    );
+    if !named.is_empty() {
+        return Ok(named);
+    }
+    let roles = distinct(
+        statement.terms().filter_map(|term| if let Meaning::Role(role) = term.meaning { Some(role) } else { None }),
+    );
+    if roles.is_empty() || !statement.any(|term| term.is_flight() || term.is_place()) {
+        return Err("which crew member is out (give the crew id, or the rank and flight)".into());
+    }
+    let mut found = Vec::new();
+    for leg in legs::meant(statement, false, desk)? {
+        let operates =
+            |sector: &model::network::Sector| !sector.positioning && std::ptr::eq(&network.legs[sector.leg], leg);
+        let on_board =
+            distinct(network.duties.iter().filter(|duty| duty.sectors.iter().any(operates)).map(|duty| duty.crew));
+        for role in &roles {
+            let fitting: Vec<CrewId> =
+                on_board.iter().copied().filter(|id| role.is_none_or(|role| network.crew[*id].role == role)).collect();
+            let [only] = fitting[..] else {
+                let ids = if fitting.is_empty() {
+                    "nobody of that rank".into()
+                } else {
+                    list(fitting.iter().map(|id| &network.crew[*id].id), 8)
+                };
+                return Err(format!("which crew member of {} is out (the roster has {ids})", leg.flight));
+            };
+            found.push(only);
+        }
+    }
+    Ok(distinct(found))
+}
+
+/// Whatever keeps a member away, it is the crew that is missing.
+pub(crate) fn crew_cause(stated: Option<Cause>) -> Cause {
+    stated.filter(|cause| *cause == Cause::OwnStrike).unwrap_or(Cause::Crew)
+}
+
+pub(crate) fn crew(
+    statement: &Statement,
+    all: &[Statement],
+    cause: Option<Cause>,
+    desk: &Desk,
+    gaps: &mut Gaps,
+) -> Vec<Disruption> {
+    let outage = |id: CrewId, gaps: &mut Gaps| {
+        let member = &desk.network.crew[id];
+        let sectors = desk.network.duties.iter().filter(|duty| duty.crew == id).flat_map(|duty| &duty.sectors);
+        let track = Track::new(&member.id, member.base, sectors.map(|sector| sector.leg), desk);
+        let period = |zone: &Zone, start| absences::period(statement, id, zone, start, desk);
+        let (airport, Span { from, until }) = locate(&track, (statement, all), period, desk, gaps)?;
+        Some(Disruption::CrewOut(CrewOut {
+            crew_id: member.id.clone(),
+            from,
+            until,
+            cause: crew_cause(cause),
+            airport,
+        }))
+    };
+    each(statement, members(statement, desk), outage, desk, gaps)
+}
+
+fn airports(statement: &Statement, desk: &Desk) -> Result<Vec<AirportId>, String> {
+    let mut found = Vec::new();
+    let is_subject = |clause: &crate::clauses::Clause| {
+        !clause.is_reason && (clause.kinds().next().is_some() || !clause.any(Term::is_cause))
+    };
+    let has_subject = statement.clauses.iter().any(|clause| is_subject(clause) && clause.any(Term::is_place));
+    for (_, _, term) in statement.placed().filter(|(clause, ..)| is_subject(clause) || !has_subject) {
+        let Meaning::Place(codes) = &term.meaning else { continue };
+        let served = numbered(&desk.network.airports).filter(|(_, airport)| codes.contains(&airport.code));
+        match served.map(|(id, _)| id).collect::<Vec<AirportId>>()[..] {
+            [only] => found.push(only),
+            [] => return Err(format!("which airport is meant (the network has no {})", quoted(term.written))),
+            _ => {
+                return Err(format!("which airport is meant by {} (it fits {})", quoted(term.written), list(codes, 6)));
+            }
+        }
+    }
+    if found.is_empty() {
+        Err("which airport is meant (give its three-letter code)".into())
+    } else {
+        Ok(distinct(found))
+    }
+}
+
+/// Departures and arrivals an hour; neither for a closure.
+fn rates(statement: &Statement) -> Result<[Option<u16>; 2], String> {
+    let ask = || Err("how many departures and how many arrivals an hour does the airport take".to_owned());
+    let mut rates = [None; 2];
+    for term in statement.terms() {
+        let Meaning::Rate(rate, which) = term.meaning else { continue };
+        let Some(which) = which else { return ask() };
+        for (slot, _) in rates.iter_mut().zip(Movements::EACH).filter(|(_, movement)| which.covers(*movement)) {
+            if slot.replace(rate).is_some_and(|other| other != rate) {
+                return ask();
+            }
+        }
+    }
+    for clause in
+        statement.clauses.iter().filter(|clause| clause.any(|term| term.meaning == Meaning::Kind(Kind::Airport)))
+    {
+        let shuts = clause.any(|term| {
+            term.meaning == Meaning::Kind(Kind::Airport) && term.word.starts_with(['c', 's']) && term.word != "capped"
+        });
+        let in_part = clause.says(PARTS_OF_AN_AIRPORT);
+        if in_part || (!shuts && rates == [None; 2]) {
+            return ask();
+        }
+        let named = distinct(clause.terms.iter().filter_map(|term| movements(&term.word)));
+        if let ([only], true) = (&named[..], shuts) {
+            rates[usize::from(*only == Movements::Arrivals)].get_or_insert(0);
+        }
+    }
+    Ok(rates)
+}
+
+pub(crate) fn airport(statement: &Statement, cause: Option<Cause>, desk: &Desk, gaps: &mut Gaps) -> Vec<Disruption> {
+    if let Some(term) = statement.terms().find(|term| term.is_flight() || term.is_id()) {
+        gaps.ask(format!("what has happened to {}", quoted(term.written)));
+    }
+    let [departures_per_hour, arrivals_per_hour] = gaps.note(rates(statement)).unwrap_or_default();
+    let cause = cause.unwrap_or(Cause::Other);
+    let limited = |id: AirportId, gaps: &mut Gaps| {
+        let Span { from, until } = gaps.note(periods::of(statement, desk.zone(id), desk.now))?;
+        let airport = desk.network.code(id).to_owned();
+        Some(Disruption::Airport(AirportLimit { airport, from, until, departures_per_hour, arrivals_per_hour, cause }))
+    };
+    each(statement, airports(statement, desk), limited, desk, gaps)
+}

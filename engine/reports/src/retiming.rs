@@ -1,0 +1,235 @@
+//! How late a leg is, from a length, a new departure or an arrival estimate; and where a diverted one lands.
+
+use model::disruption::LONGEST_DELAY;
+use model::network::{Airport, Leg};
+use model::time::{HOUR, Length, Minutes, Time, Zone};
+use text::problem::quoted;
+use text::words::list;
+
+use crate::Desk;
+use crate::clauses::Clause;
+use crate::days::{Basis, TimeOfDay, distinct};
+use crate::meaning::{Kind, Meaning};
+use crate::statements::Statement;
+use crate::terms::Term;
+
+/// Past this, a time with no date is more likely a slip than the next day's.
+const LONGEST_UNDATED: Minutes = 18 * HOUR;
+const ARRIVING: &str = "eta arrival arrives arrive arriving arrived arr land lands landing landed";
+const DEPARTING: &str = "etd departure departs depart departing departed dep leave leaves leaving takeoff off pushback";
+
+/// What a time of day is the time of.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Stamp {
+    Scheduled,
+    Departure,
+    Arrival,
+    DoorsClosed,
+    Other,
+}
+
+pub(crate) fn stamp(clause: &Clause, at: usize) -> Stamp {
+    let start = clause.terms[..at].iter().rposition(|term| term.is_time()).map_or(0, |time| time + 1);
+    let lead = &clause.terms[start..at];
+    let near = &lead[lead.iter().rposition(|term| term.kind().is_some()).unwrap_or(0)..];
+    let says = |list: &str| near.iter().any(|term| term.is(list));
+    let is_new = says("new now revised etd eta will expected estimated");
+    let after_kind = clause.terms[..at].iter().any(|term| term.kind().is_some());
+    let names_leg = clause.any(Term::is_flight) || clause.any(Term::is_place) || clause.link == "(";
+    let was_planned = says("std scheduled originally original planned instead was due") && !is_new;
+    match () {
+        () if lead.iter().any(|term| term.meaning == Meaning::Doors) => Stamp::DoorsClosed,
+        () if clause.leads(at, 1, "the our") => Stamp::Scheduled,
+        () if !clause.owns(at) || says("sta next") || clause.leads(at, 2, "since as") => Stamp::Other,
+        () if says(ARRIVING) && !says(DEPARTING) => {
+            if was_planned {
+                Stamp::Other
+            } else {
+                Stamp::Arrival
+            }
+        }
+        () if was_planned || clause.leads(at, 1, "from") => Stamp::Scheduled,
+        () if !after_kind && !is_new && names_leg && (clause.any(Term::is_flight) || !says(DEPARTING)) => {
+            let is_dateline = clause.terms[at..].iter().any(Term::is_flight) && at <= 2;
+            if is_dateline { Stamp::Other } else { Stamp::Scheduled }
+        }
+        () if is_new || says(DEPARTING) || says("until till til untill to for >") => Stamp::Departure,
+        () if near.len() == 1 && near[0].kind() == Some(Kind::Delay) && near[0].word != "late" => Stamp::Departure,
+        () => Stamp::Other,
+    }
+}
+
+/// The position of the date that goes with the time at `at`.
+pub(crate) fn day_beside(clause: &Clause, at: usize) -> Option<usize> {
+    let is_joint = |index: &usize| clause.is_at(*index, "at on the morning afternoon evening night");
+    let before = (0..at).rev().find(|index| !is_joint(index));
+    let after = (at + 1..clause.terms.len()).find(|index| !is_joint(index));
+    [before, after].into_iter().flatten().find(|index| clause.terms[*index].day().is_some())
+}
+
+struct Written<'a> {
+    time: TimeOfDay,
+    clause: &'a Clause<'a>,
+    at: usize,
+}
+
+impl Written<'_> {
+    /// Its readings after `earliest`.
+    fn readings(&self, earliest: Time, bases: &[Basis], zone: &Zone, now: Time) -> Vec<Time> {
+        let day = day_beside(self.clause, self.at).and_then(|at| self.clause.terms[at].day());
+        let read = |basis: &Basis| match day {
+            Some(day) => self.time.on_day(day, now, *basis, zone),
+            None => self.time.around(earliest, *basis, zone),
+        };
+        let reach = if day.is_some() { LONGEST_DELAY } else { LONGEST_UNDATED };
+        distinct(bases.iter().flat_map(read).filter(|time| (1..=reach).contains(&(*time - earliest))))
+    }
+
+    fn which(&self, readings: &[Time], now: Time) -> String {
+        let written = quoted(self.clause.terms[self.at].written);
+        if readings.is_empty() {
+            return format!("which date and time are meant by {written} (it is past, or not after the scheduled time)");
+        }
+        let options: Vec<String> = readings.iter().map(|time| time.brief(now)).collect();
+        format!("is {written} local time or UTC ({})", options.join(" or "))
+    }
+}
+
+fn times<'a>(statement: &'a Statement) -> impl Iterator<Item = (Stamp, Written<'a>)> {
+    statement.placed().filter_map(|(clause, at, term)| match term.meaning {
+        Meaning::Time(time) => Some((stamp(clause, at), Written { time, clause, at })),
+        _ => None,
+    })
+}
+
+/// A number that neither counts nor labels anything: the 3 of "delayed 3".
+pub(crate) fn is_bare_number(clause: &Clause, at: usize) -> bool {
+    let counts = clause.terms.get(at + 1).is_some_and(|next| {
+        next.is_cause()
+            || (next.meaning == Meaning::Word
+                && next.word.starts_with(char::is_alphabetic)
+                && (!next.is("or to at on today") || clause.is_at(at + 2, "board")))
+    });
+    clause.terms[at].meaning == Meaning::Number
+        && !counts
+        && clause.owns(at)
+        && !(at > 0 && clause.terms[at - 1].is_cause())
+        && !(clause.terms[at].glued && clause.leads(at, 1, "a"))
+}
+
+/// "Another 30 minutes" is not the whole of it.
+pub(crate) fn adds_to_a_delay(clause: &Clause, at: usize) -> bool {
+    clause.leads(at, 2, "another further additional extra reduced shortened cut")
+        || clause.terms[at].written.contains("more")
+        || clause.is_at(at + 1, "more")
+}
+
+/// The delay as a length, where the statement gives one.
+pub(crate) fn stated_length(statement: &Statement) -> Result<Option<Minutes>, String> {
+    let (mut own, mut all) = (Vec::new(), Vec::new());
+    for (clause, at, term) in statement.placed().filter(|(clause, at, _)| !clause.is_relative(*at) && !clause.is_aside)
+    {
+        let mut after = clause.terms[at + 1..].iter().filter(|term| !term.is_cause() && !term.is("-"));
+        let is_own = clause.owns(at) || after.next().is_some_and(|next| next.kind() == Some(Kind::Delay));
+        let adds = adds_to_a_delay(clause, at);
+        match term.meaning {
+            Meaning::Length(minutes) if !is_own => all.push(minutes),
+            Meaning::Length(minutes) if !adds && (1..=LONGEST_DELAY).contains(&minutes) => own.push(minutes),
+            Meaning::Number if !is_bare_number(clause, at) => {}
+            Meaning::Length(_) | Meaning::Vague | Meaning::Number | Meaning::RestOfDay if is_own => {
+                return Err(format!(
+                    "how long is the whole delay ({} gives no single length, in hours or minutes, from 1 minute to a week)",
+                    clause.quote()
+                ));
+            }
+            _ => {}
+        }
+    }
+    match (own.first(), distinct(own.iter().chain(&all).copied()).as_slice()) {
+        (None, _) if times(statement).any(|(stamp, _)| matches!(stamp, Stamp::Departure | Stamp::Arrival)) => Ok(None),
+        (None, _) => Err("how long is the delay (a length, or the new departure time)".into()),
+        (Some(_), [only]) => Ok(Some(*only)),
+        (Some(_), several) => {
+            Err(format!("how long is the delay (the report gives {})", list(several.iter().copied().map(Length), 4)))
+        }
+    }
+}
+
+/// The one delay on which the length and every new time agree.
+pub(crate) fn delay(statement: &Statement, length: Option<Minutes>, leg: &Leg, desk: &Desk) -> Result<Minutes, String> {
+    let origin = desk.zone(leg.origin);
+    // "From 11:45 to 14:45": the scheduled time shows which clock the writer reads.
+    let shows = |basis: &Basis| {
+        let mut scheduled = times(statement).filter(|(stamp, _)| *stamp == Stamp::Scheduled);
+        scheduled.all(|(_, written)| written.time.around(leg.departure, *basis, origin).contains(&leg.published()))
+    };
+    let bases: Vec<Basis> = Basis::EITHER.into_iter().filter(shows).collect();
+    let mut possible = length.map(|length| vec![length]);
+    let mut question = String::from("how long is the delay");
+    // Block times stretch and shrink, so an arrival estimate counts only where nothing else is given.
+    let departs = times(statement).any(|(stamp, _)| stamp == Stamp::Departure);
+    for (stamp, written) in times(statement) {
+        let (scheduled, zone) = match stamp {
+            Stamp::Departure => (leg.published(), origin),
+            Stamp::Arrival if !departs => (leg.arrival - leg.retimed, desk.zone(leg.destination)),
+            _ => continue,
+        };
+        let mut readings = written.readings(scheduled, &bases, zone, desk.now);
+        readings.retain(|time| *time >= desk.now || written.clause.says("departed arrived landed"));
+        question = written.which(&readings, desk.now);
+        let delays: Vec<Minutes> = readings.iter().map(|time| *time - scheduled).collect();
+        let known = possible.unwrap_or_else(|| delays.clone());
+        let agreed: Vec<Minutes> = known.iter().copied().filter(|known| delays.contains(known)).collect();
+        if agreed.is_empty() && !delays.is_empty() {
+            let figures = list(known.into_iter().chain(delays).map(Length), 4);
+            return Err(format!("how long is the delay of {} (the report's figures give {figures})", leg.flight));
+        }
+        if agreed.is_empty() {
+            return Err(question);
+        }
+        possible = Some(agreed);
+    }
+    if let Some([only]) = possible.as_deref() { Ok(*only) } else { Err(question) }
+}
+
+pub(crate) fn doors_closed(statement: &Statement, leg: &Leg, desk: &Desk) -> Result<Option<Time>, String> {
+    let Some((_, written)) = times(statement).find(|(stamp, _)| *stamp == Stamp::DoorsClosed) else { return Ok(None) };
+    let mut readings = written.readings(desk.now - 12 * HOUR, &Basis::EITHER, desk.zone(leg.origin), desk.now);
+    readings.retain(|time| *time <= desk.now);
+    if let [only] = readings[..] { Ok(Some(only)) } else { Err(written.which(&readings, desk.now)) }
+}
+
+pub(crate) fn alternate(statement: &Statement, desk: &Desk) -> Result<Airport, String> {
+    let from_verb = statement.placed().skip_while(|(_, _, term)| term.kind() != Some(Kind::Diversion));
+    let mut places = from_verb.filter_map(|(clause, at, term)| match &term.meaning {
+        Meaning::Place(codes) if clause.owns(at) && !clause.leads(at, 1, "from of") => Some(codes),
+        _ => None,
+    });
+    let codes = places.next().map_or(&[][..], Vec::as_slice);
+    let known = |code: &str| desk.network.find_airport(code).map(|id| desk.network.airports[id].clone());
+    match codes {
+        [code] => known(code).or_else(|| Airport::built_in(code)),
+        _ => None,
+    }
+    .ok_or_else(|| "to which airport does it divert (give its three-letter code)".into())
+}
+
+/// `place` is the leg and its alternate, where both are known.
+pub(crate) fn landing(statement: &Statement, place: Option<(&Leg, &Airport)>, desk: &Desk) -> Result<Time, String> {
+    let is_landing = |(stamp, written): &(Stamp, Written)| {
+        let clause = written.clause;
+        let is_bare = *stamp != Stamp::Scheduled && clause.owns(written.at) && clause.says("ground blocks");
+        *stamp == Stamp::Arrival || is_bare || clause.terms.len() == 1
+    };
+    let Some((_, written)) = times(statement).filter(is_landing).last() else {
+        return Err("at what time does it arrive there".into());
+    };
+    let Some((leg, airport)) = place else { return Ok(desk.now) };
+    let mut readings = written.readings(leg.departure, &Basis::EITHER, &airport.zone, desk.now);
+    if readings.len() > 1 {
+        let has_landed = written.clause.says("landed arrived");
+        let sensible: Vec<Time> = readings.iter().copied().filter(|time| (*time <= desk.now) == has_landed).collect();
+        readings = if sensible.is_empty() { readings } else { sensible };
+    }
+    if let [only] = readings[..] { Ok(only) } else { Err(written.which(&readings, desk.now)) }
+}

@@ -1,0 +1,139 @@
+//! Gives each stretch of a report its meaning: a flight, a time, a kind of disruption, a cause.
+
+use model::network::Network;
+use model::time::Time;
+use text::scan::among;
+
+use crate::days::{Basis, Day};
+use crate::meaning::{Kind, Meaning};
+use crate::names::Names;
+use crate::pieces::Text;
+use crate::signs::Sign;
+use crate::{calendar, lengths, vocabulary};
+
+#[derive(Clone, Debug)]
+pub(crate) struct Term<'a> {
+    pub meaning: Meaning,
+    /// Its first word, in lower case.
+    pub word: String,
+    pub written: &'a str,
+    pub glued: bool,
+    /// What it would say in a reason.
+    pub sign: Option<Sign>,
+}
+
+impl Term<'_> {
+    /// A plain word or mark of `list`.
+    pub fn is(&self, list: &str) -> bool {
+        self.meaning == Meaning::Word && among(&self.word, list)
+    }
+
+    pub fn kind(&self) -> Option<Kind> {
+        match self.meaning {
+            Meaning::Kind(kind) => Some(kind),
+            Meaning::Rate(..) => Some(Kind::Airport),
+            _ => None,
+        }
+    }
+
+    pub fn is_flight(&self) -> bool {
+        matches!(self.meaning, Meaning::Flight { .. })
+    }
+
+    /// A flight by its number alone.
+    pub fn is_bare_flight(&self) -> bool {
+        self.is_flight() && self.written.bytes().all(|byte| byte.is_ascii_digit())
+    }
+
+    pub fn is_id(&self) -> bool {
+        matches!(self.meaning, Meaning::Tail(_) | Meaning::Crew(_) | Meaning::Stranger)
+    }
+
+    pub fn is_place(&self) -> bool {
+        matches!(self.meaning, Meaning::Place(_))
+    }
+
+    pub fn is_time(&self) -> bool {
+        matches!(self.meaning, Meaning::Time(_))
+    }
+
+    pub fn is_figure(&self) -> bool {
+        matches!(self.meaning, Meaning::Time(_) | Meaning::Length(_) | Meaning::Vague | Meaning::RestOfDay)
+    }
+
+    pub fn is_cause(&self) -> bool {
+        matches!(self.meaning, Meaning::Cause | Meaning::Role(_))
+    }
+
+    pub fn day(&self) -> Option<Day> {
+        if let Meaning::Day(day) = self.meaning { Some(day) } else { None }
+    }
+}
+
+pub(crate) fn read<'a>(report: &'a str, network: &Network, now: Time) -> Vec<Term<'a>> {
+    let (text, names) = (Text::new(report), Names::new(network));
+    let mut terms: Vec<Term> = Vec::new();
+    let mut at = 0;
+    while at < text.0.len() {
+        let (mut meaning, mut end) = meaning(&text, at, &names, &terms);
+        // "14:00 Lisbon time"
+        if let Meaning::Time(time) = &mut meaning
+            && let Some((Meaning::Place(codes), next)) = names.place(&text, end)
+            && text.is(next, "time")
+            && let Some(airport) = codes.first().and_then(|code| network.find_airport(code))
+        {
+            time.basis = Some(Basis::Offset(network.airports[airport].zone.offset(now)));
+            end = next + 1;
+        }
+        let source = text.0[at].source.start..text.0.get(end - 1).map_or(report.len(), |last| last.source.end);
+        // The full stop of "approx." ends no sentence.
+        if !(text.is(at, ".") && text.follows(at, "approx est ca appx capt cpt dep arr flt no nr st")) {
+            let written = report.get(source).unwrap_or_default();
+            let is_name = matches!(meaning, Meaning::Place(_) | Meaning::Tail(_) | Meaning::Crew(_));
+            let own = Sign::at(&text, at).filter(|(_, until)| *until == end && !is_name).map(|(sign, _)| sign);
+            let sign = own.or(Sign::of(&meaning));
+            terms.push(Term { meaning, word: text.word(at).to_owned(), written, glued: text.glued(at), sign });
+        }
+        at = end;
+    }
+    terms
+}
+
+fn meaning(text: &Text, at: usize, names: &Names, before: &[Term]) -> (Meaning, usize) {
+    let comes_after =
+        |wanted: fn(&Term) -> bool, marks| matches!(before, [.., one, mark] if wanted(one) && mark.is(marks));
+    let day = || calendar::day(text, at).map(|(day, end)| (Meaning::Day(day), end));
+    let day_of_flight = || {
+        let [.., flight, mark] = before else { return None };
+        let is_short = mark.is("/ -") && text.word(at).len() <= 2 && lengths::unit(text, at + 1).is_none();
+        let is_alone = mark.is("/") || (mark.glued && text.starts_word(at + 1) && !text.joins(at + 1, ": ."));
+        let day = text.digits(at).filter(|_| is_short && is_alone && flight.is_flight())?;
+        let meaning = names.after_a_flight(&flight.meaning, text.word(at));
+        meaning.or(mark.is("/").then_some(Meaning::Day(Day::OfMonth(day)))).map(|meaning| (meaning, at + 1))
+    };
+    let id = names.id(text, at);
+    let number = || lengths::number(text, at).map(|(_, end)| (Meaning::Number, end));
+    let worded = || {
+        let sign = Sign::at(text, at);
+        let cause = sign.filter(|(sign, _)| sign.is_telling()).map(|(_, end)| (Meaning::Cause, end));
+        let plain = sign.map(|(_, end)| (Meaning::Word, end));
+        // The longest, and of those the last.
+        [plain, names.place(text, at), cause, vocabulary::phrase(text, at)].into_iter().flatten().max_by_key(|it| it.1)
+    };
+    // "ZZ412 +180" is a delay, where "ZZ412 + 413" and "ZZ412+413" are two flights.
+    let is_signed = text.follows(at, "+") && text.glued(at) && !text.glued(at - 1);
+    let found = id.clone().filter(|(meaning, _)| *meaning != Meaning::Stranger).or_else(day).or_else(day_of_flight);
+    found
+        .or_else(|| names.flight(text, at, !is_signed && comes_after(|term| term.is_flight(), "and , / & +")))
+        .or_else(|| {
+            let last = before.iter().rev().find(|term| !term.is("-"))?;
+            names.sister_flight(text, at, &last.meaning)
+        })
+        .or_else(|| lengths::rate(text, at))
+        .or_else(|| calendar::time_of_day(text, at, comes_after(|term| term.is_time(), "- / and to")))
+        .or_else(|| lengths::length(text, at))
+        .or_else(worded)
+        .or(id)
+        .or_else(number)
+        .unwrap_or((Meaning::Word, at + 1))
+}

@@ -1,0 +1,138 @@
+//! Text as the keyword search sees it: stems, and the ideas that several words stand for.
+
+use std::sync::LazyLock;
+
+use rust_stemmers::{Algorithm, Stemmer};
+use rustc_hash::{FxHashMap, FxHashSet};
+use text::scan::runs_of;
+
+const THESAURUS: &str = include_str!("../../data/knowledge/thesaurus.txt");
+const LONGEST_PHRASE: usize = 4;
+
+/// A word that carries meaning, or a phrase that the thesaurus knows.
+#[derive(Clone, Debug)]
+pub(crate) struct Unit {
+    pub words: Vec<String>,
+    /// None for a word such as "the".
+    pub stems: Vec<String>,
+    /// Each is `~` and the name of a line of the thesaurus.
+    pub ideas: &'static [String],
+}
+
+impl Unit {
+    pub fn terms(&self) -> impl Iterator<Item = &String> {
+        self.stems.iter().chain(self.ideas)
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.terms().next().is_none()
+    }
+
+    /// The 4 of "a 4 hour delay" is the asker's circumstance, and a passage's own 4 has little to do with it.
+    pub fn is_small_number(&self) -> bool {
+        matches!(&self.words[..], [word] if word.len() <= 2 && word.bytes().all(|byte| byte.is_ascii_digit()))
+    }
+
+    /// One term that its synonyms have too.
+    pub fn gist(&self) -> Option<&String> {
+        self.ideas.first().or(self.stems.first())
+    }
+}
+
+#[derive(Default)]
+struct Thesaurus {
+    /// By a phrase's stems, joined with spaces.
+    ideas: FxHashMap<String, Vec<String>>,
+    /// The stems that a phrase of several words begins with.
+    openings: FxHashSet<String>,
+    fillers: FxHashSet<&'static str>,
+    words: FxHashSet<String>,
+}
+
+static KNOWN: LazyLock<Thesaurus> = LazyLock::new(|| {
+    let mut known = Thesaurus::default();
+    for line in THESAURUS.lines().filter(|line| !line.is_empty() && !line.starts_with('#')) {
+        if let Some(fillers) = line.strip_prefix("ignore:") {
+            known.fillers.extend(fillers.split_whitespace());
+            continue;
+        }
+        let idea = format!("~{}", line.split(',').next().unwrap_or_default().replace(' ', "_"));
+        for phrase in line.split(',').map(words) {
+            let stems: Vec<String> = phrase.iter().map(|word| stem(word)).collect();
+            known.openings.extend(stems.first().filter(|_| stems.len() > 1).cloned());
+            let ideas = known.ideas.entry(stems.join(" ")).or_default();
+            ideas.extend((!ideas.contains(&idea)).then(|| idea.clone()));
+            known.words.extend(phrase);
+        }
+    }
+    known
+});
+
+pub(crate) fn stem(word: &str) -> String {
+    Stemmer::create(Algorithm::English).stem(word).into_owned()
+}
+
+/// Every word of the thesaurus, for correcting a misspelt one.
+pub(crate) fn known_words() -> impl Iterator<Item = &'static str> {
+    KNOWN.words.iter().map(String::as_str).chain(KNOWN.fillers.iter().copied())
+}
+
+pub(crate) fn is_known(word: &str) -> bool {
+    KNOWN.fillers.contains(word) || KNOWN.words.contains(word) || KNOWN.ideas.contains_key(&stem(word))
+}
+
+/// In lower case, with signs spelt out.
+pub(crate) fn words(text: &str) -> Vec<String> {
+    let mut spelt = text.replace('’', "'").replace("U.S.", "USA ");
+    for (sign, word) in [('%', " percent "), ('€', " eur "), ('£', " gbp "), ('$', " usd ")] {
+        if spelt.contains(sign) {
+            spelt = spelt.replace(sign, word);
+        }
+    }
+    let is_mixed_case = text.contains(char::is_lowercase);
+    let word = |word: &str| match word.trim_matches('\'').to_lowercase() {
+        _ if word == "US" && is_mixed_case => "usa".to_owned(),
+        lower => match lower.rsplit_once('\'') {
+            Some((before, "s" | "re" | "m" | "ve" | "ll" | "d")) => before.to_owned(),
+            Some(_) => lower.replace('\'', ""),
+            None => lower,
+        },
+    };
+    runs_of(&spelt, |it| it.is_alphanumeric() || it == '\'').map(word).filter(|word| !word.is_empty()).collect()
+}
+
+/// The longest phrase wins, so that "put up" is not "put".
+pub(crate) fn units(words: &[String]) -> Vec<Unit> {
+    let (stems, mut units, mut at) = (Vec::from_iter(words.iter().map(|word| stem(word))), Vec::new(), 0);
+    while at < words.len() {
+        let longest = if KNOWN.openings.contains(&stems[at]) { LONGEST_PHRASE.min(words.len() - at) } else { 1 };
+        let known = |length: usize| Some((length, KNOWN.ideas.get(&stems[at..at + length].join(" "))?.as_slice()));
+        let (length, ideas) = (1..=longest).rev().find_map(known).unwrap_or((1, &[]));
+        let content = (at..at + length).filter(|at| !KNOWN.fillers.contains(words[*at].as_str()));
+        units.push(Unit {
+            words: words[at..at + length].to_vec(),
+            stems: content.map(|at| stems[at].clone()).collect(),
+            ideas,
+        });
+        at += length;
+    }
+    units
+}
+
+/// The units of a text that carry meaning.
+pub(crate) fn content(text: &str) -> Vec<Unit> {
+    units(&words(text)).into_iter().filter(|unit| !unit.is_empty()).collect()
+}
+
+/// A term for each two units that follow each other.
+pub(crate) fn pairs(content: &[Unit]) -> impl Iterator<Item = String> {
+    content
+        .windows(2)
+        .filter(|pair| !pair[0].is_small_number())
+        .filter_map(|pair| Some(format!("{}+{}", pair[0].gist()?, pair[1].gist()?)))
+}
+
+/// Words with a space on each side of each, so that one such text can be sought in another.
+pub(crate) fn spaced(words: &[String]) -> String {
+    format!(" {} ", words.join(" "))
+}

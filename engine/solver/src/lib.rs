@@ -1,0 +1,12 @@
+//! Finds plans: an annealing search that knows no airline, and the airline's rules and prices as its objective.
+//!
+//! It hears from the agents only through [`Guidance`], and has no say in whether a plan is offered.
+
+mod crewing;
+mod planning;
+pub mod search;
+
+pub use self::crewing::Crewing;
+pub use self::planning::{
+    Bind, Candidates, Guidance, Search, Settings, Solution, Wish, baseline, find_plans, own_plan, solve, supposing,
+};

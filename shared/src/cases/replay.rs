@@ -1,0 +1,114 @@
+//! A stored case run again, on the data and by the rules that it used. It changes nothing and calls no model.
+
+use std::sync::Arc;
+use std::time::{Duration, Instant};
+
+use model::finding::{Finding, Legality};
+use model::situation::{Situation, Versions};
+use recovery::agents::{guidance, tightenings};
+use recovery::amendment::by_the_rules;
+use schemars::JsonSchema;
+use serde::Serialize;
+use solver::{Candidates, Settings, supposing};
+
+use super::Refusal;
+use super::view::Views;
+use crate::Error;
+use crate::run::{CaseId, Stage};
+use crate::runtime::compute;
+
+/// Inside API Gateway's limit.
+const LONGEST_SEARCH: Duration = Duration::from_secs(15);
+
+#[derive(Serialize, JsonSchema)]
+pub struct Replay {
+    /// Every option is judged and priced as it was, and the search did not end differently.
+    matches: bool,
+    network: String,
+    versions: Option<Versions>,
+    options: Vec<ReplayedOption>,
+    search: Search,
+}
+
+#[derive(Serialize, JsonSchema)]
+struct ReplayedOption {
+    id: String,
+    /// By the rules alone. A model may have tightened the stored one.
+    legality: Legality,
+    total: String,
+    matches: bool,
+}
+
+#[derive(PartialEq, Serialize, JsonSchema)]
+#[serde(rename_all = "snake_case")]
+enum Search {
+    Same,
+    Different,
+    /// The clock ended it, then or now.
+    NotRepeated,
+}
+
+impl Views<'_> {
+    pub async fn replay(self, id: &CaseId, revision: Option<u32>) -> Result<Replay, Refusal> {
+        let view = self.view(id, revision).await?;
+        let (run, outcome) = (id.run(view.revision), view.outcome);
+        let case = self.store.case(&run);
+        if outcome.decision.agents.is_empty() {
+            return Err(
+                Error::Conflict(format!("{id} has no findings to replay: it is {}", outcome.decision.status)).into()
+            );
+        }
+        let mut offered = Vec::new();
+        for option in &outcome.decision.options {
+            offered.push(self.approvals().option(&run, &option.id).await.map(|(_, option, plan)| (option, plan))?);
+        }
+        let ((opened, first), config) = (case.solved(1).await?, case.config().await?);
+        let (mut network, phase_one) =
+            (self.store.networks.get(&opened.network).await?, case.checkpoints(Some(Stage::FIRST)).await?);
+        let (mut situation, tier) = (self.store.networks.situation(&opened).await?, case.tier().await?);
+        let replayed = compute(move || {
+            // A later build may come with other rules or prices.
+            if let Some(config) = config.filter(|config| situation.config_in_force().as_ref() != Ok(config)) {
+                Arc::make_mut(&mut network).judge_by(config);
+                situation = supposing(
+                    Situation::beside(network, opened.now, &situation.disruptions, opened.basis.elsewhere)?,
+                    &opened.what_if,
+                )?;
+                situation.recorded = opened.basis.recorded;
+                outcome.decision.versions.iter().for_each(|versions| versions.name(&mut situation));
+            }
+            let options = Vec::from_iter(offered.iter().map(|(then, plan)| {
+                let now = by_the_rules(&situation, plan);
+                let was_found = |finding: &Finding| then.findings_omitted > 0 || then.findings.contains(finding);
+                let matches =
+                    now.cost == then.cost && now.legality <= then.legality && now.findings.iter().all(was_found);
+                ReplayedOption {
+                    id: then.id.clone(),
+                    legality: now.legality,
+                    total: now.cost.total.to_string(),
+                    matches,
+                }
+            }));
+            let situation = situation.heeding(&tightenings(&phase_one));
+            let search = first.filter(|first| !first.search.cut_short).map_or(Search::NotRepeated, |first| {
+                let (tier, end) = (tier.unwrap_or(1), Instant::now() + LONGEST_SEARCH);
+                let settings = Settings { seed: opened.settings.seed, iterations: opened.settings.iterations, tier };
+                let search = |number| {
+                    solver::find_plans(&situation, &guidance(&situation, &phase_one), &settings, number, &|| {
+                        Instant::now() > end
+                    })
+                };
+                let found = (0..first.search.searches as u8).map(search).reduce(Candidates::merged);
+                match found.map(|found| found.choose(&situation)).filter(|again| !again.search.cut_short) {
+                    Some(again) if again.plans == first.plans => Search::Same,
+                    Some(_) => Search::Different,
+                    None => Search::NotRepeated,
+                }
+            });
+            let matches = search != Search::Different && options.iter().all(|option| option.matches);
+            Ok(Replay { matches, network: opened.network, versions: outcome.decision.versions, options, search })
+        });
+        let replayed: Result<_, text::problem::Problems> = replayed.await?;
+        Ok(replayed.map_err(|problems| Error::internal("the stored rules no longer read", &problems))?)
+    }
+}

@@ -1,0 +1,147 @@
+//! Cases and disruptions as people and programs read them.
+
+use jiff::Timestamp;
+use model::disruption::Disruption;
+use model::reported::outstanding;
+use model::time::Time;
+use model::what_if::WhatIf;
+use recovery::arbitration::{Decision, Status};
+use schemars::JsonSchema;
+use serde::Serialize;
+
+use super::CaseService;
+use crate::run::{CaseId, DataAge, Outcome};
+use crate::runtime::compute;
+use crate::store::{CaseEvent, CaseRecord, Summary};
+use crate::{Error, subject};
+
+#[derive(Serialize, schemars::JsonSchema)]
+pub struct CaseView {
+    #[serde(flatten)]
+    pub outcome: Outcome,
+    pub revision: u32,
+    #[schemars(with = "String")]
+    received_at: Timestamp,
+    #[schemars(with = "Option<String>")]
+    deadline: Option<Timestamp>,
+    /// The words as they were sent.
+    report: Option<String>,
+    /// The what-if as it was sent.
+    asked: WhatIf,
+    /// Those of other cases, which these plans deal with where they meet its own, and otherwise keep clear of.
+    earlier_disruptions: Vec<Disruption>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub ending: Option<Ending>,
+}
+
+#[derive(Serialize, schemars::JsonSchema)]
+pub struct Ending {
+    #[schemars(with = "String")]
+    at: Timestamp,
+    /// Null if the case expired.
+    by: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub option: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    consent_by: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    reason: Option<String>,
+    /// What an approval left out, or what a decision taken outside breaks.
+    notes: Vec<String>,
+}
+
+#[derive(Serialize, JsonSchema)]
+pub struct StandingView {
+    case_id: CaseId,
+    text: String,
+    disruption: Disruption,
+}
+
+impl From<CaseEvent> for Ending {
+    fn from(CaseEvent { at, by, mut words, details, .. }: CaseEvent) -> Self {
+        let notes = details["notes"].as_array().into_iter().flatten().filter_map(|note| note.as_str());
+        Self {
+            at,
+            by,
+            option: details["option"].as_str().map(str::to_owned),
+            consent_by: words.remove("consent_by"),
+            reason: words.remove("reason"),
+            notes: notes.map(str::to_owned).collect(),
+        }
+    }
+}
+
+subject!(
+    /// Reads cases, and changes nothing.
+    Views of CaseService
+);
+
+impl Views<'_> {
+    /// The latest revision, or an earlier one as it was left.
+    pub async fn view(self, id: &CaseId, revision: Option<u32>) -> Result<CaseView, Error> {
+        let CaseRecord { summary, ending, .. } = self.record(id).await?;
+        let revision = revision.unwrap_or(summary.revision);
+        if !(1..=summary.revision).contains(&revision) {
+            return Err(Error::NotFound(format!("{id} has revisions 1 to {}", summary.revision)));
+        }
+        let (case, status) =
+            (self.store.case(&id.run(revision)), Some(summary.status).filter(|_| revision == summary.revision));
+        let (received, live) = tokio::try_join!(case.received(), self.store.networks.live())?;
+        let mut outcome = match status {
+            // The options are shown only once they can be approved.
+            Some(Status::Running) => Outcome::new(id, received.at, Decision::without_plans(Status::Running, None)),
+            Some(Status::Applied) => case.decided().await?,
+            _ => case.outcome().await?,
+        };
+        (outcome.case_id, outcome.decision.status) = (id.clone(), status.unwrap_or(outcome.decision.status));
+        if status == Some(Status::Expired) {
+            outcome.decision.reason = Some("Nobody answered in time.".to_owned());
+        }
+        let mut earlier_disruptions = Vec::new();
+        if case.admitted().await? == Some(true) {
+            let opened = case.opened().await?;
+            outcome.data = Some(DataAge::of(&opened, live.is_some_and(|live| live.version == opened.network)));
+            let shown = &mut outcome.decision.disruptions;
+            shown.drain(..opened.basis.earlier.len().min(shown.len()));
+            earlier_disruptions = [opened.basis.earlier, opened.basis.elsewhere.disruptions].concat();
+        }
+        let ending = match ending.filter(|_| status.is_some()) {
+            Some(number) => self.store.records.event(id, number).await?.map(Ending::from),
+            None => None,
+        };
+        let (received_at, deadline) = (summary.received_at, status.and(summary.deadline));
+        let (report, asked) = (received.event.report, received.event.what_if);
+        Ok(CaseView { outcome, revision, received_at, deadline, report, asked, earlier_disruptions, ending })
+    }
+
+    /// By deadline, and then those that are still running.
+    pub async fn open_cases(self) -> Result<Vec<Summary>, Error> {
+        let mut cases: Vec<Summary> = self.store.records.open().await?.into_iter().map(|it| it.summary).collect();
+        cases.sort_by_key(|case| (case.deadline.unwrap_or(Timestamp::MAX), case.received_at));
+        Ok(cases)
+    }
+
+    /// Newest first, each with the cursor that follows it.
+    pub async fn cases(self, after: &str, most: usize) -> Result<Vec<(String, Summary)>, Error> {
+        Ok(self.store.records.page(after, most).await?.into_iter().map(|(cursor, it)| (cursor, it.summary)).collect())
+    }
+
+    /// What a new case would plan around.
+    pub async fn standing(self) -> Result<Vec<StandingView>, Error> {
+        let Some(live) = self.store.networks.live().await? else { return Ok(Vec::new()) };
+        let (network, standing) = (self.store.networks.get(&live.version).await?, self.store.records.standing().await?);
+        // The sweep drops those that are over, by their own clocks.
+        let now = self.stopped_clock().await?.unwrap_or_else(Time::default);
+        compute(move || {
+            let cases = standing.iter().flat_map(|it| it.reports.iter().map(|report| (&it.case_id, report.clone())));
+            let (cases, reports): (Vec<_>, Vec<_>) = cases.unzip();
+            let left = outstanding(&network, now, &reports).into_iter().zip(cases).zip(&reports);
+            Vec::from_iter(left.filter_map(|((disruption, case_id), report)| {
+                let disruption = disruption?;
+                let text = disruption.describe(report.at).to_string();
+                Some(StandingView { case_id: case_id.clone(), text, disruption })
+            }))
+        })
+        .await
+    }
+}
