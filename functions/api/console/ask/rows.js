@@ -13,7 +13,7 @@ const WHOLE_MINUTE = /^(\d{4}-\d\d-\d\d)T(\d\d:\d\d):00Z$/;
 /** @param {number} value As exact as it came */
 const exactly = (value) => value.toLocaleString("en", { maximumFractionDigits: 20, useGrouping: "min2" });
 
-/** @param {Cell | undefined} value */
+/** @param {unknown} value */
 const cellOf = (value) =>
   typeof value === "number" ? exactly(value) : String(value ?? "").replace(WHOLE_MINUTE, "$1 $2Z");
 

@@ -14,7 +14,7 @@ const SAFETY = ["crew_compliance", "maintenance", "regulatory"];
  */
 export const agentsTab = (desk, result) => panel(result, desk.shownPlan(result) ?? result.baseline);
 
-const panel = memo((/** @type {Case} */ result, /** @type {Plan | undefined} */ plan) => {
+const panel = memo((/** @type {Case} */ result, /** @type {Case["baseline"]} */ plan) => {
   const agents = [...Map.groupBy(result.agents, (run) => run.agent)];
   const conflicts = result.conflicts.map(({ between, over, settled }) => [
     between.map(titled).join(" and "),
@@ -37,7 +37,7 @@ const panel = memo((/** @type {Case} */ result, /** @type {Plan | undefined} */ 
 /**
  * @param {string} agent
  * @param {AgentRun[]} runs
- * @param {Plan | undefined} plan
+ * @param {Case["baseline"]} plan
  */
 function agentSection(agent, runs, plan) {
   const binding = SAFETY.includes(agent);

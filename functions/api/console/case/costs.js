@@ -27,7 +27,7 @@ export function costsTab(_desk, result) {
   /** @type {(name: string, ...rows: Child[]) => Child} */
   const part = (name, ...rows) =>
     h("tbody", {}, h("tr.part", {}, h("th", { scope: "rowgroup", colspan: plans.length + 1 }, name)), rows);
-  const items = [...new Set(plans.flatMap((plan) => Object.keys(plan.cost.items)))];
+  const items = /** @type {CostItem[]} */ ([...new Set(plans.flatMap((plan) => Object.keys(plan.cost.items)))]);
   const table = h(
     "table.costs",
     {},

@@ -13,7 +13,7 @@ import { may } from "../core/session.js";
  */
 export function plansOf({ baseline, options, own_plan }) {
   const own = options.some((option) => option.aim === "own") ? undefined : own_plan;
-  return [baseline, ...options, own].filter((plan) => plan !== undefined);
+  return [baseline, ...options, own].filter((plan) => !!plan);
 }
 
 /** The hours that the chart covers: around now, and around every change that any plan makes. */

@@ -50,7 +50,7 @@ export function findingList(findings, binding) {
  * @param {boolean} binding
  */
 function item({ finding, subjects }, binding) {
-  const { working, margin_minutes: margin } = finding;
+  const { working, margin_minutes: margin = null } = finding;
   const facts = Object.entries({
     applies_to: subjects.join(", "),
     leg: finding.leg,

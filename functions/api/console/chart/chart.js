@@ -29,7 +29,7 @@ import { Viewport } from "./viewport.js";
  * @property {Disruption[]} disruptions
  * @property {PlanLeg[] | null} legs Null for the operation as it stands
  * @property {Call[]} calls
- * @property {Forecast} [forecast]
+ * @property {Forecast | null} [forecast]
  * @property {Finding[]} findings
  * @property {string[]} locked
  */

@@ -59,7 +59,7 @@ export function flightsOf(timeline, changes) {
 }
 
 /**
- * @param {TimelineLeg} leg
+ * @param {Omit<TimelineLeg, "published" | "passengers"> & {published: string | null, passengers: number | null}} leg
  * @param {string[]} crew
  * @param {boolean} highlighted
  * @returns {Flight}

@@ -91,7 +91,7 @@ function place(flight, resource, rows, disrupted) {
  * @returns {Generator<[string, Block]>}
  */
 function* blocksOf(resource, timeline, disruptions) {
-  /** @type {(kind: Block["kind"], label: string, start: string, end: string | null) => Block} */
+  /** @type {(kind: Block["kind"], label: string, start: string, end?: string | null) => Block} */
   const block = (kind, label, start, end) => ({ kind, label, start: Date.parse(start), end: Date.parse(end ?? start) });
   if (resource === "aircraft") {
     for (const { tail, airport, start, end } of timeline.maintenance) {

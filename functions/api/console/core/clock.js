@@ -21,7 +21,7 @@ export function learnSkew(date) {
   if (Math.abs(difference - skew) > 5000) skew = difference;
 }
 
-/** @param {string | null} now */
+/** @param {Me["now"]} now */
 export function fixClock(now) {
   fixed = now ? Date.parse(now) : null;
 }

@@ -8,7 +8,7 @@ import { counted, dollars, figure, percent } from "../core/words.js";
 import { totalOf } from "./overview.js";
 import { tierName } from "./times.js";
 
-/** @type {[keyof Spending, string][]} */
+/** @type {[Exclude<keyof Spending, "payer">, string][]} */
 const BUDGETS = [
   ["overall_day", "Everyone, today"],
   ["overall_month", "Everyone, this month"],
@@ -27,7 +27,7 @@ export const budgetAlerts = (spending) =>
   );
 
 /** @param {Spend} spend */
-const used = ({ spent, budget }) => `${dollars(spent)}${budget === null ? "" : ` of ${dollars(budget)}`}`;
+const used = ({ spent, budget = null }) => `${dollars(spent)}${budget === null ? "" : ` of ${dollars(budget)}`}`;
 
 /** @param {Spending} spending */
 export const budgets = (spending) =>
@@ -47,7 +47,7 @@ export const budgets = (spending) =>
  * @param {Spend} spend
  */
 function meter(name, spend) {
-  const { spent, held, projected, budget, alert } = spend;
+  const { spent, held, projected, budget = null, alert } = spend;
   const whole = Math.max(budget ?? 0, projected, spent + held, 1);
   const over = budget !== null && projected > budget;
   const state = alert ? "Alert" : over && "Heading over";

@@ -20,14 +20,14 @@ const policyOf = ({ prefer, least_confidence }) =>
   `prefer ${prefer}, and go a tier higher under ${percent(least_confidence)} confidence`;
 
 /**
- * @param {Trial | null} trial
+ * @param {Stats["experiment"]} trial
  * @param {Feed<Stats>} feed
  */
 export function experiment(trial, feed) {
   if (!trial) return panel("Experiment", h("p.faint", {}, "None is running. An admin starts one in the controls."));
   const { experiment, difference, verdict, winner } = trial;
   const format = FORMATS[experiment.metric];
-  /** @type {(name: string, mean: Interval | null) => Parameters<typeof tracks>[1][number]} */
+  /** @type {(name: string, mean?: Interval | null) => Parameters<typeof tracks>[1][number]} */
   const row = (name, mean) => ({
     name,
     marks: mean

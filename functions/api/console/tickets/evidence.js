@@ -52,7 +52,7 @@ export function evidenceOf({ evidence, sources, erased }) {
  * @param {Journey} journey
  * @param {BookingFacts} facts
  */
-function journey({ from, to, fate, cause, late_minutes: late, flights, fare, rights, doubt }, facts) {
+function journey({ from, to, fate, cause, late_minutes: late = null, flights, fare, rights, doubt }, facts) {
   const { compensation, care, overnight, refund } = rights;
   const rows = flights.map(({ flight, from, to, state, scheduled, departure, arrival }) => {
     const flies = !["cancelled", "without_aircraft"].includes(state);
@@ -61,7 +61,7 @@ function journey({ from, to, fate, cause, late_minutes: late, flights, fare, rig
     const booked = [scheduled.clock, h("small", {}, ` ${scheduled.day}`)];
     return [[flight, h("small", {}, ` ${from}–${to}`)], titled(state), booked, clock(departure), clock(arrival)];
   });
-  /** @type {(law: string | null, what?: string) => import("../core/dom.js").Child} */
+  /** @type {(law?: string | null, what?: string) => import("../core/dom.js").Child} */
   const due = (law, what = "Due") => (law ? [h("b", {}, what), h("small", {}, ` ${law}`)] : "Not due");
   const owed =
     compensation.is === "due"
