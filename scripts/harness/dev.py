@@ -30,8 +30,8 @@ def forward_functions(deployment: Deployment, port: int) -> dict[str, str]:
     return settings
 
 
-def serve(port: int, watch_options: list[str]) -> int:
-    cargo("build")
+def serve(port: int, profile: str, watch_options: list[str]) -> int:
+    cargo("build", "--profile", profile)
     with TemporaryDirectory() as folder, emulator(Path(folder)) as endpoint:
         print("Deploying the stack to the emulator", flush=True)
         deployment = deploy(Path(folder) / "stack", lambda _, path: path.touch())
@@ -40,7 +40,7 @@ def serve(port: int, watch_options: list[str]) -> int:
         networks.load(binaries() / "skymarshal", table, networks.SPARE_AIRCRAFT)
 
         address = ["--invoke-address", LOOPBACK, "--invoke-port", str(port)]
-        command = ["cargo", "lambda", "watch", *address, *watch_options]
+        command = ["cargo", "lambda", "watch", "--profile", profile, *address, *watch_options]
         with background(command, settings, ROOT) as watch:
             wait_until_listening(watch, port)
             print(f"Ready: functions on port {port}, table {table} at {endpoint}", flush=True)
@@ -55,12 +55,13 @@ def main() -> None:
         allow_abbrev=False,
     )
     parser.add_argument("--port", type=int, default=9000, help="for `cargo lambda invoke`")
+    parser.add_argument("--profile", choices=["dev", "test"], default="dev", help="Cargo's")
     arguments, watch_options = parser.parse_known_args()
     # The servers have their own sessions, so only unwinding from here stops them.
     for number in (signal.SIGTERM, signal.SIGHUP):
         signal.signal(number, signal.default_int_handler)
     with suppress(KeyboardInterrupt):
-        sys.exit(serve(arguments.port, watch_options))
+        sys.exit(serve(arguments.port, arguments.profile, watch_options))
 
 
 if __name__ == "__main__":

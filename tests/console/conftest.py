@@ -32,7 +32,7 @@ def browser() -> Iterator[Browser]:
 def serve(browser: Browser) -> Iterator[Callable[..., Served]]:
     cli = binaries() / "skymarshal"
     if not cli.is_file():
-        pytest.fail("build the binaries first: cargo build --workspace")
+        pytest.fail("build the binaries first: cargo build --workspace --profile test")
     with ExitStack() as stack:
 
         def start(*options: str | Path, env: dict[str, str] | None = None) -> Served:

@@ -22,7 +22,7 @@ from rights import allows, may_invoke
 def cli():
     path = binaries() / "skymarshal"
     if not path.is_file():
-        pytest.fail("build the binaries first: cargo build --workspace")
+        pytest.fail("build the binaries first: cargo build --workspace --profile test")
     return path
 
 

@@ -9,7 +9,9 @@ from harness.process import background, free_port, run, wait_until_listening
 from harness.workspace import EVENTS, ROLES, ROOT
 
 MANUAL = (ROOT / "docs/development.md").read_text()
-[SESSION] = [block for block in re.findall(r"```sh\n(.*?)```", MANUAL, re.S) if "invoke()" in block]
+[SESSION] = [
+    block for block in re.findall(r"```bash\n(.*?)```", MANUAL, re.S) if "invoke()" in block
+]
 USED = re.findall(r"\binvoke (\w+) +([\w-]+)", SESSION)
 # Those whose replies are printed.
 STEPS = re.findall(r"^invoke (\w+) +([\w-]+)", SESSION, re.M)
@@ -30,7 +32,7 @@ def test_the_manual_uses_every_event_and_every_function():
 def test_the_manuals_session_runs_a_case_a_question_and_a_ticket():
     port = free_port()
     # An edit during the test would restart the functions.
-    command = [ROOT / "scripts/dev", "--port", str(port), "--ignore-changes"]
+    command = [ROOT / "scripts/dev", "--port", str(port), "--profile", "test", "--ignore-changes"]
     # The grace covers stopping both of its servers.
     with background(command, log=sys.stdout.buffer, grace_seconds=60) as dev:
         wait_until_listening(dev, port)
