@@ -12,6 +12,7 @@ from pathlib import Path
 
 LARGEST_SHARE = 1 / 5
 NOT_CODE = re.compile(r'//[^\n]*|r(#+)".*?"\1|"(?:\\.|[^"\\])*"|\'(?:\\.|[^\'\\])\'', re.DOTALL)
+TEST = re.compile(rb"#\[(\w+::)?test\b")
 TOKEN = re.compile(r"\w+|::|\S")
 
 
@@ -75,7 +76,7 @@ def faults(workspace: Path) -> Iterator[str]:
             circle = " -> ".join(reversed(error.args[1]))
             yield f"{crate}: {circle}; move what they share into a module below them"
         settings = tomllib.loads((source.parent / "Cargo.toml").read_text(encoding="utf-8"))
-        has_tests = any(b"#[test]" in file.read_bytes() for file in source.rglob("*.rs"))
+        has_tests = any(TEST.search(file.read_bytes()) for file in source.rglob("*.rs"))
         if has_tests and not settings.get("lib", {}).get("test", True):
             yield f"{crate}: its unit tests would never run; take `test = false` out of its [lib]"
         if (share := lines[source] / sum(lines.values())) > LARGEST_SHARE:

@@ -98,7 +98,7 @@ pub async fn recover_watched(
     store.case(&run.case_id).outcome().await
 }
 
-/// Takes a run that the room has accepted up to a person's decision, for which they have `seconds`. After a crash it
+/// Takes a run that the service has accepted up to a person's decision, for which they have `seconds`. After a crash it
 /// runs again, and keeps whatever had been stored.
 pub async fn resume(
     store: &Store,

@@ -170,9 +170,9 @@ impl Work<'_> {
         })
         .await?;
         self.events.extend(handoff_events(&handoffs));
-        let Some((enquiry, routed)) = enquiry.zip(routed) else { return Ok(Some((said, None))) };
+        let Some(enquiry) = enquiry else { return Ok(Some((said, None))) };
 
-        let models = context.paid_models(&routed);
+        let models = context.paid_models(routed.as_ref())?;
         let Answer { value, call } = enquiry.ask(&models, model_deadline(context, began)).await;
         self.events.push(usage::call_event(agent, stage, &call));
         Ok(Some(match value {

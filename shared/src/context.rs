@@ -8,6 +8,7 @@ use tokio::time::Instant;
 
 use crate::budget::Budget;
 use crate::controls::Routed;
+use crate::error::Error;
 use crate::models::Models;
 use crate::store::Store;
 
@@ -34,8 +35,9 @@ impl Context {
     }
 
     /// The models, charged to the request's budgets.
-    pub fn paid_models(&self, routed: &Routed) -> Models {
-        self.models.paid_from(Budget::new(&self.store.table, routed.allowance.clone()))
+    pub fn paid_models(&self, routed: Option<&Routed>) -> Result<Models, Error> {
+        let routed = routed.ok_or_else(|| Error::NotFound("the run has no route; ask for a fresh solve".to_owned()))?;
+        Ok(self.models.paid_from(Budget::new(&self.store.table, routed.allowance.clone())))
     }
 
     pub fn is_interrupted(&self) -> bool {

@@ -35,7 +35,7 @@ pub fn call_agent(agent: Next, context: Context, request: Request) -> Pending<Re
     }
 }
 
-/// Lets the room run this flow.
+/// Lets the service run this flow.
 pub fn driven(cases: CaseService) -> CaseService {
     driven_by(cases, call_agent)
 }
@@ -50,8 +50,8 @@ pub fn driven_by(cases: CaseService, agents: Agents) -> CaseService {
     cases.driving(Flow::Question, Arc::new(driver))
 }
 
-/// A room in memory that answers questions on one network, and that nothing outlives.
-pub async fn room_on(network: Arc<Network>, now: Option<Time>, models: Models) -> Result<CaseService, Error> {
+/// A service in memory that answers questions on one network, and that nothing outlives.
+pub async fn service_on(network: Arc<Network>, now: Option<Time>, models: Models) -> Result<CaseService, Error> {
     let store = Store::new(crate::embedded::table().await?);
     store.networks.load(network).await?;
     let (runs, mut unheeded) = tokio::sync::mpsc::unbounded_channel();

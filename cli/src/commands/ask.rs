@@ -13,7 +13,7 @@ use tiers::Payer;
 
 use super::recover::given_event;
 use super::{models, routing, seconds};
-use crate::analyst::{recover_from, room_on, screen};
+use crate::analyst::{recover_from, screen, service_on};
 use crate::exit::{Exit, Failure};
 use crate::files::open_network;
 use crate::machine::block_on;
@@ -120,7 +120,7 @@ impl Arguments {
         let (models, event) = (self.models.open()?, given_event(self.event.as_deref(), self.report.clone())?);
         let (network, sample) = open_network(self.network.as_deref())?;
         let now = self.now.or(event.as_ref().and_then(|it| it.at)).or(sample.and_then(|it| it.at));
-        let cases = room_on(network, now, models).await?;
+        let cases = service_on(network, now, models).await?;
         if let Some(event) = event {
             recover_from(&cases, event).await?;
         }

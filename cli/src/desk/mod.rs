@@ -32,7 +32,7 @@ pub fn call_agent(agent: DeskAgent, context: Context, step: Step) -> Pending<Ste
     handle(context, step)
 }
 
-/// Lets the room run this flow.
+/// Lets the service run this flow.
 pub fn driven(cases: CaseService) -> CaseService {
     driven_by(cases, Arc::new(call_agent), STEP)
 }

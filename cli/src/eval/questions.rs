@@ -15,7 +15,7 @@ use skymarshal_shared::CaseService;
 use text::words::dollars;
 
 use super::{Options, lines};
-use crate::analyst::{recover_from, room_on};
+use crate::analyst::{recover_from, service_on};
 use crate::exit::{Exit, Failure};
 use crate::files::open_network;
 use crate::machine::block_on;
@@ -186,9 +186,12 @@ pub fn run(options: &Options) -> Result<Exit, Failure> {
             let (setting, (network, event)) =
                 ((case.own_network, case.now, case.report.clone()), &networks[usize::from(case.own_network)]);
             if !rooms.contains_key(&setting) {
-                let cases =
-                    room_on(network.clone(), case.now.or(event.as_ref().and_then(|it| it.at)), options.models.clone())
-                        .await?;
+                let cases = service_on(
+                    network.clone(),
+                    case.now.or(event.as_ref().and_then(|it| it.at)),
+                    options.models.clone(),
+                )
+                .await?;
                 if case.report.is_some() {
                     recover_from(
                         &cases,

@@ -1,4 +1,4 @@
-//! The work that goes on between requests: the runs, a few at a time, and the room's timers.
+//! The work that goes on between requests: the runs, a few at a time, and the timers.
 
 use std::collections::HashSet;
 use std::sync::Arc;

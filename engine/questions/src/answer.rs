@@ -58,7 +58,7 @@ impl Rows {
     pub fn csv(&self) -> String {
         let cell = |value: &Value| match value {
             Value::Null => String::new(),
-            Value::String(text) => text::words::as_text(text),
+            Value::String(text) => text::cells::as_text(text),
             number => plain(number),
         };
         let header = Vec::from_iter(self.columns.iter().map(|name| Value::from(name.as_str())));

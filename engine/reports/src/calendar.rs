@@ -1,4 +1,4 @@
-//! Dates and times of day, as written and as instants.
+//! Reads days and times of day from a report's words.
 
 use model::time::{HOUR, Minutes};
 use text::calendar::{month_named, weekday_named};

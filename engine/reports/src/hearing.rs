@@ -3,7 +3,7 @@
 
 use model::network::Network;
 use model::time::HOUR;
-use text::spelling::corrections;
+use text::spelling::slips;
 
 use crate::lengths::{number, unit};
 use crate::names::Names;
@@ -126,10 +126,9 @@ fn word(text: &Text, at: usize) -> Option<(String, usize)> {
     // DOS, PAS and UNA are airports.
     let may_be_code = word.len() == 3 && text.capitals(at) && !text.capitals(at + 1);
     let listed = GLOSSARY.iter().filter_map(|(plain, others)| Some((*plain, text.after_any(at, others)?)));
-    let slip = || {
-        let mended = corrections(word, KEY_WORDS.split(' '), 1).into_iter().find(|(slips, _)| *slips == 1);
-        mended.map(|(_, key)| key).filter(|_| word.len() >= 5 && !text.is(at, "minute closer closet closes"))
-    };
+    let may_be_slip = word.len() >= 5 && !text.is(at, "minute closer closet closes");
+    let keys = KEY_WORDS.split(' ').filter(|key| may_be_slip && key.get(..1) == word.get(..1));
+    let slip = || keys.clone().find(|key| slips(word, key, 1) == Some(1));
     let (plain, end) = listed.max_by_key(|(_, end)| *end).or_else(|| Some((slip()?, at + 1)))?;
     (!may_be_code).then(|| (plain.to_owned(), end))
 }

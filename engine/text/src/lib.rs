@@ -3,7 +3,9 @@
 //! It knows nothing of airlines' data, and depends on no other crate of this project.
 
 pub mod calendar;
+pub mod cells;
 pub mod grounding;
+mod macros;
 pub mod numbers;
 pub mod parsing;
 pub mod personal;
@@ -11,5 +13,4 @@ pub mod problem;
 pub mod scan;
 pub mod sections;
 pub mod spelling;
-mod spelt;
 pub mod words;

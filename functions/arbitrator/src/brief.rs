@@ -49,8 +49,8 @@ impl Arbitration {
                 Some(3) => !decision.options.is_empty(),
                 _ => false,
             };
-            if let Some(routed) = routed.filter(|_| has_work && !context.models.is_none()) {
-                let paying = context.clone().with_models(context.paid_models(routed));
+            if has_work && !context.models.is_none() {
+                let paying = context.clone().with_models(context.paid_models(routed)?);
                 let Answer { value, call } = arbitration.ask(&paying, &Briefing::new(decision, &handoffs), began).await;
                 events.push(audit_event(ARBITRATOR, &call));
                 match value {

@@ -17,7 +17,7 @@ use solver::supposing;
 use text::problem::Problems;
 
 /// What a case is opened on.
-pub struct Opening {
+pub struct Grounds {
     /// The case's own, over all its revisions.
     pub reports: Vec<Reported>,
     /// What is left of those.
@@ -28,7 +28,7 @@ pub struct Opening {
     pub uncovered: Option<String>,
 }
 
-impl Opening {
+impl Grounds {
     /// With no `case`, the run stands alone and takes its news as it is.
     pub fn new(
         network: Arc<Network>,

@@ -8,7 +8,7 @@ use skymarshal_shared::run::{Basis, Opened, Received, Settings};
 use skymarshal_shared::store::Case;
 use skymarshal_shared::{Context, Error, Outcome, compute};
 
-use crate::basis::Opening;
+use crate::basis::Grounds;
 use crate::reading::understand;
 
 /// Says whether the case is open. If not, it has its outcome.
@@ -44,12 +44,12 @@ pub async fn open(context: &Context, case: &Case, received: Received, settings: 
     };
     let standing = if case_id.is_some() { store.records.standing().await? } else { Vec::new() };
     let (in_room, supposed) = (case_id.is_some(), what_if.clone());
-    let opening = compute(move || {
-        Opening::new(network, (now, received_at), (news, words), &supposed, standing, case_id.as_ref())
+    let grounds = compute(move || {
+        Grounds::new(network, (now, received_at), (news, words), &supposed, standing, case_id.as_ref())
     })
     .await?;
-    let Opening { reports, disruptions, basis, config, uncovered } = match opening {
-        Ok(opening) => opening,
+    let Grounds { reports, disruptions, basis, config, uncovered } = match grounds {
+        Ok(grounds) => grounds,
         Err(problems) => {
             return turn_away(Decision::asking(format!("This does not fit the schedule. What was meant?\n{problems}")))
                 .await;

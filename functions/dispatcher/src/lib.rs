@@ -1,4 +1,4 @@
-//! The dispatcher: sends what the outbox holds, and keeps the room's timers.
+//! The dispatcher: sends what the outbox holds, and keeps the timers.
 
 pub mod bodies;
 
@@ -97,7 +97,7 @@ async fn send_letters(cases: &CaseService, outlets: &Outlets, letters: Vec<Lette
 async fn send_outbox(cases: &CaseService, outlets: &Outlets) -> Result<usize, Error> {
     let (mut after, mut sent, mut ended) = (String::new(), 0, Ok(()));
     loop {
-        let page = cases.store.outbox.plans(&after, PAGE).await?;
+        let page = cases.store.outbox.page(&after, PAGE).await?;
         for outgoing in &page {
             let (Outgoing::Plan { id, case_id, .. } | Outgoing::Notice { id, case_id, .. }) = outgoing;
             let span = correlated(&case_id.to_string());

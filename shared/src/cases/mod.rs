@@ -145,6 +145,20 @@ impl CaseService {
         progress::take_over(&mut record, &case.outcome().await?);
         Ok(record)
     }
+
+    /// Every report that stands.
+    pub async fn reports(&self) -> Result<Vec<Reported>, Error> {
+        Ok(self.store.records.standing().await?.into_iter().flat_map(|standing| standing.reports).collect())
+    }
+
+    /// Adds an act that changes nothing else.
+    pub(super) async fn note(&self, id: &CaseId, act: CaseEvent) -> Result<(), Error> {
+        let mut turns = Turns::default();
+        while self.store.records.enter(Entry::new(self.record(id).await?, Some(act.clone()))).await?.is_none() {
+            turns.wait().await?;
+        }
+        Ok(())
+    }
 }
 
 /// Refuses an act unless the case has one of these statuses.
@@ -164,23 +178,5 @@ pub fn words<'a>(field: &str, text: &'a str) -> Result<&'a str, Refusal> {
             Err(Refusal::Unfit(format!("{field} is longer than {LONGEST_WORDS_BYTES} bytes; shorten it")))
         }
         text => Ok(text),
-    }
-}
-
-impl CaseService {
-    /// Every report that stands.
-    pub async fn reports(&self) -> Result<Vec<Reported>, Error> {
-        Ok(self.store.records.standing().await?.into_iter().flat_map(|standing| standing.reports).collect())
-    }
-}
-
-impl CaseService {
-    /// Adds an act that changes nothing else.
-    pub(super) async fn note(&self, id: &CaseId, act: CaseEvent) -> Result<(), Error> {
-        let mut turns = Turns::default();
-        while self.store.records.enter(Entry::new(self.record(id).await?, Some(act.clone()))).await?.is_none() {
-            turns.wait().await?;
-        }
-        Ok(())
     }
 }

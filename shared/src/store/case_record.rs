@@ -182,6 +182,14 @@ impl CaseRecords {
     pub async fn event(&self, id: &CaseId, number: u32) -> Result<Option<CaseEvent>, Error> {
         Document::read(&self.table, &act_key(id, number)).await?.map(|act| act.parse()).transpose()
     }
+
+    /// In the order in which they came.
+    pub async fn standing(&self) -> Result<Vec<Standing>, Error> {
+        let page = Document::page::<Standing>(&self.table, STANDING, "", usize::MAX).await?;
+        let mut standing: Vec<Standing> = page.into_iter().map(|(_, standing)| standing).collect();
+        standing.sort_by_key(|standing| standing.since);
+        Ok(standing)
+    }
 }
 
 /// One case's disruptions.
@@ -194,14 +202,4 @@ pub struct Standing {
 
 pub(super) fn standing_key(id: &CaseId) -> Key {
     Key::new(STANDING, id.to_string())
-}
-
-impl CaseRecords {
-    /// In the order in which they came.
-    pub async fn standing(&self) -> Result<Vec<Standing>, Error> {
-        let page = Document::page::<Standing>(&self.table, STANDING, "", usize::MAX).await?;
-        let mut standing: Vec<Standing> = page.into_iter().map(|(_, standing)| standing).collect();
-        standing.sort_by_key(|standing| standing.since);
-        Ok(standing)
-    }
 }

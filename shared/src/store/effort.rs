@@ -79,6 +79,16 @@ impl Outcome {
                 options.iter().all(|it| (it.legality, it.cost.total) >= (first.legality, first.cost.total))
             })
     }
+
+    /// Names the provider, and adds up the calls that the case has recorded so far.
+    pub async fn accounted(self, case: &Case, models: &Models) -> Result<Self, Error> {
+        let usage = if models.is_none() { self.usage } else { Usage::of(case.recorded().await?)? };
+        let mut outcome = Self { models: models.provider().word().to_owned(), usage, ..self };
+        if let Some(routed) = case.routed().await? {
+            outcome.effort = Some(routed.effort(&outcome.spent(&routed, case.received().await?.raised_from)));
+        }
+        Ok(outcome)
+    }
 }
 
 impl Case {
@@ -109,17 +119,5 @@ impl Case {
             Ok::<_, Error>(())
         };
         measured.await.unwrap_or_else(|error| tracing::warn!(%error, "a run was not measured"));
-    }
-}
-
-impl Outcome {
-    /// Names the provider, and adds up the calls that the case has recorded so far.
-    pub async fn accounted(self, case: &Case, models: &Models) -> Result<Self, Error> {
-        let usage = if models.is_none() { self.usage } else { Usage::of(case.recorded().await?)? };
-        let mut outcome = Self { models: models.provider().word().to_owned(), usage, ..self };
-        if let Some(routed) = case.routed().await? {
-            outcome.effort = Some(routed.effort(&outcome.spent(&routed, case.received().await?.raised_from)));
-        }
-        Ok(outcome)
     }
 }

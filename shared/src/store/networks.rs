@@ -157,18 +157,7 @@ impl Networks {
     pub async fn current_version(&self) -> Result<Option<String>, Error> {
         Ok(self.live().await?.map(|live| live.version))
     }
-}
 
-struct Versioned {
-    version: String,
-    network: Arc<Network>,
-}
-
-pub(super) fn network_key(version: &str) -> Key {
-    Key::new(format!("network#{version}"), "network")
-}
-
-impl Networks {
     pub async fn get(&self, version: &str) -> Result<Arc<Network>, Error> {
         // Held while reading, so that steps which start together share one read.
         let mut cached = self.cached.lock().await;
@@ -195,4 +184,13 @@ impl Networks {
         situation.recorded.clone_from(&opened.basis.recorded);
         Ok(situation)
     }
+}
+
+struct Versioned {
+    version: String,
+    network: Arc<Network>,
+}
+
+pub(super) fn network_key(version: &str) -> Key {
+    Key::new(format!("network#{version}"), "network")
 }

@@ -66,7 +66,7 @@ pub struct Outbox {
 
 impl Outbox {
     /// Notices first, then plans, from the first whose id is above `after`.
-    pub async fn plans(&self, after: &str, most: usize) -> Result<Vec<Outgoing>, Error> {
+    pub async fn page(&self, after: &str, most: usize) -> Result<Vec<Outgoing>, Error> {
         let page = Document::page(&self.table, OUTBOX, after, most).await?;
         Ok(page.into_iter().map(|(_, outgoing)| outgoing).collect())
     }

@@ -51,9 +51,7 @@ impl Retention {
         }
         Ok(())
     }
-}
 
-impl Retention {
     /// Forgets the questions that opened a case or a ticket. The table deletes those that have expired.
     pub async fn forget_origins(&self, opened: &RunStore) -> Result<(), Error> {
         for origin in Document::query(&self.table, &opened.partition, ORIGIN).await? {

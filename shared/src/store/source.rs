@@ -66,7 +66,7 @@ impl Networks {
         })
     }
 
-    /// As [`Self::load_network_of`]. If it takes the place of a network, the network's log says so.
+    /// As [`Self::load_of`]. If it takes the place of a network, the network's log says so.
     pub async fn load_files(&self, digest: &str, network: Arc<Network>, saved_at: Timestamp) -> Result<(), Error> {
         let replaced = |_| CaseEvent::new("replaced", None, json!({ "legs": network.leg_count() }));
         let act = self.current_version().await?.map(replaced);

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use questions::{Next, schema};
 use recovery::loading::load_network;
 use serde_json::{Value, json};
-use skymarshal::analyst::{call_agent, driven_by, room_on, run_case};
+use skymarshal::analyst::{call_agent, driven_by, run_case, service_on};
 use skymarshal_api::Role;
 use skymarshal_questions::{AnswerStatus, Ask, Questions};
 use skymarshal_shared::Error;
@@ -25,7 +25,7 @@ const CONTROLLER: (&str, Role) = ("user", Role::Controller);
 async fn every_table_takes_a_network_with_every_column_and_its_cells_are_of_their_kinds() {
     let files = std::fs::read_dir(repository("tests/every-column")).unwrap().map(Result::unwrap);
     let files = files.map(|file| (file.file_name().into_string().unwrap(), std::fs::read(file.path()).unwrap()));
-    let every = room_on(Arc::new(load_network(files.collect()).unwrap()), None, Models::default()).await.unwrap();
+    let every = service_on(Arc::new(load_network(files.collect()).unwrap()), None, Models::default()).await.unwrap();
     for cases in [every, disrupted("duty-at-limit").await, sample_room(Models::default()).await] {
         for table in schema::tables() {
             let rows = select(&cases, &format!("SELECT * FROM {} LIMIT 200", table.name)).await;
@@ -59,7 +59,7 @@ async fn a_return_booking_is_one_row_and_no_name_or_contact_detail_is_in_any_tab
     let fleet = "tail,type,seats,min_turn_minutes,airport,remarks\n\
         D-AZZA,A320,180,35,FRA,Ask for Mr Mustermann on +49 69 5550100 or erika@mail.example\n";
     files.extend([("bookings.csv".to_owned(), bookings.into()), ("aircraft.csv".to_owned(), fleet.into())]);
-    let cases = room_on(Arc::new(load_network(files).unwrap()), event.at, Models::default()).await.unwrap();
+    let cases = service_on(Arc::new(load_network(files).unwrap()), event.at, Models::default()).await.unwrap();
     run_case(&cases, event).await.unwrap();
     let booking = select(&cases, "SELECT booking_id, fare, revenue, legs FROM bookings").await;
     assert_eq!(cells(&booking), json!([["R1", 300.0, 600.0, "ZZ412/2026-12-14/FRA ZZ413/2026-12-14/LIS"]]));

@@ -14,7 +14,7 @@ use model::event::Event;
 use model::network::Network;
 use recovery::loading::load_network;
 use serde_json::{Value, json};
-use skymarshal::analyst::{room_on, run_case};
+use skymarshal::analyst::{run_case, service_on};
 use skymarshal_api::{Identity, Role};
 use skymarshal_questions::{Answer, AnswerStatus, Ask, Questions};
 use skymarshal_shared::CaseService;
@@ -30,13 +30,13 @@ fn sample() -> Arc<Network> {
 }
 
 async fn sample_room(models: Models) -> CaseService {
-    room_on(sample(), Some(NOW.parse().unwrap()), models).await.unwrap()
+    service_on(sample(), Some(NOW.parse().unwrap()), models).await.unwrap()
 }
 
 /// With the scenario's clock, and its event still to come.
 async fn scenario_room(name: &str, models: Models) -> (CaseService, Event) {
     let (network, event) = scenario(name);
-    (room_on(network, event.at, models).await.unwrap(), event)
+    (service_on(network, event.at, models).await.unwrap(), event)
 }
 
 async fn disrupted(name: &str) -> CaseService {

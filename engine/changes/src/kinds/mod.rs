@@ -28,11 +28,11 @@ pub fn comply(operation: &mut Operation) {
 
 /// A plan as things to do, in order of time. `findings` give the consents to ask for.
 pub fn actions_for(operation: &Operation, findings: &[Finding]) -> Vec<Action> {
-    let mut actions_for = Actions { operation, list: Vec::new() };
-    KINDS.iter().for_each(|kind| kind.word(&mut actions_for));
-    actions_for.consents(findings);
-    actions_for.list.sort_by_key(|action| (action.by, action.because.is_none()));
-    actions_for.list
+    let mut actions = Actions { operation, list: Vec::new() };
+    KINDS.iter().for_each(|kind| kind.word(&mut actions));
+    actions.consents(findings);
+    actions.list.sort_by_key(|action| (action.by, action.because.is_none()));
+    actions.list
 }
 
 pub struct Carried {

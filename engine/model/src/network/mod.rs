@@ -183,6 +183,11 @@ impl Network {
             }
         })
     }
+
+    /// From the first departure to the last arrival.
+    pub fn period(&self) -> (Time, Time) {
+        (self.first_departure(), self.legs.iter().map(|leg| leg.arrival).max().unwrap_or_default())
+    }
 }
 
 fn find_named<'a, I: From<usize>>(
@@ -244,11 +249,4 @@ impl<'a> LegReference<'a> {
 /// A flight number as legs hold it: upper case, with no spaces.
 pub fn flight_code(text: &str) -> String {
     text.chars().filter(|letter| !letter.is_whitespace()).map(|letter| letter.to_ascii_uppercase()).collect()
-}
-
-impl Network {
-    /// From the first departure to the last arrival.
-    pub fn period(&self) -> (Time, Time) {
-        (self.first_departure(), self.legs.iter().map(|leg| leg.arrival).max().unwrap_or_default())
-    }
 }

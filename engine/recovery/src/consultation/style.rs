@@ -46,9 +46,7 @@ impl Style {
     pub fn instructions(&self, agent: &str) -> Option<&str> {
         self.instructions.get(agent).map(String::as_str)
     }
-}
 
-impl Style {
     /// The file was checked when the network was read. Should this build not take it, the built-in wording is safe.
     pub fn of(situation: &Situation) -> Self {
         situation.network.own_prompts.as_deref().and_then(|text| Style::parse(text).ok()).unwrap_or_default()

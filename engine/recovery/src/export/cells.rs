@@ -3,7 +3,7 @@
 use std::fmt::Display;
 
 use formats::folder::write::Sheet;
-use text::words::as_text;
+use text::cells::as_text;
 
 pub(super) fn table<const N: usize>(header: [&str; N], rows: impl Iterator<Item = [String; N]>) -> String {
     let mut sheet = Sheet::new("", &header.join(","));

@@ -1,6 +1,6 @@
 //! A booking's journey as it now stands, and as a plan leaves it.
 
-pub mod advance;
+mod advance;
 mod entitlement;
 
 use std::collections::{BTreeMap, BTreeSet};

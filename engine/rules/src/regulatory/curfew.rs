@@ -17,6 +17,7 @@ pub fn curfews(
     (movement, airport, time): (Movements, AirportId, Time),
     out: &mut Verdicts,
 ) {
+    out.citations = RULE.cites;
     let (situation, place) = (operation.situation, operation.situation.airport(airport));
     let rows = having(&situation.network.curfews, |curfew| curfew.airport, airport).iter();
     for curfew in rows.filter(|curfew| curfew.movements.is_none_or(|movements| movements.covers(movement))) {

@@ -14,6 +14,7 @@ pub(super) const RULE: Rule = Rule { agent: Agent::Regulatory, cites: &[ICAO], s
 
 /// The usable approach is the worst of runway, aircraft after its deferrals, pilots and operator.
 pub fn minima(operation: &Operation, id: LegId, out: &mut Verdicts) {
+    out.citations = RULE.cites;
     let (situation, leg, flight) = (operation.situation, operation.leg(id), operation.flights[id]);
     let (network, table) = (&situation.network, &situation.config.rules.on(leg.date).visibility);
     let minimum = |approach: Approach| i32::from([table.cat1, table.cat2, table.cat3a, table.cat3b][approach as usize]);

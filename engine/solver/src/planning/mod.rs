@@ -115,30 +115,30 @@ fn seek_each_aim(
 /// them equally far along, and the number of cores changes nothing.
 fn seek<'a>(brief: &Arc<Brief<'a>>, pace: Pace<'a>, consent_may_help: bool) -> (Vec<Found>, usize) {
     let mut first = search::in_parallel(vec![Aim::Cheapest, Aim::SameAircraft], |aim| {
-        let mut sought = AimSearch::new(brief, aim, None, pace);
-        sought.begin();
-        (sought.found(), sought)
+        let mut aim_search = AimSearch::new(brief, aim, None, pace);
+        aim_search.begin();
+        (aim_search.found(), aim_search)
     });
-    let (Some((plain, _)), Some((cheapest, sought))) = (first.pop(), first.pop()) else { return (Vec::new(), 0) };
+    let (Some((plain, _)), Some((cheapest, aim_search))) = (first.pop(), first.pop()) else { return (Vec::new(), 0) };
     if (pace.stop)() {
         return (vec![cheapest, plain], 2);
     }
     let best = if plain.score() < cheapest.score() { &plain } else { &cheapest };
     // Changes are quicker made than taken back, so the aims that shun them start from the plan that has fewest.
     let restrained = if plain.faults <= best.faults { &plain } else { best };
-    let mut jobs = vec![(Aim::Cheapest, best, Some(sought)), (Aim::Passengers, best, None)];
+    let mut jobs = vec![(Aim::Cheapest, best, Some(aim_search)), (Aim::Passengers, best, None)];
     jobs.push((Aim::FewestChanges, restrained, None));
     // In the top tier's large cases, a spare decides too little to be worth a search.
     jobs.extend((best.uses_spare && pace.settings.tier < 3).then_some((Aim::NoSpare, &plain, None)));
     jobs.extend(consent_may_help.then_some((Aim::WithConsent, best, None)));
     let threads = jobs.len();
     let mut found = search::in_parallel(jobs, |(aim, from, begun)| {
-        let mut sought = match begun {
-            Some(sought) => sought.or_from(from),
+        let mut aim_search = match begun {
+            Some(aim_search) => aim_search.or_from(from),
             None => AimSearch::new(brief, aim, Some(from), pace),
         };
-        sought.go_on();
-        sought.found()
+        aim_search.go_on();
+        aim_search.found()
     });
     found.insert(1, plain);
     (found, threads)

@@ -39,10 +39,10 @@ fn the_search_for_the_cheapest_counts_what_finance_does() {
         let situation = Situation::new(Arc::new(network), now, &disruptions).unwrap();
         let pace =
             Pace { settings: Settings { seed, iterations: Some(2000), tier: 1 }, consents: false, stop: &|| false };
-        let mut sought =
+        let mut aim_search =
             AimSearch::new(&Arc::new(Brief::new(&situation, &Guidance::default())), Aim::Cheapest, None, pace);
-        sought.begin();
-        let found = sought.found();
+        aim_search.begin();
+        let found = aim_search.found();
         let cost = cost::price(&Operation::new(&situation, &found.plan));
         assert_eq!(found.cost, cost.total.0, "{report}, seed {seed}: {cost:?}");
         kinds.extend(cost.items.into_keys());

@@ -28,7 +28,7 @@ pub struct AirportCapacity {
     hours: usize,
     /// The first gate of each airport, kind of movement and hour.
     cells: Vec<u32>,
-    capacity: Vec<Gate>,
+    gates: Vec<Gate>,
     rolling: Option<Traffic>,
     /// The movements over the clock hours' limits, in all.
     pub(super) excess: i32,
@@ -56,7 +56,7 @@ impl AirportCapacity {
     /// No clock hour is limited outside `period`.
     pub fn new(airports: usize, period: Span, rolling: Option<Traffic>) -> Self {
         let (start, hours) = (period.from.hour_start(), (period.minutes().max(0) / HOUR + 2) as usize);
-        Self { start, hours, cells: vec![NONE; airports * 2 * hours], capacity: Vec::new(), rolling, excess: 0 }
+        Self { start, hours, cells: vec![NONE; airports * 2 * hours], gates: Vec::new(), rolling, excess: 0 }
     }
 
     fn cell(&self, airport: AirportId, kind: Movements, time: Time) -> Option<usize> {
@@ -69,8 +69,8 @@ impl AirportCapacity {
         let mut from = limit.span.from.max(self.start);
         while let Some(cell) = self.cell(limit.airport, limit.movement, from).filter(|_| from < limit.span.until) {
             let span = Span::new(from, limit.span.until.min(from.hour_start() + HOUR));
-            let next = std::mem::replace(&mut self.cells[cell], self.capacity.len() as u32);
-            self.capacity.push(Gate {
+            let next = std::mem::replace(&mut self.cells[cell], self.gates.len() as u32);
+            self.gates.push(Gate {
                 span,
                 retry: limit.after(from),
                 limit: limit.per_hour,
@@ -90,7 +90,7 @@ impl AirportCapacity {
     /// When to try again, if there is no room for the movement.
     pub(super) fn refusal(&self, movement: Movement) -> Option<Time> {
         let mut next = self.first(movement);
-        while let Some(gate) = self.capacity.get(next as usize) {
+        while let Some(gate) = self.gates.get(next as usize) {
             let spared = || gate.standing && gate.newcomers == 0 && gate.span.contains(movement.scheduled);
             if gate.used >= gate.limit && gate.span.contains(movement.time) && !spared() {
                 return Some(gate.retry);
@@ -109,10 +109,10 @@ impl AirportCapacity {
     }
 
     pub(super) fn is_overfull(&self, movement: Movement) -> bool {
-        let capacity = std::iter::successors(self.capacity.get(self.first(movement) as usize), |gate| {
-            self.capacity.get(gate.next as usize)
+        let gates = std::iter::successors(self.gates.get(self.first(movement) as usize), |gate| {
+            self.gates.get(gate.next as usize)
         });
-        capacity.into_iter().any(|gate| gate.used > gate.limit && gate.span.contains(movement.time))
+        gates.into_iter().any(|gate| gate.used > gate.limit && gate.span.contains(movement.time))
     }
 
     pub(super) fn count(&mut self, movement: Movement, more: i32) {
@@ -122,7 +122,7 @@ impl AirportCapacity {
             None => {}
         }
         let mut next = self.first(movement);
-        while let Some(gate) = self.capacity.get_mut(next as usize) {
+        while let Some(gate) = self.gates.get_mut(next as usize) {
             if gate.span.contains(movement.time) {
                 self.excess += (gate.used + more - gate.limit).max(0) - (gate.used - gate.limit).max(0);
                 gate.used += more;

@@ -33,7 +33,7 @@ struct Outbox {
 
 async fn list(State(api): State<Api>, Asked(paging): Asked<Paging>) -> Answer<Outbox> {
     let limit = paging.limit(20)?;
-    let page = api.cases.store.outbox.plans(paging.cursor()?.max(PLAN), limit + 1).await?;
+    let page = api.cases.store.outbox.page(paging.cursor()?.max(PLAN), limit + 1).await?;
     let (plans, next) = first(limit, page.into_iter().map(|plan| (plan.id().to_owned(), plan)).collect());
     Ok(Json(Outbox { plans, next }))
 }
