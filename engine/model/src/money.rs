@@ -14,11 +14,13 @@ pub struct Money(pub i64);
 impl Money {
     pub const ZERO: Self = Self(0);
 
+    #[inline]
     pub const fn whole(units: i64) -> Self {
         Self(units * 100)
     }
 
     /// Scales by a rate or share, to the nearest hundredth.
+    #[inline]
     pub fn scaled(self, factor: f64) -> Self {
         Self((self.0 as f64 * factor).round() as i64)
     }
@@ -39,6 +41,7 @@ impl Money {
 
 impl Add for Money {
     type Output = Self;
+    #[inline]
     fn add(self, other: Self) -> Self {
         Self(self.0 + other.0)
     }
@@ -52,6 +55,7 @@ impl AddAssign for Money {
 
 impl Sub for Money {
     type Output = Self;
+    #[inline]
     fn sub(self, other: Self) -> Self {
         Self(self.0 - other.0)
     }
@@ -59,6 +63,7 @@ impl Sub for Money {
 
 impl Mul<i32> for Money {
     type Output = Self;
+    #[inline]
     fn mul(self, count: i32) -> Self {
         Self(self.0 * i64::from(count))
     }

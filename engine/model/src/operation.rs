@@ -89,6 +89,7 @@ impl<'a> Operation<'a> {
         }
     }
 
+    #[inline]
     pub fn leg(&self, id: LegId) -> &'a Leg {
         &self.situation.network.legs[id]
     }
@@ -97,10 +98,12 @@ impl<'a> Operation<'a> {
         self.situation.index.sequence.iter().copied()
     }
 
+    #[inline]
     pub fn flies(&self, id: LegId) -> bool {
         !self.flights[id].cancelled
     }
 
+    #[inline]
     pub fn delay(&self, id: LegId) -> Minutes {
         if self.flies(id) && self.leg(id).kind != LegKind::Ferry {
             self.flights[id].departure - self.leg(id).departure
@@ -110,12 +113,14 @@ impl<'a> Operation<'a> {
     }
 
     /// Its time, aircraft or route differs from the schedule.
+    #[inline]
     pub fn is_moved(&self, id: LegId) -> bool {
         self.flights[id] != Flight::scheduled(self.leg(id))
             || matches!(self.leg(id).kind, LegKind::Diverted | LegKind::Continuation)
     }
 
     /// Someone else is on board, or a member travels where they were to work, or the other way round.
+    #[inline]
     pub fn is_recrewed(&self, id: LegId) -> bool {
         let (on_board, duties) = (&self.crew_on[id], &self.situation.network.duties);
         let travelling = Sector { leg: id, positioning: true };
@@ -125,17 +130,20 @@ impl<'a> Operation<'a> {
         self.flies(id) && (*on_board != self.situation.index.rostered_on[id] || on_board.iter().any(changes_seat))
     }
 
+    #[inline]
     pub fn is_changed(&self, id: LegId) -> bool {
         self.is_moved(id) || self.is_recrewed(id)
     }
 
     /// Whether a finding about this leg bears on the plan's legality.
+    #[inline]
     pub fn touches_leg(&self, id: LegId) -> bool {
         let situation = self.situation;
         let delayed = || situation.news.outages[self.leg(id).tail].iter().any(|outage| outage.delaying == Some(id));
         situation.is_audit() || self.is_changed(id) || situation.news.holds.contains_key(&id) || delayed()
     }
 
+    #[inline]
     pub fn touches_aircraft(&self, tail: AircraftId) -> bool {
         let situation = self.situation;
         situation.is_audit()
@@ -144,6 +152,7 @@ impl<'a> Operation<'a> {
             || self.rotations[tail].iter().any(|&leg| self.is_changed(leg))
     }
 
+    #[inline]
     pub fn touches_duty(&self, id: DutyId) -> bool {
         let (duty, work) = (&self.situation.network.duties[id], &self.work[id]);
         work.report != duty.report
@@ -151,6 +160,7 @@ impl<'a> Operation<'a> {
             || work.sectors.iter().any(|sector| self.is_moved(sector.leg))
     }
 
+    #[inline]
     pub fn touches_member(&self, member: CrewId) -> bool {
         let situation = self.situation;
         situation.is_audit()
@@ -169,16 +179,19 @@ impl<'a> Operation<'a> {
         self.crew_on[leg].iter().copied().filter(move |duty| self.work[*duty].sectors.contains(&working))
     }
 
+    #[inline]
     pub fn member(&self, duty: DutyId) -> &'a crate::network::CrewMember {
         let network = &self.situation.network;
         &network.crew[network.duties[duty].crew]
     }
 
+    #[inline]
     pub fn aircraft(&self, leg: LegId) -> &'a crate::network::Aircraft {
         &self.situation.network.aircraft[self.flights[leg].tail]
     }
 
     /// The legs that a booking now travels on.
+    #[inline]
     pub fn route(&self, booking: BookingId) -> &[LegId] {
         self.journeys[booking].as_ref().map_or(&self.situation.network.bookings[booking].legs, |journey| &journey.legs)
     }
@@ -191,6 +204,7 @@ impl<'a> Operation<'a> {
     }
 
     /// The crew who travel on a leg as passengers, less those whom the roster already had there.
+    #[inline]
     pub fn extra_travellers(&self, leg: LegId) -> i32 {
         let (travelling, duties) = (Sector { leg, positioning: true }, &self.situation.network.duties);
         let added = |duty: &&DutyId| {
@@ -210,6 +224,7 @@ impl<'a> Operation<'a> {
     }
 
     /// The passengers on each leg.
+    #[inline]
     pub fn loads(&self) -> Vec<i32> {
         let mut loads = self.situation.index.booked.clone();
         for (booking, journey) in self.situation.network.bookings.iter().zip(&self.journeys) {
@@ -221,6 +236,7 @@ impl<'a> Operation<'a> {
     }
 
     /// Where an aircraft stands once it has flown everything that leaves before `time`.
+    #[inline]
     pub fn position(&self, tail: AircraftId, time: Time) -> AirportId {
         let last = self.rotations[tail].iter().rev().find(|leg| self.flights[**leg].departure < time);
         last.map_or(self.situation.network.aircraft[tail].airport, |leg| self.leg(*leg).destination)

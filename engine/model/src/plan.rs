@@ -19,10 +19,12 @@ impl Flight {
         Self { departure: leg.departure, arrival: leg.arrival, tail: leg.tail, cancelled: leg.kind == LegKind::Ferry }
     }
 
+    #[inline]
     pub fn span(self) -> Span {
         Span::new(self.departure, self.arrival)
     }
 
+    #[inline]
     pub fn movements(self, leg: &Leg) -> [(Movements, AirportId, Time); 2] {
         [(Movements::Departures, leg.origin, self.departure), (Movements::Arrivals, leg.destination, self.arrival)]
     }

@@ -26,6 +26,7 @@ impl Time {
         Self(timestamp.as_second().div_euclid(60).clamp(0, Self::NEVER.0.into()) as i32)
     }
 
+    #[inline]
     fn timestamp(self) -> Timestamp {
         Timestamp::from_second(i64::from(self.0) * 60).unwrap_or(Timestamp::MAX)
     }
@@ -34,6 +35,7 @@ impl Time {
         TimeZone::UTC.to_datetime(self.timestamp()).date()
     }
 
+    #[inline]
     pub fn hour_start(self) -> Self {
         Self(self.0 - self.0.rem_euclid(HOUR))
     }
@@ -56,6 +58,7 @@ impl Time {
 impl Add<Minutes> for Time {
     type Output = Self;
     /// Nothing comes after never, so every time that is stored can be read back.
+    #[inline]
     fn add(self, minutes: Minutes) -> Self {
         Self((self.0 + minutes).min(Self::NEVER.0))
     }
@@ -124,6 +127,7 @@ impl Span {
         self.from <= time && time < self.until
     }
 
+    #[inline]
     pub fn overlap(self, other: Self) -> Minutes {
         (self.until.min(other.until) - self.from.max(other.from)).max(0)
     }
@@ -174,6 +178,7 @@ pub struct Zone(TimeZone);
 impl Zone {
     pub const UTC: Self = Self(TimeZone::UTC);
 
+    #[inline]
     pub fn offset(&self, time: Time) -> Minutes {
         self.0.to_offset(time.timestamp()).seconds() / 60
     }
@@ -182,17 +187,20 @@ impl Zone {
         Clock((time.0 + self.offset(time)).rem_euclid(DAY))
     }
 
+    #[inline]
     pub fn date(&self, time: Time) -> Date {
         (time + self.offset(time)).utc_date()
     }
 
     /// The first instant at which the clock reads `clock` on `date`; past 24:00 runs into later days.
+    #[inline]
     pub fn at(&self, date: Date, clock: Clock) -> Time {
         self.readings(date, clock).0
     }
 
     /// Both readings of a local time. They differ in the hour that summer time repeats; a time that it skips
     /// reads as the same distance past the change.
+    #[inline]
     pub fn readings(&self, date: Date, clock: Clock) -> (Time, Time) {
         let local = date.at(0, 0, 0, 0).saturating_add(SignedDuration::from_mins(clock.0.into()));
         let ambiguous = self.0.to_ambiguous_timestamp(local);
@@ -210,6 +218,7 @@ impl Zone {
     }
 
     /// Hours of the clock between two zones, the short way round: the date line adds none.
+    #[inline]
     pub fn distance(&self, other: &Self, time: Time) -> Minutes {
         let apart = (self.offset(time) - other.offset(time)).rem_euclid(DAY);
         apart.min(DAY - apart)

@@ -5,6 +5,7 @@ use serde::{Deserialize, Serialize};
 use text::words::list;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, schemars::JsonSchema)]
+#[schemars(rename = "Reading")]
 pub struct ReportInterpretation {
     /// Whether the disruptions come from the model's reading. If not, the case asks a question.
     pub understood: bool,

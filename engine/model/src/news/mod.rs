@@ -43,6 +43,7 @@ pub struct Outage {
 }
 
 impl Outage {
+    #[inline]
     pub fn stops(&self, network: &Network, tail: AircraftId, leg: LegId, flying: Span) -> bool {
         let Some(delayed) = self.delaying else { return self.span.overlap(flying) > 0 };
         let (delayed, own) = (&network.legs[delayed], &network.legs[leg]);
@@ -61,6 +62,7 @@ pub struct HourlyLimit {
 
 impl HourlyLimit {
     /// The next moment worth trying when the clock hour of `time` is full.
+    #[inline]
     pub fn after(&self, time: Time) -> Time {
         if self.per_hour == 0 { self.span.until } else { self.span.until.min(time.hour_start() + HOUR) }
     }
@@ -68,11 +70,13 @@ impl HourlyLimit {
 
 impl News {
     /// A turn that a message made is not one that the schedule already held, so it gets no allowance.
+    #[inline]
     pub(crate) fn is_replanned(&self, before: LegId, next: LegId) -> bool {
         !self.replanned.is_empty() && (self.replanned.contains(&before) || self.replanned.contains(&next))
     }
 
     /// The earliest that a leg's own news lets it leave.
+    #[inline]
     pub fn earliest(&self, network: &Network, leg: LegId) -> Time {
         let held = self.holds.get(&leg).into_iter().flatten().map(|(until, _)| *until);
         let repaired = self.outages[network.legs[leg].tail].iter().filter(|outage| outage.delaying == Some(leg));

@@ -281,14 +281,17 @@ impl Situation {
     }
 
     /// Today's edition. Rules that go by the date of a flight or duty use `config`.
+    #[inline]
     pub fn rules(&self) -> &Rules {
         self.config.rules.on(self.today)
     }
 
+    #[inline]
     pub fn prices(&self) -> &Prices {
         self.config.prices.on(self.today)
     }
 
+    #[inline]
     pub fn airport(&self, id: AirportId) -> &Airport {
         &self.network.airports[id]
     }
@@ -316,6 +319,7 @@ impl Situation {
     }
 
     /// Left before now, so that no plan can change it.
+    #[inline]
     pub fn has_left(&self, leg: LegId) -> bool {
         let flight = self.waiting[leg].flight;
         (!flight.cancelled && flight.departure < self.now)
@@ -324,11 +328,13 @@ impl Situation {
     }
 
     /// The schedule gives it nothing to fly within a day of now.
+    #[inline]
     pub fn is_spare(&self, tail: AircraftId) -> bool {
         self.index.rotations[tail].iter().all(|leg| (self.network.legs[*leg].departure - self.now).abs() >= DAY)
     }
 
     /// Waiting does not fly it as scheduled.
+    #[inline]
     fn is_disturbed(&self, id: LegId) -> bool {
         let leg = &self.network.legs[id];
         self.waiting[id].flight != Flight::scheduled(leg) || leg.kind != LegKind::Scheduled
@@ -336,6 +342,7 @@ impl Situation {
 
     /// Whether `tail` can fly `next` straight after `before`, and if so the ground time that it needs. A gap or a
     /// short turn that the schedule already holds stays allowed, on that aircraft and between those legs alone.
+    #[inline]
     pub fn turn(&self, tail: AircraftId, before: Option<LegId>, next: LegId) -> Option<Minutes> {
         let (aircraft, leg) = (&self.network.aircraft[tail], &self.network.legs[next]);
         let as_scheduled = leg.kind != LegKind::Ferry && leg.tail == tail && self.index.previous[next] == before;
@@ -354,12 +361,14 @@ impl Situation {
     }
 
     /// The time that crew need between two aircraft; no more than the roster gave them, if it paired the legs.
+    #[inline]
     pub fn crew_connection(&self, before: LegId, next: LegId, rostered: bool) -> Minutes {
         let usual = self.rules().operations.crew_connection.0;
         if rostered { usual.min(self.scheduled_gap(before, next)) } else { usual }
     }
 
     /// The time that passengers need between two legs; no more than their ticket gave them, if it paired the legs.
+    #[inline]
     pub fn passenger_connection(&self, before: LegId, next: LegId, booked: bool) -> Minutes {
         let (inbound, onward) = (&self.network.legs[before], &self.network.legs[next]);
         let usual =
@@ -372,6 +381,7 @@ impl Situation {
     }
 
     /// After a diversion the schedule's gap says nothing, so it sets no ceiling.
+    #[inline]
     pub fn scheduled_gap(&self, before: LegId, next: LegId) -> Minutes {
         let (before, next) = (&self.network.legs[before], &self.network.legs[next]);
         if before.kind == LegKind::Continuation { DAY } else { (next.departure - before.arrival).max(0) }

@@ -18,6 +18,7 @@ pub struct Movement {
 
 impl Movement {
     /// A flight's departure and its arrival.
+    #[inline]
     pub fn of(leg: &Leg, flight: Flight) -> [Self; 2] {
         flight.movements(leg).map(|(kind, airport, time)| {
             let scheduled = if kind == Movements::Arrivals { leg.arrival } else { leg.departure };
@@ -50,12 +51,14 @@ impl Traffic {
         Self { rates: rates.clone(), lanes }
     }
 
+    #[inline]
     pub fn add(&mut self, movement: Movement) {
         let (lane, entry) =
             (&mut self.lanes[lane(movement.airport, movement.kind)], (movement.time, movement.newcomer));
         lane.insert(lane.partition_point(|other| *other <= entry), entry);
     }
 
+    #[inline]
     pub fn remove(&mut self, movement: Movement) {
         let lane = &mut self.lanes[lane(movement.airport, movement.kind)];
         if let Ok(place) = lane.binary_search(&(movement.time, movement.newcomer)) {
@@ -97,6 +100,7 @@ impl Traffic {
     }
 
     /// The first time from the movement's own at which there is room for it.
+    #[inline]
     pub fn first_room(&self, mut movement: Movement) -> Time {
         while let Some(crowd) = self.refusal(movement, |_| true) {
             (movement.time, movement.newcomer) = (crowd.eases, true);
@@ -105,6 +109,7 @@ impl Traffic {
     }
 
     /// The window in which a movement that is counted breaks the rate.
+    #[inline]
     pub fn excess(&self, movement: Movement, rate: &Rate, strictly: bool) -> Option<Crowd> {
         self.crowd(movement, rate, rate.most + 1, strictly)
     }

@@ -29,6 +29,7 @@ pub struct Service {
 }
 
 impl Service {
+    #[inline]
     pub fn cancelled(&self) -> Flight {
         let (departure, tail) = self.planned.unwrap_or((self.earliest, AircraftId(0)));
         Flight { departure, arrival: departure + self.block, tail, cancelled: true }
@@ -39,6 +40,7 @@ impl Service {
         !self.may_cancel && self.earliest == self.latest
     }
 
+    #[inline]
     pub(super) fn movements(&self, departure: Time, arrival: Time) -> [Movement; 2] {
         let scheduled = self.planned.filter(|_| self.timetabled).map_or(Time::NEVER, |(departure, _)| departure);
         [
@@ -148,6 +150,7 @@ impl Board {
     }
 
     /// The new service is cancelled until an aircraft takes it.
+    #[inline]
     pub(super) fn add(&mut self, service: Service) -> LegId {
         let leg = LegId::from(self.services.len());
         let number = &mut self.pair_numbers[service.origin.index() * self.airports + service.destination.index()];
@@ -166,6 +169,7 @@ impl Board {
     }
 
     /// Takes back the last `add`, of an extra flight that is cancelled.
+    #[inline]
     pub(super) fn remove_last(&mut self) {
         let Some((service, _)) = self.services.pop().zip(self.flights.pop()) else { return };
         self.pairs[self.pair_numbers[service.origin.index() * self.airports + service.destination.index()] as usize]
@@ -176,6 +180,7 @@ impl Board {
     }
 
     /// Changes a flight and the slots that it takes. Passengers do not see it until it is listed.
+    #[inline]
     pub(super) fn put(&mut self, leg: LegId, flight: Flight) {
         let (service, before) = (&self.services[leg], std::mem::replace(&mut self.flights[leg], flight));
         for (flight, more) in [(before, -1), (flight, 1)] {
@@ -224,6 +229,7 @@ impl Board {
         })
     }
 
+    #[inline]
     pub(super) fn pair(&self, origin: AirportId, destination: AirportId) -> &CityPair {
         &self.pairs[self.pair_numbers[origin.index() * self.airports + destination.index()] as usize]
     }
@@ -243,11 +249,13 @@ impl Board {
     }
 
     /// Where an aircraft is once it has flown `legs` of its rotation.
+    #[inline]
     pub fn place(&self, tail: AircraftId, legs: usize) -> AirportId {
         legs.checked_sub(1).map_or(self.starts[tail], |last| self.services[self.rotations[tail][last]].destination)
     }
 
     /// The aircraft of a leg that flies and may be changed, and the leg's place in its rotation.
+    #[inline]
     pub(super) fn find(&self, leg: LegId) -> Option<(AircraftId, usize)> {
         let flight = Some(self.flights[leg]).filter(|flight| !flight.cancelled && !self.services[leg].fixed)?;
         Some((flight.tail, self.rotations[flight.tail].iter().position(|other| *other == leg)?))

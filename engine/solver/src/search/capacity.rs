@@ -59,6 +59,7 @@ impl AirportCapacity {
         Self { start, hours, cells: vec![NONE; airports * 2 * hours], gates: Vec::new(), rolling, excess: 0 }
     }
 
+    #[inline]
     fn cell(&self, airport: AirportId, kind: Movements, time: Time) -> Option<usize> {
         let hour = usize::try_from(time - self.start).ok()? / HOUR as usize;
         (hour < self.hours)
@@ -83,11 +84,13 @@ impl AirportCapacity {
         }
     }
 
+    #[inline]
     fn first(&self, movement: Movement) -> u32 {
         self.cell(movement.airport, movement.kind, movement.time).map_or(NONE, |cell| self.cells[cell])
     }
 
     /// When to try again, if there is no room for the movement.
+    #[inline]
     pub(super) fn refusal(&self, movement: Movement) -> Option<Time> {
         let mut next = self.first(movement);
         while let Some(gate) = self.gates.get(next as usize) {
@@ -101,6 +104,7 @@ impl AirportCapacity {
     }
 
     /// When the flights move that could give up their slot to this one.
+    #[inline]
     pub(super) fn rivals(&self, time: Time) -> Span {
         match self.rolling {
             Some(_) => Span::new(time - (RIVALS_WITHIN - 1), time + RIVALS_WITHIN),
@@ -108,6 +112,7 @@ impl AirportCapacity {
         }
     }
 
+    #[inline]
     pub(super) fn is_overfull(&self, movement: Movement) -> bool {
         let gates = std::iter::successors(self.gates.get(self.first(movement) as usize), |gate| {
             self.gates.get(gate.next as usize)
@@ -115,6 +120,7 @@ impl AirportCapacity {
         gates.into_iter().any(|gate| gate.used > gate.limit && gate.span.contains(movement.time))
     }
 
+    #[inline]
     pub(super) fn count(&mut self, movement: Movement, more: i32) {
         match &mut self.rolling {
             Some(traffic) if more > 0 => traffic.add(movement.into()),

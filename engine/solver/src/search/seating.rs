@@ -25,12 +25,14 @@ impl Route {
     pub const NONE: Self = Self { legs: [LegId(0); Self::LONGEST], cabins: [0; Self::LONGEST], length: 0 };
 
     /// Must be shorter than [`Self::LONGEST`].
+    #[inline]
     pub fn then(mut self, leg: LegId, cabin: u8) -> Self {
         (self.legs[self.length as usize], self.cabins[self.length as usize]) = (leg, cabin);
         self.length += 1;
         self
     }
 
+    #[inline]
     pub fn legs(&self) -> &[LegId] {
         &self.legs[..self.length as usize]
     }
@@ -57,6 +59,7 @@ pub struct Party {
 
 impl Party {
     /// A ticket may have some legs in a lower cabin than its own.
+    #[inline]
     pub(super) fn cabin_on(&self, leg: LegId) -> u8 {
         let booked = || self.booked.seats().find(|(booked, _)| *booked == leg).map(|(_, cabin)| cabin as u8);
         if self.cabin == 0 { 0 } else { booked().unwrap_or(self.cabin) }
@@ -109,12 +112,14 @@ impl Seating {
         }
     }
 
+    #[inline]
     pub fn count_legs(&mut self, legs: usize) {
         self.free.resize(legs, [0; 3]);
         self.tolls.resize(legs, [0; 3]);
         self.aboard.resize_with(legs, Vec::new);
     }
 
+    #[inline]
     pub fn party(&self, group: u32) -> &Party {
         &self.parties[self.groups[group as usize].party as usize]
     }
@@ -146,6 +151,7 @@ impl Seating {
     }
 
     /// The party's group on this route, or else an empty one.
+    #[inline]
     fn group_for(&mut self, party: u32, route: &Route) -> u32 {
         let group = |id: &u32| &self.groups[*id as usize];
         let same = self.groups_of(party).find(|id| group(id).units > 0 && group(id).route == *route);
@@ -160,6 +166,7 @@ impl Seating {
     }
 
     /// How many units of this size the route has room for.
+    #[inline]
     pub fn room(&self, route: &Route, size: i32) -> i32 {
         route.seats().map(|(leg, cabin)| self.free[leg][cabin] / size).min().unwrap_or(i32::MAX)
     }
