@@ -7,6 +7,7 @@ from tempfile import TemporaryDirectory
 
 from benchmark import (
     chart,
+    closures,
     cold_start,
     imports,
     intake,
@@ -42,7 +43,8 @@ REPORTS = {
     "routing": routing.report,
     "search": search.report,
 }
-SUITES = [*ROWS, *REPORTS, "handoffs", "experiments", "cold-start", "agents", "roadef"]
+BENCHES = ["handoffs", "experiments", "agents", "crew"]
+SUITES = [*ROWS, *REPORTS, *BENCHES, "cold-start", "closures", "roadef"]
 
 
 def parse() -> argparse.Namespace:
@@ -50,6 +52,7 @@ def parse() -> argparse.Namespace:
     parser.add_argument("--only", action="append", choices=SUITES, help="may be repeated")
     parser.add_argument("--runs", type=int, default=7, help="runs behind each median")
     parser.add_argument("--cli", type=Path, help="a skymarshal binary to measure, not building one")
+    parser.add_argument("--against", type=Path, help="an earlier release's binary, for closures")
     roadef.add_options(parser)
     options = parser.parse_args()
     if min(options.runs, options.jobs, options.threads) < 1:
@@ -76,7 +79,9 @@ def main() -> int:
                     rows += cold_start.rows(Path(folder), options.runs)
                 elif name in REPORTS:
                     print(f"{REPORTS[name](cli(), Path(folder))}\n")
-                elif name in ("agents", "experiments", "handoffs"):
+                elif name == "closures":
+                    print(f"{closures.report(cli(), Path(folder), options.against)}\n")
+                elif name in BENCHES:
                     cargo("bench", "--bench", name)
                     print()
                 else:

@@ -21,13 +21,13 @@ def baseline(network: Path) -> Command:
 
 def sample(cli: Path, folder: Path, runs: int) -> list[Row]:
     network = networks.sample(cli, folder / "network")
-    return compare("sample", runs, to_exit, [cli, "recover"], baseline(network), BASELINE_IS, 1000)
+    return compare("sample", runs, to_exit, [cli, "recover"], baseline(network), BASELINE_IS, 500)
 
 
 def southwest(cli: Path, folder: Path, runs: int) -> list[Row]:
     network = networks.southwest(cli, folder / "network")
     recover: Command = [cli, "recover", "--network", network, "--event", network / "event.json"]
-    rows = compare("southwest", runs, to_exit, recover, baseline(network), BASELINE_IS, 2000, 300)
+    rows = compare("southwest", runs, to_exit, recover, baseline(network), BASELINE_IS, 500, 300)
     return [*rows, best_option("southwest", json.loads(run([*recover, "--json"])))]
 
 

@@ -4,15 +4,13 @@ use std::path::PathBuf;
 use std::time::Duration;
 
 use clap::{Args, Subcommand};
-use formats::event::parse_own_plan;
-use formats::folder::LARGEST_FILE_BYTES;
 use model::time::Time;
 use recovery::arbitration::Status;
 use reqwest::Method;
 use serde_json::{Value, json};
 use skymarshal_shared::Outcome;
 
-use super::recover::{given_event, in_file};
+use super::recover::given_event;
 use super::{routing, what_if};
 use crate::exit::{Exit, Failure};
 use crate::machine::block_on;
@@ -158,10 +156,7 @@ pub fn run(Arguments { act, service, json }: Arguments) -> Result<Exit, Failure>
             Act::Reject { id, reason } => (id, "reject", json!({ "reason": reason })),
             Act::Withdraw { id, reason } => (id, "withdraw", json!({ "reason": reason })),
             Act::Outside { id, reason, plan } => {
-                let legs = match plan {
-                    Some(file) => parse_own_plan(&files::read(&file, LARGEST_FILE_BYTES)?).map_err(in_file(&file))?,
-                    None => Vec::new(),
-                };
+                let legs = plan.as_deref().map(what_if::read_legs).transpose()?.unwrap_or_default();
                 (id, "outside-decision", json!({ "reason": reason, "legs": legs }))
             }
             Act::Erase { id } => (id, "erase", json!({})),

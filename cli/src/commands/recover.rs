@@ -34,13 +34,16 @@ pub struct Arguments {
     /// The time now, such as 2026-12-14T09:00:00Z [default: the event's, the sample's or this machine's]
     #[arg(long, value_name = "TIME")]
     now: Option<Time>,
+    /// Start from an earlier result's best option, and keep to it where that costs little
+    #[arg(long, value_name = "FILE")]
+    previous: Option<PathBuf>,
     /// The longest that a search may take
     #[arg(long, value_name = "SECONDS", value_parser = seconds, default_value_t = Settings::DEFAULT.time_limit)]
     time_limit: f64,
     /// Print the whole result as JSON
     #[arg(long)]
     json: bool,
-    /// Also print the arithmetic behind each finding
+    /// Also print the reason for each action, and the arithmetic behind each finding
     #[arg(long)]
     working: bool,
     /// Write an option into this folder as ASM messages, crew notices and a rebooking list
@@ -88,6 +91,9 @@ pub fn run(arguments: Arguments) -> Result<Exit, Failure> {
         Situation::new(network.clone(), now, &event.disruptions).map_err(in_file(file))?;
     }
     arguments.what_if.add_to(&mut event, &network, now, arguments.event.as_deref())?;
+    if let Some(file) = &arguments.previous {
+        event.previous = what_if::read_legs(file)?;
+    }
     let asked = event.search;
     event.search = SearchSettings {
         seed: seed.or(asked.seed),

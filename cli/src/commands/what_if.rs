@@ -10,7 +10,7 @@ use model::event::Event;
 use model::network::Network;
 use model::situation::Situation;
 use model::time::Time;
-use model::what_if::WhatIf;
+use model::what_if::{OwnLeg, WhatIf};
 use solver::supposing;
 use text::problem::Problems;
 
@@ -34,15 +34,24 @@ pub struct Arguments {
     /// Check and price your own plan: an option from --json, or its legs
     #[arg(long, value_name = "FILE")]
     plan: Option<PathBuf>,
+    /// Complete a plan around your own changes: a list of legs, each with only what you have in mind for it
+    #[arg(long, value_name = "FILE")]
+    finish: Option<PathBuf>,
+    /// Say what forbids using this aircraft or crew member, or what it would cost; may be repeated
+    #[arg(long, value_name = "TAIL|CREW")]
+    why_not: Vec<String>,
 }
 
 impl Arguments {
     pub fn flags(&self) -> Result<WhatIf, Failure> {
-        let read = |file: &Path| {
-            Ok::<_, Failure>(parse_own_plan(&files::read(file, LARGEST_FILE_BYTES)?).map_err(in_file(file))?)
-        };
-        let plan = self.plan.as_deref().map(read).transpose()?;
-        Ok(WhatIf { lock: self.lock.clone(), no_swap: self.no_swap.clone(), no_cancel: self.no_cancel.clone(), plan })
+        Ok(WhatIf {
+            lock: self.lock.clone(),
+            no_swap: self.no_swap.clone(),
+            no_cancel: self.no_cancel.clone(),
+            plan: self.plan.as_deref().map(read_legs).transpose()?,
+            finish: self.finish.as_deref().map(read_legs).transpose()?.unwrap_or_default(),
+            why_not: self.why_not.clone(),
+        })
     }
 
     /// The stack can only ask about a wrong name. Here its source is at hand, so it is bad input.
@@ -61,12 +70,15 @@ impl Arguments {
                 Some(file) => in_file(file)(problems),
                 None => problems,
             };
-            let plan_file = format!("{}, plan", self.plan.unwrap_or_default().display());
+            let [plan_file, finish_file] =
+                [self.plan, self.finish].map(|file| format!("{}, plan", file.unwrap_or_default().display()));
             let names = [
                 ("what_if.lock", "--lock"),
                 ("what_if.no_swap", "--no-swap"),
                 ("what_if.no_cancel", "--no-cancel"),
                 ("what_if.plan", &plan_file),
+                ("what_if.finish", &finish_file),
+                ("what_if.why_not", "--why-not"),
             ];
             let situation = supposing(situation, &event.what_if).map_err(placed)?;
             supposing(situation, &flags).map_err(|problems| {
@@ -77,9 +89,15 @@ impl Arguments {
         what_if.lock.extend(flags.lock);
         what_if.no_swap.extend(flags.no_swap);
         what_if.no_cancel.extend(flags.no_cancel);
+        what_if.finish.extend(flags.finish);
+        what_if.why_not.extend(flags.why_not);
         what_if.plan = flags.plan.or(what_if.plan.take());
         Ok(())
     }
+}
+
+pub(super) fn read_legs(file: &Path) -> Result<Vec<OwnLeg>, Failure> {
+    Ok(parse_own_plan(&files::read(file, LARGEST_FILE_BYTES)?).map_err(in_file(file))?)
 }
 
 /// `None` if the report is unclear, which the recovery itself will ask about.

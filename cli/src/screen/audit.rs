@@ -43,6 +43,10 @@ pub fn working(decision: &Decision) -> String {
     let mut page = Page::default();
     for plan in decision.baseline.iter().chain(&decision.options) {
         page.heading(format!("Working for {}", plan.id));
+        for action in &plan.actions {
+            page.line("  - ", &action.text);
+            page.line("      why:    ", &action.why);
+        }
         plan.findings.iter().for_each(|finding| show(&mut page, finding));
     }
     page.0

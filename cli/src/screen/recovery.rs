@@ -28,6 +28,7 @@ pub fn recovery(Outcome { decision, tier, seconds, usage, reading, effort, .. }:
         page.heading("FROM THE MESSAGES");
         page.some("  ", decision.recorded.iter().cloned(), MOST_RECORDED);
     }
+    decision.ask_first.iter().for_each(|ask| page.heading_in(colour::DOUBTFUL, format!("ASK FIRST: {}", ask.text)));
     if let Some(now) = decision.now.filter(|_| decision.baseline.is_some()) {
         page.heading(format!("WHAT HAPPENED (now {now})"));
         page.some("  ", decision.disruptions.iter().map(|disruption| disruption.describe(now).to_string()), 5);
@@ -41,6 +42,10 @@ pub fn recovery(Outcome { decision, tier, seconds, usage, reading, effort, .. }:
         }
         models::brief(&mut page, decision);
         decision.options.iter().chain(&decision.own_plan).for_each(|plan| option(&mut page, plan, now));
+        for answer in &decision.why_not {
+            page.heading(format!("WHY NOT {}", answer.subject));
+            page.line("  ", &answer.text);
+        }
     }
     decision.reason.iter().for_each(|reason| {
         page.heading(format!("{}: {reason}", decision.status.word().to_uppercase().replace('_', " ")))
@@ -49,7 +54,7 @@ pub fn recovery(Outcome { decision, tier, seconds, usage, reading, effort, .. }:
         footnotes(&mut page, decision);
         let spent = models::spent(usage);
         effort.iter().for_each(|effort| super::effort::remarks(&mut page, effort));
-        page.line("", format!("Tier {tier}, {seconds:.2} s, {spent}. --json gives everything, and --working each verdict's arithmetic."));
+        page.line("", format!("Tier {tier}, {seconds:.2} s, {spent}. --json gives everything, and --working the reasons and the arithmetic."));
     } else {
         // A model may have read a report that led to no plan.
         usage
@@ -130,6 +135,11 @@ fn footnotes(page: &mut Page, decision: &Decision) {
         decision.conflicts.iter().map(|conflict| format!("{}. {}", conflict.over, conflict.settled)),
         1,
     );
+    // A bound far below the plan says nothing.
+    if let Some((bound, best)) = decision.lower_bound.filter(|it| it.gap <= it.total).zip(decision.options.first()) {
+        let (currency, id) = (&best.cost.currency, &best.id);
+        page.line("Bound: ", format!("no plan can beat option {id} by more than {currency} {}.", bound.gap.rounded()));
+    }
     page.some("Gap: ", decision.gaps.iter().cloned(), 7);
     models::failure(page, decision);
     page.some("Elsewhere: ", lines(&decision.warnings), 1);

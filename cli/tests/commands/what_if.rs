@@ -142,3 +142,31 @@ fn unknown_names_and_senseless_plans_are_refused() {
     edit(&folder, "event.json", "{", r#"{"what_if": {"lock": ["ZZ412"]},"#);
     assert_refused(supposing(&folder, &[]), "event.json, what_if.lock[0]", "write it like");
 }
+
+#[test]
+fn a_persons_change_is_completed_and_one_that_cannot_be_made_names_its_rule() {
+    let folder = scenario("spare-aircraft");
+    let finished = |changes: Value| {
+        std::fs::write(folder.path().join("changes.json"), changes.to_string()).unwrap();
+        supposing(&folder, &["--finish", "changes.json"])
+    };
+    let result = finished(json!([{ "leg": OUT, "tail": "D-AZZB", "delay_minutes": 25 }])).ended(0).json();
+    assert!(each(&result["options"]).all(|option| leg(option, OUT)["delay_minutes"] == 25));
+    assert_eq!(leg(&result["options"][0], "ZZ413/2026-12-14/LIS")["tail"], "D-AZZB");
+
+    let result = finished(json!([{ "leg": OUT, "tail": "D-AZZA", "delay_minutes": 0 }])).ended(4).json();
+    assert!(result["reason"].as_str().unwrap().contains("D-AZZA: Is out of service"), "{}", result["reason"]);
+    assert_refused(finished(json!([{ "leg": OUT, "tail": "D-NONE" }])), "changes.json", "is not in aircraft.csv");
+}
+
+#[test]
+fn why_not_is_answered_and_an_earlier_result_is_kept_to() {
+    let folder = scenario("spare-aircraft");
+    let result = supposing(&folder, &["--why-not", "d-azzb"]).ended(0).json();
+    assert!(result["why_not"][0]["text"].as_str().unwrap().starts_with("Option A does use D-AZZB"));
+    assert_refused(supposing(&folder, &["--why-not", "D-NONE"]), "--why-not", "name a tail or a member");
+
+    std::fs::write(folder.path().join("first.json"), result.to_string()).unwrap();
+    let again = supposing(&folder, &["--previous", "first.json", "--seed", "5"]).ended(0).json();
+    assert_eq!(again["options"][0]["legs"], result["options"][0]["legs"]);
+}

@@ -9,6 +9,8 @@ use model::time::Time;
 use serde::{Deserialize, Serialize};
 use text::words::list as in_words;
 
+use crate::why::Reason;
+
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, schemars::JsonSchema)]
 pub struct Action {
     pub by: Time,
@@ -17,11 +19,14 @@ pub struct Action {
     /// Why it cannot be done later, if leaving it undone ends the plan.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub because: Option<String>,
+    /// What would break, or cost more, without it.
+    #[serde(default, skip_serializing_if = "String::is_empty")]
+    pub why: String,
 }
 
 pub(crate) struct Actions<'a> {
     pub operation: &'a Operation<'a>,
-    pub list: Vec<Action>,
+    pub list: Vec<(Action, Reason)>,
 }
 
 pub fn deadline(operation: &Operation, actions: &[Action]) -> Option<(Time, String)> {
@@ -36,8 +41,9 @@ pub fn deadline(operation: &Operation, actions: &[Action]) -> Option<(Time, Stri
 }
 
 impl Actions<'_> {
-    pub fn add(&mut self, by: Time, who: &str, text: String, because: Option<String>) {
-        self.list.push(Action { by: by.max(self.operation.situation.now), who: who.to_owned(), text, because });
+    pub fn add(&mut self, by: Time, who: &str, text: String, because: Option<String>, reason: Reason) {
+        let (by, who) = (by.max(self.operation.situation.now), who.to_owned());
+        self.list.push((Action { by, who, text, because, why: String::new() }, reason));
     }
 
     pub fn flights(&self, legs: &[LegId]) -> String {
@@ -54,7 +60,7 @@ impl Actions<'_> {
         let (planned, waiting) = (self.operation.flights[leg], self.operation.situation.waiting[leg].flight);
         match (planned.cancelled, self.operation.leg(leg).kind) {
             (true, _) => waiting.departure,
-            (_, LegKind::Ferry) => planned.departure,
+            (_, LegKind::Ferry | LegKind::Restart) => planned.departure,
             _ => waiting.departure.min(planned.departure),
         }
     }
@@ -74,6 +80,7 @@ impl Actions<'_> {
                 "the duty manager",
                 format!("Get the consent of {whose} for {flight} ({})", finding.rule),
                 Some("consent must come before departure".into()),
+                Reason::Known(format!("Without it a rule is broken. {}.", finding.line())),
             );
         }
     }

@@ -3,7 +3,8 @@
 
 use jiff::civil::Date;
 use model::network::{
-    AircraftId, Booking, BookingId, Duty, DutyId, DutyKind, Leg, LegId, LegKind, Network, Sector, ShipmentId, numbered,
+    AircraftId, Booking, BookingId, Duty, DutyId, DutyKind, Leg, LegId, LegKind, Network, Ride, Sector, ShipmentId,
+    numbered,
 };
 use model::time::Time;
 use rustc_hash::FxHashMap;
@@ -14,7 +15,7 @@ type LegKey<'a> = (&'a str, &'a str, Option<Date>);
 type DutyKey<'a> = (&'a str, Time, DutyKind, bool);
 
 fn leg_key<'a>(network: &'a Network, leg: &'a Leg) -> LegKey<'a> {
-    (&leg.flight, network.code(leg.origin), (leg.kind != LegKind::Ferry).then_some(leg.date))
+    (&leg.flight, network.code(leg.origin), (!leg.kind.is_added()).then_some(leg.date))
 }
 
 fn duty_key(network: &Network, id: DutyId) -> DutyKey<'_> {
@@ -57,7 +58,7 @@ impl<'a> Transfer<'a> {
             (&self.new.legs[found], |network: &Network, leg: &Leg| network.aircraft[leg.tail].tail.clone());
         let route = |network: &'a Network, leg: &Leg| (leg.departure, leg.arrival, network.code(leg.destination));
         match old.kind {
-            LegKind::Ferry => Ok(found),
+            LegKind::Ferry | LegKind::Restart => Ok(found),
             _ if tail(self.old, old) != tail(self.new, new) => {
                 Err(format!("{} is now flown by {}", name(), tail(self.new, new)))
             }
@@ -75,6 +76,16 @@ impl<'a> Transfer<'a> {
     pub fn tail(&self, id: AircraftId) -> Result<AircraftId, Changed> {
         let tail = &self.old.aircraft[id].tail;
         self.new.find_tail(tail).map_err(|_| format!("{tail} is no longer in the fleet"))
+    }
+
+    /// Whether it still has the seats is for the rules to say.
+    pub fn ride(&self, ride: &Ride) -> Result<Ride, Changed> {
+        let gone = || format!("{} is no longer to be had", ride.label(self.old));
+        let [origin, destination] = [ride.origin, ride.destination].map(|id| self.new.find_airport(self.old.code(id)));
+        let new = Ride { origin: origin.ok_or_else(gone)?, destination: destination.ok_or_else(gone)?, ..ride.clone() };
+        let is_linked =
+            self.new.links(new.origin, new.destination).any(|link| link.ride(new.origin, new.departure) == new);
+        Some(new).filter(|new| is_linked || !new.number.is_empty()).ok_or_else(gone)
     }
 
     pub fn sectors(&self, sectors: &[Sector]) -> Result<Vec<Sector>, Changed> {

@@ -94,12 +94,15 @@ impl Records {
 
     fn journey(&self, booking: &Booking, now: Time) -> Option<BookedJourney> {
         let (situation, flights) = (&self.situation, &self.flights);
-        if let Some(recovery) = booking.recovery.as_ref().filter(|recovery| recovery.claim.late.is_none()) {
+        if let Some(recovery) =
+            booking.recovery.as_ref().filter(|recovery| recovery.claim.late.is_none() || booking.legs.is_empty())
+        {
             return Some(recovery.journey.clone());
         }
         let broken = first_break(situation, flights, booking, &booking.legs);
-        let last = booking.legs.last().copied().filter(|_| broken.is_none());
-        let mut claim = passengers::claim(situation, flights, booking, last, broken.is_none());
+        let ride = booking.ride.as_deref();
+        let arrival = passengers::arrival(situation, flights, &booking.legs, ride).filter(|_| broken.is_none());
+        let mut claim = passengers::claim(situation, flights, booking, arrival, arrival.is_some());
         // Notice runs from when this cancellation was reported.
         if let (Some(claim), Some(Break::Cancelled(leg))) = (&mut claim, broken)
             && let Some(at) = self.cancelled_at.get(&leg)
@@ -109,7 +112,7 @@ impl Records {
         let advance = Advance::of(situation, flights, booking).filter(|_| broken.is_none());
         let early = advance.and_then(|advance| advance.claim(situation, booking, claim.as_ref()));
         claim = early.or(claim);
-        let mut journey = describe(situation, flights, booking, None, claim.as_ref())?;
+        let mut journey = describe(situation, flights, booking, (None, ride), claim.as_ref())?;
         let was_retimed = booking.legs.iter().any(|leg| situation.network.legs[*leg].retimed != 0);
         // A report on the first leg is the first to be let go.
         let first_ends = situation.network.legs[*booking.legs.first()?].arrival;

@@ -53,10 +53,10 @@ pub fn check_event(event: &Event) -> Result<(), Problems> {
     problems.or(())
 }
 
-/// A list of legs, or a whole option as a result prints it.
+/// A list of legs, a whole option as a result prints it, or a result, which stands for its best option.
 pub fn parse_own_plan(bytes: &[u8]) -> Result<Vec<OwnLeg>, Problems> {
     let json = text::parsing::json_of(bytes, "plan", r#"[{"leg": "ZZ412/2026-12-14", "tail": "D-AZZB"}]"#)?;
-    let legs = json.get("legs").unwrap_or(&json);
+    let legs = json.get("legs").or(json.pointer("/options/0/legs")).unwrap_or(&json);
     if !legs.is_array() {
         return Err(Problems::one("plan", "is not a list of legs; give one option of a result, or its legs"));
     }

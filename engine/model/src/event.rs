@@ -9,7 +9,7 @@ use crate::cause::Cause;
 use crate::demands::Demands;
 use crate::disruption::Disruption;
 use crate::time::{Minutes, Time};
-use crate::what_if::WhatIf;
+use crate::what_if::{OwnLeg, WhatIf};
 
 pub const LARGEST_EVENT_BYTES: usize = 256 << 10;
 pub const MOST_SEARCHES: u8 = 16;
@@ -30,6 +30,9 @@ pub struct Event {
     pub search: SearchSettings,
     #[serde(default, skip_serializing_if = "Demands::is_empty")]
     pub routing: Demands,
+    /// The legs of the plan that stood before this news. The search starts from it, and pays for leaving it.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub previous: Vec<OwnLeg>,
 }
 
 /// What repeats a search. Whatever is left out takes its default.

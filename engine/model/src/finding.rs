@@ -109,6 +109,11 @@ impl Finding {
         }
     }
 
+    /// It needs a commander's discretion, or the crew's own agreement, which no office can give.
+    pub fn is_for_the_commander(&self) -> bool {
+        self.consent_by.is_some() && self.agent == Agent::CrewCompliance
+    }
+
     /// Subject, verdict and rule in one line.
     pub fn line(&self) -> String {
         format!("{}: {} ({})", self.subject, self.text, self.rule)

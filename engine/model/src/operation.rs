@@ -1,7 +1,7 @@
 //! The whole operation that results from a plan.
 
 use crate::network::{
-    AircraftId, AirportId, BookingId, CrewId, DutyId, Leg, LegId, LegKind, Sector, ShipmentId, numbered,
+    AircraftId, AirportId, BookingId, CrewId, DutyId, Leg, LegId, LegKind, Ride, Sector, ShipmentId, numbered,
 };
 use crate::plan::{Aim, Flight, GroundOrders, Journey, Plan, Work};
 use crate::situation::Situation;
@@ -105,7 +105,7 @@ impl<'a> Operation<'a> {
 
     #[inline]
     pub fn delay(&self, id: LegId) -> Minutes {
-        if self.flies(id) && self.leg(id).kind != LegKind::Ferry {
+        if self.flies(id) && !self.leg(id).kind.is_added() {
             self.flights[id].departure - self.leg(id).departure
         } else {
             0
@@ -168,6 +168,16 @@ impl<'a> Operation<'a> {
             || situation.index.roster(member).any(|duty| self.touches_duty(duty))
     }
 
+    /// Gives what the duty held before.
+    pub fn set_sectors(&mut self, id: DutyId, sectors: Vec<Sector>) -> Vec<Sector> {
+        self.work[id].sectors.iter().for_each(|sector| self.crew_on[sector.leg].retain(|other| *other != id));
+        for sector in &sectors {
+            let on_board = &mut self.crew_on[sector.leg];
+            on_board.insert(on_board.partition_point(|other| *other < id), id);
+        }
+        std::mem::replace(&mut self.work[id].sectors, sectors)
+    }
+
     /// A duty's sectors that fly.
     pub fn sectors(&self, duty: DutyId) -> impl DoubleEndedIterator<Item = Sector> + Clone {
         self.work[duty].sectors.iter().copied().filter(|sector| self.flies(sector.leg))
@@ -196,6 +206,12 @@ impl<'a> Operation<'a> {
         self.journeys[booking].as_ref().map_or(&self.situation.network.bookings[booking].legs, |journey| &journey.legs)
     }
 
+    /// The bus or the other carrier that a booking now takes.
+    pub fn ride(&self, booking: BookingId) -> Option<&Ride> {
+        let booked = self.situation.network.bookings[booking].ride.as_deref();
+        self.journeys[booking].as_ref().map_or(booked, |journey| journey.ride.as_deref())
+    }
+
     /// The shipments on a leg. An offloaded one stays on what has already left.
     pub fn freight(&self, leg: LegId) -> impl Iterator<Item = ShipmentId> + Clone {
         let booked = self.situation.index.shipments_on[leg].iter().copied();
@@ -215,8 +231,7 @@ impl<'a> Operation<'a> {
 
     pub fn spares_used(&self) -> usize {
         let situation = self.situation;
-        let borrowed =
-            |tail: AircraftId, leg: LegId| self.leg(leg).tail != tail || self.leg(leg).kind == LegKind::Ferry;
+        let borrowed = |tail: AircraftId, leg: LegId| self.leg(leg).tail != tail || self.leg(leg).kind.is_added();
         let used = |&(tail, rotation): &(AircraftId, &Vec<LegId>)| {
             rotation.iter().any(|leg| borrowed(tail, *leg)) && situation.is_spare(tail)
         };

@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 use text::keywords;
 
-use crate::network::{AircraftId, AirportId, BookingId, DutyId, Leg, LegId, LegKind, Movements, Sector, ShipmentId};
+use crate::network::{AircraftId, AirportId, BookingId, DutyId, Leg, LegId, Movements, Ride, Sector, ShipmentId};
 use crate::time::{Span, Time};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -16,7 +16,7 @@ pub struct Flight {
 
 impl Flight {
     pub fn scheduled(leg: &Leg) -> Self {
-        Self { departure: leg.departure, arrival: leg.arrival, tail: leg.tail, cancelled: leg.kind == LegKind::Ferry }
+        Self { departure: leg.departure, arrival: leg.arrival, tail: leg.tail, cancelled: leg.kind.is_added() }
     }
 
     #[inline]
@@ -42,6 +42,9 @@ pub struct Work {
 pub struct Journey {
     pub legs: Vec<LegId>,
     pub stranded: bool,
+    /// It comes before the legs that are still to fly, or after them.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub ride: Option<Box<Ride>>,
 }
 
 keywords!(
@@ -50,6 +53,10 @@ keywords!(
         Waiting = "waiting", Cheapest = "cheapest", FewestChanges = "fewest_changes",
         Passengers = "best_for_passengers", SameAircraft = "same_aircraft", WithConsent = "with_consent",
         NoSpare = "no_spare",
+        /// With offices' consents, and no commander's discretion.
+        WithPermit = "with_permit",
+        /// Made to use an aircraft or a member that a person asked about.
+        WhyNot = "why_not",
         /// Sought for one of the above, in which another plan turned out better.
         Alternative = "alternative",
         /// Entered by a person.

@@ -14,7 +14,7 @@ use formats::folder::Files;
 use model::money::Money;
 use model::network::{LegId, numbered};
 use model::time::HOUR;
-use solver::search::{self, Heat, Score, Search, Tuning};
+use solver::search::{self, Heat, Score, Search, Tuning, Wishes};
 
 pub use self::instance::{FILE_NAMES, Instance};
 use self::objective::Challenge;
@@ -41,29 +41,51 @@ pub struct Solution {
     pub new_flights: usize,
 }
 
-/// In cents.
-const HEAT: Heat = Heat { start: 130_000.0, end: 3500.0, fault: 100_000 };
+/// In cents: the least heat to start from, and the price of a fault.
+const LEAST_HEAT: f64 = 130_000.0;
+const FAULT: i64 = 100_000;
+
+/// The more that the first plan costs for each flight, the more a good move may lose on the way.
+fn heat(first: Score, flights: usize) -> Heat {
+    let start = (first.cost as f64 / flights.max(1) as f64 / 4.0).max(LEAST_HEAT);
+    Heat { start, end: start / 37.0 * (start / LEAST_HEAT).powf(0.3), fault: FAULT }
+}
+
+fn tuning(heat: Heat, change_price: Option<Money>) -> Tuning {
+    // At such a price a new flight seldom pays.
+    let is_restrained = change_price.is_some_and(|price| price.0 as f64 > 3.0 * heat.start);
+    Tuning {
+        roaming: 0.1,
+        adding: if is_restrained { 0.04 } else { 0.15 },
+        bridging: if is_restrained { 0.15 } else { 0.45 },
+        errands: 0.02,
+        staying: 0.5,
+        barging: 0.4,
+        queueing: 0.3,
+        passengers: 0.35,
+        urgency: 0.7,
+        passenger_heat: 0.03 * (LEAST_HEAT / heat.start).sqrt(),
+        worth_a_look: 500,
+        least_upset: if heat.start > LEAST_HEAT { 3000 } else { 1500 },
+        first_patience: Some(4 * HOUR),
+        reordering: true,
+        insistent: true,
+        ..Tuning::default()
+    }
+}
 
 /// `clock` says what share of the time is used, and ends the search by reaching 1. It is told the best cost so far,
 /// once there is a feasible plan.
 pub fn solve(instance: &Instance, settings: &Settings, clock: &(dyn Fn(Option<Money>) -> f64 + Sync)) -> Solution {
     let problem = Problem::new(instance, settings.change_price.map(|price| price.0));
-    let (board, replanned) = problem.board();
-    let tuning = Tuning {
-        roaming: 0.15,
-        adding: 0.15,
-        bridging: 0.45,
-        barging: 0.7,
-        passengers: 0.4,
-        worth_a_look: 500,
-        least_upset: 1500,
-        first_patience: Some(HOUR),
-        insistent: true,
-        ..Tuning::default()
-    };
-    let mut first = Search::new(Challenge::new(&problem, &board), board, problem.parties.clone(), tuning, replanned);
+    let (board, rotations) = problem.board();
+    let (flights, wishes) = (board.services.len(), Wishes { rotations, held: Vec::new() });
+    let (objective, mild) = (Challenge::new(&problem, &board), tuning(heat(Score::default(), flights), None));
+    let mut first = Search::new(objective, board, problem.parties.clone(), mild, wishes);
+    let heat = heat(first.score(), flights);
+    first.tuning = tuning(heat, settings.change_price);
     first.rng = Rng::with_seed(settings.seed);
-    let (best, iterations) = search::together(first, HEAT, settings.threads, &|moves, best: Score| {
+    let (best, iterations) = search::together(first, heat, settings.threads, &|moves, best: Score| {
         let time = clock((best.faults == 0).then_some(Money(best.cost)));
         settings.iterations.filter(|_| time < 1.0).map_or(time, |limit| moves as f64 / limit.max(1) as f64)
     });

@@ -8,7 +8,7 @@ use model::network::{AircraftId, CrewId, DutyId, LegId, LegKind, Sector};
 use model::operation::Operation;
 use model::time::Span;
 
-use crate::roster::{Period, Roster, Scheme, whereabouts};
+use crate::roster::{Expenses, Period, Roster, Scheme, whereabouts};
 use crate::rule::{
     AircraftCheck, DutyCheck, FlightCheck, Flown, LegCheck, Load, LoadCheck, MemberCheck, MovementCheck, PlanCheck,
     Rostered, Rule, Scope,
@@ -151,12 +151,12 @@ impl Checklist {
         run(&self.aircraft, touched, out, |check, out| check(operation, tail, out));
     }
 
-    /// Says whether the plan leaves the member in the wrong place.
-    pub fn judge_member(&self, operation: &Operation, member: CrewId, out: &mut Verdicts) -> bool {
+    /// Gives their expenses too, which take the same working out.
+    pub fn judge_member(&self, operation: &Operation, member: CrewId, out: &mut Verdicts) -> Expenses {
         let situation = operation.situation;
         let touched = operation.touches_member(member) || loses_a_colleague(operation, member);
         if !out.enter(touched) {
-            return false;
+            return Expenses::default();
         }
         run(&self.members, touched, out, |check, out| check(operation, member, out));
         let roster = &Roster::new(operation, member);
@@ -181,7 +181,7 @@ impl Checklist {
                 run(&self.worked_duties, in_scope, out, |check, out| check(&duty, out));
             }
         }
-        left_away
+        Expenses::at(roster, member, &places, left_away)
     }
 }
 

@@ -1,6 +1,5 @@
 //! How much of the operation a plan disturbs.
 
-use model::network::LegKind;
 use model::network::journey::Mishap;
 use model::operation::Operation;
 use serde::{Deserialize, Serialize};
@@ -31,8 +30,8 @@ impl Impact {
             impact.delayed_legs += u32::from(operation.delay(id) > 0);
             impact.delay_minutes += i64::from(operation.delay(id));
             impact.cancelled_legs += u32::from(flight.cancelled);
-            impact.ferries += u32::from(leg.kind == LegKind::Ferry);
-            impact.swapped_legs += u32::from(leg.kind != LegKind::Ferry && flight.tail != leg.tail);
+            impact.ferries += u32::from(leg.kind.is_added());
+            impact.swapped_legs += u32::from(!leg.kind.is_added() && flight.tail != leg.tail);
         }
         impact.spares_used = operation.spares_used() as u32;
         let duties = situation.network.duties.iter().zip(&operation.work);

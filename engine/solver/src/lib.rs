@@ -6,7 +6,8 @@ mod crewing;
 mod planning;
 pub mod search;
 
-pub use self::crewing::Crewing;
+pub use self::crewing::{Consents, Crewing};
 pub use self::planning::{
-    Bind, Candidates, Guidance, Search, Settings, Solution, Wish, baseline, find_plans, own_plan, solve, supposing,
+    Bind, Candidates, Clock, Guidance, Search, Settings, Solution, Wish, baseline, find_plans, own_plan, solve,
+    starting_from, supposing,
 };

@@ -54,6 +54,7 @@ fn a_local_time_is_at_the_airport_where_it_happens() {
         ("D-AZZB,QQX", "", 2),
         ("ZZ2/", "", -1),
         ("PDL,", "", -1),
+        ("YY123,", "15:00", 0),
     ];
     let local = |time: Timestamp, row: &str| {
         let place =
@@ -68,7 +69,7 @@ fn a_local_time_is_at_the_airport_where_it_happens() {
 fn with_no_setting_each_file_asks_once() {
     let refusal = spelt("%Y-%m-%d %H:%M").refusal();
     assert_has(&refusal, &["flights.csv, line 2, departure", "times = \"utc\"", "times = \"local\"", "weather.csv"]);
-    assert_eq!(refusal.matches("flights.csv").count(), 1, "{refusal}");
+    assert_eq!(refusal.matches("\nflights.csv").count(), 1, "{refusal}");
 }
 
 /// One leg from Frankfurt to Lisbon for each row of `times`.

@@ -64,7 +64,7 @@ pub fn recovered(situation: &Situation) -> Decision {
             situation,
             &agents::guidance(situation, &done),
             &Settings { seed: 1, iterations: Some(3000), tier: 1 },
-            &|| false,
+            &|| 0.0,
         )
         .plans;
         done.extend(phase(2, round, |agent| agents::review(agent, situation, &plans, &done)));
@@ -78,7 +78,7 @@ pub fn recovered(situation: &Situation) -> Decision {
 /// The crew agent on a plan that no solver made: every leg as scheduled, with these changes of duty.
 pub fn crew_verdict(situation: &Situation, work: Value) -> Vec<Finding> {
     let mut plan = json!(
-        solve(situation, &Default::default(), &Settings { seed: 1, iterations: Some(1), tier: 1 }, &|| true).plans[0]
+        solve(situation, &Default::default(), &Settings { seed: 1, iterations: Some(1), tier: 1 }, &|| 1.0).plans[0]
     );
     (plan["flights"], plan["work"]) = (json!([]), work);
     let review = agents::review(Agent::CrewCompliance, situation, &[serde_json::from_value(plan).unwrap()], &[]);

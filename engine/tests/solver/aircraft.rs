@@ -59,7 +59,7 @@ fn a_leg_that_waiting_loses_is_reinstated_with_an_aircraft_on_the_spot() {
 #[test]
 fn an_aircraft_flies_its_next_trip_while_another_is_held() {
     let airline = shuttle().flies("A", &["ZZ3 FRA HAM 12:30 13:30", "ZZ4 HAM FRA 14:00 15:00"]);
-    let best = airline.best("07:00", &[delay("ZZ1", 450, Cause::Atc)]);
+    let best = airline.file("prices.toml", "[amounts]\nferry = 100000").best("07:00", &[delay("ZZ1", 450, Cause::Atc)]);
     assert_eq!(actions(&best), ["Delay ZZ1 by 7 h 30 and ZZ2 by 7 h 15"]);
 }
 

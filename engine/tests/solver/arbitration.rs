@@ -49,10 +49,10 @@ fn a_veto_of_everything_brings_a_second_solve_that_knows_why() {
 
 #[test]
 fn with_no_legal_plan_the_case_escalates_and_says_what_collides() {
-    let airline = shuttle().row("maintenance", &format!("A,FRA,{},{}", at("20:00"), at("26:00")));
-    let decision = airline.decide("09:00", &[grounded("A", "09:30", "40:00")]);
+    let airline = shuttle().file("curfews.csv", "airport,from,to,movements\nVIE,,,both");
+    let decision = airline.decide("08:30", &[delay("ZZ1", 10, Cause::Atc), grounded("A", "09:45", "11:00")]);
     assert_eq!((decision.status, decision.options.len(), decision.agents.len()), (Status::Escalated, 0, 21));
-    assert!(decision.reason.unwrap().contains("its maintenance at FRA is due at 20:00Z (hangar slot)"));
+    assert!(decision.reason.unwrap().contains("A curfew at VIE has a blank time"));
     assert!(decision.baseline.is_some());
 }
 

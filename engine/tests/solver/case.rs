@@ -46,7 +46,7 @@ impl Case {
     }
 
     pub fn solve(&self) -> Solution {
-        solve(&self.situation, &guidance(&self.situation, &self.checkpoints), &self.settings, &|| false)
+        solve(&self.situation, &guidance(&self.situation, &self.checkpoints), &self.settings, &|| 0.0)
     }
 
     /// Runs phase 2, and says of each plan whether a safety agent vetoed it.

@@ -43,7 +43,11 @@ fn a_home_standby_is_not_rung_during_their_minimum_rest() {
     let tired = airline.clone().row("duties", &format!("CS,ground,{},{},FRA,", at("00:00") - 600, at("00:00") - 300));
     let judged = |airline: &Airline, late| airline.judges("05:00", &[ill("CA")], flown_by(["CS", "FA"], late));
     assert_eq!([judged(&airline, 0).legality, judged(&tired, 75).legality], [Legality::Legal; 2]);
-    assert_eq!(breaches(&judged(&tired, 74)), ["ORO.FTL.235(a)"]);
+    assert_eq!(breaches(&judged(&tired, 74)), ["crew connection"]);
+    let sectors = [0, 1].map(|leg| json!({ "leg": leg, "positioning": false }));
+    let rung =
+        |report| with_work(&tired, "05:00", ill("CA"), json!([[2, { "report": at(report), "sectors": sectors }]]));
+    assert_eq!(["08:29", "08:30"].map(|report| breaches(&rung(report)).contains(&"ORO.FTL.235(a)")), [true, false]);
 
     let best = tired.best("05:00", &[ill("CA")]);
     let call = best.actions.iter().find(|action| action.text.starts_with("Call out CS")).unwrap();

@@ -92,7 +92,8 @@ pub fn puzzle(seed: u64) -> Puzzle {
     let rostered = teams.len();
     if rng.u8(..4) > 0 {
         let start = at("06:00") + 60 * rng.i32(0..6);
-        airline = airline.team(&rostered.to_string(), "FRA", "airport_standby", [&clock(start), &clock(start + 480)], "");
+        airline =
+            airline.team(&rostered.to_string(), "FRA", "airport_standby", [&clock(start), &clock(start + 480)], "");
         teams.push(Team { ready: Some(start), own: Vec::new() });
     }
     let (mut disruptions, mut outages) = (Vec::new(), Vec::new());
@@ -107,7 +108,13 @@ pub fn puzzle(seed: u64) -> Puzzle {
             1 => {
                 let (tail, from, until) = (format!("T{}", leg.tail), leg.departure - 10, leg.departure + minutes);
                 outages.push((leg.tail, from, until));
-                disruptions.push(Disruption::AircraftOut(AircraftOut { tail, from, until, cause: Cause::Technical, airport: None }));
+                disruptions.push(Disruption::AircraftOut(AircraftOut {
+                    tail,
+                    from,
+                    until,
+                    cause: Cause::Technical,
+                    airport: None,
+                }));
             }
             _ => {
                 leg.earliest = leg.earliest.max(leg.departure + minutes);
@@ -167,7 +174,8 @@ impl Puzzle {
     /// The earliest departures. `None` if legs wait for each other in a circle, or for too long.
     fn times(&self, situation: &Situation, rotations: &Lists, days: &[Vec<usize>]) -> Option<Vec<Time>> {
         let tail_of = |leg: usize| rotations.iter().position(|rotation| rotation.contains(&leg)).unwrap();
-        let (operations, mut times) = (&situation.rules().operations, Vec::from_iter(self.legs.iter().map(|leg| leg.earliest)));
+        let (operations, mut times) =
+            (&situation.rules().operations, Vec::from_iter(self.legs.iter().map(|leg| leg.earliest)));
         for _ in 0..=self.legs.len() {
             let before = times.clone();
             for (day, team) in days.iter().zip(&self.teams).filter(|(day, _)| !day.is_empty()) {
@@ -175,19 +183,27 @@ impl Puzzle {
                 times[day[0]] = times[day[0]].max(team.ready? + briefing);
                 for pair in day.windows(2).filter(|pair| tail_of(pair[0]) != tail_of(pair[1])) {
                     let [first, next] = [self.legs[pair[0]], self.legs[pair[1]]];
-                    let rostered = team.own.windows(2).any(|own| own == pair).then(|| next.departure - first.departure - first.block);
+                    let rostered = team
+                        .own
+                        .windows(2)
+                        .any(|own| own == pair)
+                        .then(|| next.departure - first.departure - first.block);
                     let connection = operations.crew_connection.0.min(rostered.unwrap_or(i32::MAX));
                     times[pair[1]] = times[pair[1]].max(times[pair[0]] + first.block + connection);
                 }
-                day.windows(2).for_each(|pair| times[pair[1]] = times[pair[1]].max(times[pair[0]] + self.legs[pair[0]].block));
+                day.windows(2)
+                    .for_each(|pair| times[pair[1]] = times[pair[1]].max(times[pair[0]] + self.legs[pair[0]].block));
             }
             for (tail, rotation) in rotations.iter().enumerate() {
                 let mut ready = at(NOW);
                 for &number in rotation {
                     let leg = self.legs[number];
-                    let mut leaves = times[number].max(ready).max(at(NOW) + if leg.tail == tail { 0 } else { SWAP_NOTICE });
+                    let mut leaves =
+                        times[number].max(ready).max(at(NOW) + if leg.tail == tail { 0 } else { SWAP_NOTICE });
                     let stops = |leaves: Time| {
-                        self.outages.iter().find(|(out, from, until)| *out == tail && leaves < *until && *from < leaves + leg.block)
+                        self.outages
+                            .iter()
+                            .find(|(out, from, until)| *out == tail && leaves < *until && *from < leaves + leg.block)
                     };
                     while let Some((_, _, until)) = stops(leaves) {
                         leaves = *until;
@@ -196,7 +212,11 @@ impl Puzzle {
                 }
             }
             if times == before {
-                return times.iter().zip(&self.legs).all(|(time, leg)| *time - leg.departure <= LONGEST_DELAY).then_some(times);
+                return times
+                    .iter()
+                    .zip(&self.legs)
+                    .all(|(time, leg)| *time - leg.departure <= LONGEST_DELAY)
+                    .then_some(times);
             }
         }
         None
@@ -210,7 +230,12 @@ impl Puzzle {
             let tail = rotations.iter().position(|rotation| rotation.contains(&number));
             let departure = if tail.is_some() { times[number] } else { leg.departure };
             let (arrival, cancelled, tail) = (departure + leg.block, tail.is_none(), tail.unwrap_or(leg.tail).into());
-            operating::charge_flight(situation, id, model::plan::Flight { departure, arrival, tail, cancelled }, &mut bill);
+            operating::charge_flight(
+                situation,
+                id,
+                model::plan::Flight { departure, arrival, tail, cancelled },
+                &mut bill,
+            );
         }
         bill.total()
     }
@@ -223,14 +248,16 @@ impl Puzzle {
                 return json!({ "leg": name, "cancelled": true });
             };
             let seated = |works: u8| {
-                let teams = (0..days.len()).filter(|team| days[*team].contains(&number) && working[*team] >> number & 1 == works);
+                let teams = (0..days.len())
+                    .filter(|team| days[*team].contains(&number) && working[*team] >> number & 1 == works);
                 Vec::from_iter(teams.flat_map(|team| [format!("C{team}"), format!("F{team}")]))
             };
             json!({ "leg": name, "tail": format!("T{tail}"), "departure": times[number], "crew": seated(1), "positioning": seated(0) })
         };
         let plan = serde_json::from_value((0..self.legs.len()).map(leg).collect()).unwrap();
         let situation = solver::supposing(self.situation(), &WhatIf { plan, ..WhatIf::default() }).unwrap();
-        let (operation, mut out) = (Operation::new(&situation, situation.own_plan.as_ref().unwrap()), Verdicts::counting());
+        let (operation, mut out) =
+            (Operation::new(&situation, situation.own_plan.as_ref().unwrap()), Verdicts::counting());
         Agent::ALL.into_iter().for_each(|agent| drop(Checklist::of(agent).judge(&operation, &mut out)));
         (out.tally.breaches + out.tally.consents == 0).then(|| cost::price(&operation).total)
     }
@@ -239,8 +266,11 @@ impl Puzzle {
     fn crew(&self, situation: &Situation, choice: &mut Choice, (flown, left): (&Lists, u8), best: &mut Money) {
         let Some(times) = self.times(situation, choice.rotations, &choice.days) else { return };
         let prices = &situation.prices().amounts;
-        let travelled = choice.days.iter().zip(&choice.working).map(|(day, works)| day.len() as i32 - works.count_ones() as i32);
-        if self.least_cost(situation, choice.rotations, &times) + prices.crew_positioning * (2 * travelled.sum::<i32>()) >= *best {
+        let travelled =
+            choice.days.iter().zip(&choice.working).map(|(day, works)| day.len() as i32 - works.count_ones() as i32);
+        if self.least_cost(situation, choice.rotations, &times) + prices.crew_positioning * (2 * travelled.sum::<i32>())
+            >= *best
+        {
             return;
         }
         if choice.days.len() == self.teams.len() {
@@ -249,7 +279,8 @@ impl Puzzle {
         }
         let is_last = choice.days.len() + 1 == self.teams.len();
         for day in flown {
-            let subsets = (0..=left).rev().filter(|works| works & !(bits(day) & left) == 0 && (!is_last || *works == left));
+            let subsets =
+                (0..=left).rev().filter(|works| works & !(bits(day) & left) == 0 && (!is_last || *works == left));
             for works in subsets {
                 choice.days.push(day.clone());
                 choice.working.push(works);
@@ -264,7 +295,8 @@ impl Puzzle {
     pub fn optimum_below(&self, bound: Money) -> Option<Money> {
         let (situation, mut best) = (self.situation(), bound);
         for rotations in &self.all_rotations() {
-            let (flying, mut choice) = (bits(&rotations.concat()), Choice { rotations, days: Vec::new(), working: Vec::new() });
+            let (flying, mut choice) =
+                (bits(&rotations.concat()), Choice { rotations, days: Vec::new(), working: Vec::new() });
             self.crew(&situation, &mut choice, (&self.chains(flying), flying), &mut best);
         }
         (best < bound).then_some(best)

@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 
 use formats::sample;
-use model::finding::Legality;
+use model::finding::{Finding, Legality};
 use recovery::agents::guidance;
 use recovery::arbitration::{Decision, PlanView};
 use recovery::loading::load_network;
@@ -13,12 +13,13 @@ use crate::auditor::{Auditor, minute};
 use crate::case::Case;
 use crate::disruptions::event;
 
-fn respects(plan: &PlanView) -> (Legality, model::money::Money, [i64; 5]) {
+fn respects(plan: &PlanView) -> (Legality, model::money::Money, [i64; 6]) {
     let impact = plan.impact;
     let counts =
         [impact.swapped_legs + impact.ferries, impact.changed_duties, impact.cancelled_legs, impact.spares_used];
+    let commander = plan.findings.iter().any(Finding::is_for_the_commander);
     let [aircraft, duties, cancelled, spares] = counts.map(i64::from);
-    (plan.legality, plan.cost.total, [impact.passenger_minutes, aircraft, duties, cancelled, spares])
+    (plan.legality, plan.cost.total, [impact.passenger_minutes, aircraft, duties, cancelled, spares, commander.into()])
 }
 
 fn check_ranking(decision: &Decision) {
@@ -28,6 +29,7 @@ fn check_ranking(decision: &Decision) {
     assert!(!options.is_empty() || !baseline.legality.may_be_offered(), "waiting was allowed, and nothing is offered");
     for (place, option) in options.iter().enumerate() {
         assert!(option.legality.may_be_offered());
+        assert!(option.actions.iter().all(|action| !action.why.is_empty()));
         assert!(option.actions.is_sorted_by_key(|action| action.by));
         assert!(option.decide_by.is_none_or(|by| Some(by) >= decision.now));
         for better in &options[..place] {
@@ -68,7 +70,8 @@ fn a_seed_and_an_iteration_limit_repeat_a_run() {
         case.settings.iterations = Some(600);
         let first = case.solve();
         assert_eq!(first, case.solve());
-        assert!(first.search.iterations <= 6 * (600 + 32));
+        // Two searches for the cheapest and five for other aims, each of which may end on a slow move.
+        assert!(first.search.iterations <= 7 * (600 + 150));
         case.settings.seed += 1;
         differs |= first.plans != case.solve().plans;
     }
@@ -80,7 +83,7 @@ fn the_search_stops_when_told_and_says_so() {
     let files = sample::generate(12, 3).files;
     let case = Case::open(&files, &event(&files, 1)).unwrap();
     let solution =
-        solver::solve(&case.situation, &guidance(&case.situation, &case.checkpoints), &case.settings, &|| true);
+        solver::solve(&case.situation, &guidance(&case.situation, &case.checkpoints), &case.settings, &|| 1.0);
     assert_eq!((solution.search.cut_short, solution.search.iterations), (true, 0));
     assert!(!solution.plans.is_empty());
 }

@@ -27,8 +27,9 @@ pub fn given(network: &Arc<Network>, event: &Event, plan: &Value) -> PlanView {
     let situation = Situation::new(network.clone(), event.at.unwrap(), &event.disruptions).unwrap();
     let situation = supposing(situation, &WhatIf { plan, ..WhatIf::default() }).unwrap();
     let plans =
-        solve(&situation, &Default::default(), &Settings { seed: 99, iterations: Some(0), tier: 1 }, &|| true).plans;
-    by_the_rules(&situation, plans.last().unwrap())
+        solve(&situation, &Default::default(), &Settings { seed: 99, iterations: Some(0), tier: 1 }, &|| 1.0).plans;
+    let plan = plans.last().unwrap();
+    by_the_rules(&situation, plan).explained(&situation, plan)
 }
 
 impl Airline {

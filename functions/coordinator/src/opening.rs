@@ -35,7 +35,7 @@ pub async fn open(context: &Context, case: &Case, received: Received, settings: 
     let (what_if, settings) = (event.what_if.clone(), settings.with(event.search));
     let may_ask = Demands { tier: settings.tier, ..Demands::default() }.or(event.routing).allow_models();
     let payer = (may_ask && !context.models.is_none()).then_some(payer);
-    let words = event.report.clone();
+    let (words, previous) = (event.report.clone(), std::mem::take(&mut event.previous));
     let (news, reading) = understand(context, case, event, &network, now, payer.as_ref()).await?;
     let turn_away = |decision| end(context, case, Outcome { reading: reading.clone(), ..outcome(decision) });
     let news = match news {
@@ -70,7 +70,8 @@ pub async fn open(context: &Context, case: &Case, received: Received, settings: 
         return turn_away(Decision::without_plans(Status::NoAction, Some(reason))).await;
     }
     let basis = Basis { at: Some(Timestamp::now()), updated_at: live.updated_at, recorded, reading, ..basis };
-    case.open(Opened { received_at, network: live.version, now, disruptions, what_if, settings, basis }).await?;
+    case.open(Opened { received_at, network: live.version, now, disruptions, what_if, previous, settings, basis })
+        .await?;
     Ok(true)
 }
 

@@ -36,21 +36,23 @@ pub fn handle(context: Context, Request { case_id, round, search }: Request) -> 
         let checkpoints = case.checkpoints(None).await?;
         let situation = context.store.networks.situation(&opened).await?.heeding(&tightenings(&checkpoints));
         let guidance = guidance(&situation, &checkpoints);
+        let previous = opened.previous;
+        let situation = compute(move || solver::starting_from(situation, &previous)).await?;
         let settings = Settings { seed: opened.settings.seed, iterations: opened.settings.iterations, tier };
         let wanted = Duration::try_from_secs_f64(opened.settings.time_limit).unwrap_or(Duration::MAX);
 
         if let Some(number) = search {
-            let stop = stopper(&context, wanted);
-            let found = compute(move || solver::find_plans(&situation, &guidance, &settings, number, &stop)).await?;
+            let clock = clock(&context, wanted);
+            let found = compute(move || solver::find_plans(&situation, &guidance, &settings, number, &clock)).await?;
             case.save_search(round, number, found).await?;
             return Ok(Reply { case_id, plans: 0 });
         }
         let searched = case.searches(round).await?.into_iter().reduce(Candidates::merged);
         let solution = compute(move || {
-            let search = || solver::find_plans(&situation, &guidance, &settings, 0, &stopper(&context, wanted));
+            let search = || solver::find_plans(&situation, &guidance, &settings, 0, &clock(&context, wanted));
             let mut solution = searched.unwrap_or_else(search).choose(&situation);
             if round > 1 {
-                solution.add_witnesses(situation, &guidance, &settings, &stopper(&context, wanted));
+                solution.add_witnesses(situation, &guidance, &settings, &clock(&context, wanted));
             }
             solution
         });
@@ -58,9 +60,9 @@ pub fn handle(context: Context, Request { case_id, round, search }: Request) -> 
     })
 }
 
-/// Says when a search that starts now must end.
-fn stopper(context: &Context, wanted: Duration) -> impl Fn() -> bool + Send + Sync + use<> {
+/// Says what share of its time a search that starts now has used.
+fn clock(context: &Context, wanted: Duration) -> impl Fn() -> f64 + Send + Sync + use<> {
     // The other half is for finishing the plans and storing them.
-    let (end, context) = (Instant::now() + wanted.min(context.remaining() / 2), context.clone());
-    move || context.is_interrupted() || Instant::now() >= end
+    let (start, length, context) = (Instant::now(), wanted.min(context.remaining() / 2), context.clone());
+    move || if context.is_interrupted() || length.is_zero() { 1.0 } else { start.elapsed().div_duration_f64(length) }
 }

@@ -9,7 +9,7 @@ use recovery::agents::{guidance, tightenings};
 use recovery::amendment::by_the_rules;
 use schemars::JsonSchema;
 use serde::Serialize;
-use solver::{Candidates, Settings, supposing};
+use solver::{Candidates, Settings, starting_from, supposing};
 
 use super::Refusal;
 use super::view::Views;
@@ -89,13 +89,13 @@ impl Views<'_> {
                     matches,
                 }
             }));
-            let situation = situation.heeding(&tightenings(&phase_one));
+            let situation = starting_from(situation.heeding(&tightenings(&phase_one)), &opened.previous);
             let search = first.filter(|first| !first.search.cut_short).map_or(Search::NotRepeated, |first| {
-                let (tier, end) = (tier.unwrap_or(1), Instant::now() + LONGEST_SEARCH);
+                let (tier, start) = (tier.unwrap_or(1), Instant::now());
                 let settings = Settings { seed: opened.settings.seed, iterations: opened.settings.iterations, tier };
                 let search = |number| {
                     solver::find_plans(&situation, &guidance(&situation, &phase_one), &settings, number, &|| {
-                        Instant::now() > end
+                        start.elapsed().div_duration_f64(LONGEST_SEARCH)
                     })
                 };
                 let found = (0..first.search.searches as u8).map(search).reduce(Candidates::merged);

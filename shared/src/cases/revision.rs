@@ -11,7 +11,7 @@ use model::event::Event;
 use model::network::Network;
 use model::reported::Reported;
 use model::time::Time;
-use model::what_if::WhatIf;
+use model::what_if::{OwnLeg, WhatIf};
 use recovery::arbitration::Status;
 use schemars::JsonSchema;
 use serde::Deserialize;
@@ -113,6 +113,13 @@ impl Intake<'_> {
                 routing: news.demands(last.routing, record.summary.tier)?,
                 ..last.clone()
             };
+            // Whoever turns the options down, or asks another question, does not want to be held to the last answer.
+            if record.summary.status == Rejected || news.next_tier || event.what_if != last.what_if {
+                event.previous.clear();
+            } else if record.summary.options > 0 {
+                let best = self.store.case(&record.run()).decided().await?.decision.options.into_iter().next();
+                event.previous = best.into_iter().flat_map(|option| option.legs).map(OwnLeg::from).collect();
+            }
             // What has not been read yet must not be lost, unless it could not be and this says it afresh.
             let has_news = report.is_some() || !news.disruptions.is_empty();
             let is_recorded = record.summary.status != Running && last.report.as_deref().is_some_and(is_message);

@@ -12,7 +12,7 @@ use model::event::{Event, SearchSettings};
 use model::reported::Reported;
 use model::situation::Elsewhere;
 use model::time::Time;
-use model::what_if::WhatIf;
+use model::what_if::{OwnLeg, WhatIf};
 use recovery::agents::Attempt;
 use reports::ReportInterpretation;
 use serde::{Deserialize, Serialize};
@@ -129,6 +129,9 @@ pub struct Opened {
     pub disruptions: Vec<Disruption>,
     #[serde(default)]
     pub what_if: WhatIf,
+    /// The legs of the plan that the search starts from.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub previous: Vec<OwnLeg>,
     pub settings: Settings,
     #[serde(default)]
     pub basis: Basis,

@@ -9,6 +9,7 @@ use text::words::list as in_words;
 use crate::actions::Actions;
 use crate::change::Change;
 use crate::transfer::{Changed, Transfer, each};
+use crate::why::{Reason, Undo};
 
 pub(super) struct Cargo;
 
@@ -50,7 +51,13 @@ impl Change for Cargo {
                     some => format!("reload {some} of them"),
                 }
             );
-            actions.add(loaded_by - rules.swap_notice.0, "cargo", text, None);
+            actions.add(
+                loaded_by - rules.swap_notice.0,
+                "cargo",
+                text,
+                None,
+                Reason::Undoing(Undo { cargo: true, ..Undo::default() }),
+            );
         }
     }
 }

@@ -8,6 +8,7 @@ use rules::regulatory::tarmac;
 use crate::actions::Actions;
 use crate::change::Change;
 use crate::transfer::{Changed, Transfer};
+use crate::why::{Reason, Undo};
 
 pub(super) struct Deplaning;
 
@@ -35,6 +36,7 @@ impl Change for Deplaning {
                 "the station",
                 format!("Let the passengers off {}", situation.label(leg)),
                 Some(format!("the tarmac limit of {rule} passes")),
+                Reason::Undoing(Undo { deplaning: Some(leg), ..Undo::default() }),
             );
         }
     }

@@ -12,8 +12,12 @@ use text::words::list as in_words;
 use crate::actions::Actions;
 use crate::change::Change;
 use crate::transfer::{Changed, Transfer, each};
+use crate::why::{Reason, Undo};
 
-const CREW_CONTROL: &str = "crew control";
+pub(super) const CREW_CONTROL: &str = "crew control";
+
+/// By when, the verb, the words after the members' names, and why no later.
+type Order = (Time, &'static str, String, String);
 
 pub(super) struct Duties;
 
@@ -32,6 +36,7 @@ impl Change for Duties {
 
     fn word(&self, actions: &mut Actions) {
         crew(actions);
+        super::travel::book(actions);
     }
 }
 
@@ -39,7 +44,7 @@ impl Change for Duties {
 fn crew(actions: &mut Actions) {
     let (operation, situation) = (actions.operation, actions.operation.situation);
     let (network, rules) = (&situation.network, &situation.rules().operations);
-    let mut orders: BTreeMap<(Time, &str, String, String), Vec<&str>> = BTreeMap::new();
+    let mut orders: BTreeMap<Order, Vec<(DutyId, Work)>> = BTreeMap::new();
     for (id, duty) in numbered::<DutyId, _>(&network.duties) {
         let work = &operation.work[id];
         if (work.report, &work.sectors) == (duty.report, &duty.sectors) {
@@ -61,8 +66,13 @@ fn crew(actions: &mut Actions) {
             duty.sectors.iter().filter(given_up).map(|sector| sector.leg).collect::<Vec<_>>(),
         );
         let called_for = actions.flights(if works.is_empty() { &travels } else { &works });
-        let mut order = |by: Time, verb: &'static str, rest: String, because: String| {
-            orders.entry((by, verb, rest, because)).or_default().push(&operation.member(id).id);
+        let mut order = |by: Time, verb: &'static str, rest: String, because: String, without: Vec<(DutyId, Work)>| {
+            orders.entry((by, verb, rest, because)).or_default().extend(without);
+        };
+        let rostered = || Work { report: duty.report, sectors: duty.sectors.clone() };
+        let lacking = |legs: &[LegId]| {
+            let sectors = work.sectors.iter().copied().filter(|sector| !legs.contains(&sector.leg));
+            vec![(id, Work { sectors: sectors.collect(), report: work.report })]
         };
         let briefed = |legs: &[LegId]| actions.would_leave(legs[0]) - rules.crew_connection.0;
         let change = || format!("a crew change needs {}", Length(rules.crew_connection.0));
@@ -71,17 +81,32 @@ fn crew(actions: &mut Actions) {
             let (place, report) = (network.code(operation.leg(first.leg).origin), situation.when(work.report));
             let rest = format!("in a hotel at {place}, to report at {report} for {called_for}");
             let released = period(operation, DutyId(id.0 - 1)).map_or(situation.now, |before| before.release);
-            order(released, "Rest", rest, "the crew's rest must begin then".into());
+            // With no rest, they would fly on in the duty before.
+            let (before, mut longer) = (DutyId(id.0 - 1), operation.work[id.index() - 1].clone());
+            longer.sectors.extend(&work.sectors);
+            order(
+                released,
+                "Rest",
+                rest,
+                "the crew's rest must begin then".into(),
+                vec![(id, rostered()), (before, longer)],
+            );
         } else if duty.kind.is_standby() && duty.sectors.is_empty() {
             let notice = if duty.kind == DutyKind::HomeStandby { rules.home_standby_notice.0 } else { 0 };
             let Some(first) = operation.sectors(id).next() else { continue };
             let lead = operation.flights[first.leg].departure - work.report + notice;
             let rest = format!(
                 "from standby, to report at {} at {} for {called_for}",
-                network.code(operation.leg(first.leg).origin),
+                network.code(period(operation, id).map_or(duty.airport, |period| period.from)),
                 situation.when(work.report),
             );
-            order(work.report - notice, "Call out", rest, format!("the standby crew need {}", Length(lead)));
+            order(
+                work.report - notice,
+                "Call out",
+                rest,
+                format!("the standby crew need {}", Length(lead)),
+                vec![(id, rostered())],
+            );
         } else {
             if work.report != duty.report {
                 let because = format!("a later report needs {} of notice", Length(rules.report_change_notice.0));
@@ -90,20 +115,31 @@ fn crew(actions: &mut Actions) {
                     "Tell",
                     format!("to report at {}", situation.when(work.report)),
                     because,
+                    vec![(id, Work { report: duty.report, ..work.clone() })],
                 );
             }
             if !works.is_empty() {
-                order(briefed(&works), "Move", format!("to {}", actions.flights(&works)), change());
+                order(briefed(&works), "Move", format!("to {}", actions.flights(&works)), change(), lacking(&works));
             }
         }
         if !lost.is_empty() {
-            order(briefed(&lost), "Take", format!("off {}", actions.flights(&lost)), change());
+            order(briefed(&lost), "Take", format!("off {}", actions.flights(&lost)), change(), vec![(id, rostered())]);
         }
         if !travels.is_empty() {
-            order(briefed(&travels), "Position", format!("as passengers on {}", actions.flights(&travels)), change());
+            order(
+                briefed(&travels),
+                "Position",
+                format!("as passengers on {}", actions.flights(&travels)),
+                change(),
+                lacking(&travels),
+            );
         }
     }
-    for ((by, verb, rest, because), members) in orders {
-        actions.add(by, CREW_CONTROL, format!("{verb} {} {rest}", in_words(members, 8)), Some(because));
+    for ((by, verb, rest, because), work) in orders {
+        let mut members = Vec::from_iter(work.iter().map(|(id, _)| &operation.member(*id).id));
+        members.dedup();
+        let members = in_words(members, 8);
+        let without = Reason::Undoing(Undo { work, ..Undo::default() });
+        actions.add(by, CREW_CONTROL, format!("{verb} {members} {rest}"), Some(because), without);
     }
 }

@@ -6,6 +6,7 @@ mod deplaning;
 mod duties;
 mod flights;
 mod rebooking;
+mod travel;
 
 use model::finding::Finding;
 use model::network::{LegId, Network};
@@ -16,6 +17,7 @@ use model::situation::Situation;
 use crate::actions::{Action, Actions};
 use crate::change::Change;
 use crate::transfer::Transfer;
+use crate::why::{Examiner, Reason};
 
 /// Actions that are due at the same time are listed in this order.
 const KINDS: &[&dyn Change] =
@@ -28,10 +30,23 @@ pub fn comply(operation: &mut Operation) {
 
 /// A plan as things to do, in order of time. `findings` give the consents to ask for.
 pub fn actions_for(operation: &Operation, findings: &[Finding]) -> Vec<Action> {
+    worded(operation, findings).into_iter().map(|(action, _)| action).collect()
+}
+
+/// The same, each with its reason. That takes far longer, so it is for the plans that a person sees.
+pub fn explained_actions_for(operation: &Operation, findings: &[Finding]) -> Vec<Action> {
+    let mut examiner = Examiner::new(operation, findings);
+    worded(operation, findings)
+        .into_iter()
+        .map(|(action, reason)| Action { why: examiner.why(reason), ..action })
+        .collect()
+}
+
+fn worded(operation: &Operation, findings: &[Finding]) -> Vec<(Action, Reason)> {
     let mut actions = Actions { operation, list: Vec::new() };
     KINDS.iter().for_each(|kind| kind.word(&mut actions));
     actions.consents(findings);
-    actions.list.sort_by_key(|action| (action.by, action.because.is_none()));
+    actions.list.sort_by_key(|(action, _)| (action.by, action.because.is_none()));
     actions.list
 }
 

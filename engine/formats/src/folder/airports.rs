@@ -126,6 +126,8 @@ pub(super) fn put_in_order(network: &mut Network) {
         .chain(network.alternates.iter_mut().flat_map(|row| [&mut row.airport, &mut row.alternate]))
         .chain(network.visibility.iter_mut().map(|report| &mut report.airport))
         .chain(network.notices.iter_mut().map(|notice| &mut notice.airport))
+        .chain(network.ground_links.iter_mut().flat_map(|link| &mut link.ends))
+        .chain(network.other_flights.iter_mut().flat_map(|it| [&mut it.ride.origin, &mut it.ride.destination]))
         .for_each(|id| *id = moved[*id]);
     std::sync::Arc::make_mut(&mut network.duties).sort();
     network.hangar_slots.sort();
@@ -134,6 +136,8 @@ pub(super) fn put_in_order(network: &mut Network) {
     network.alternates.sort();
     network.visibility.sort();
     network.notices.sort();
+    network.ground_links.sort();
+    network.other_flights.sort();
 }
 
 /// Two columns that hold a period's start and end at the row's `airport`.

@@ -84,7 +84,18 @@ pub(super) fn bookings(folder: &Folder, airports: &Airports, legs: &LegNames) ->
         let booking = |route: Vec<LegId>| {
             let due = legs.legs[route.last()?.index()].arrival;
             let (id, recovery) = (id.clone(), None);
-            Some(Booking { id, passengers, cabin, fare, legs: route, due, assistance, frequent_flyer, recovery })
+            Some(Booking {
+                id,
+                passengers,
+                cabin,
+                fare,
+                legs: route,
+                due,
+                assistance,
+                frequent_flyer,
+                recovery,
+                ride: None,
+            })
         };
         bookings.extend(journeys.into_iter().filter_map(booking).filter(|_| passengers > 0));
         Some(())

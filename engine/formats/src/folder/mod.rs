@@ -21,6 +21,7 @@ mod slips;
 mod starter;
 pub(crate) mod style;
 pub mod table;
+mod transport;
 pub(crate) mod workbook;
 pub mod write;
 
@@ -54,7 +55,7 @@ use self::table::{Layout, Log};
 pub type Files = BTreeMap<String, Vec<u8>>;
 
 /// The files that a network can hold. The first three are required.
-pub const FILE_NAMES: [&str; 22] = [
+pub const FILE_NAMES: [&str; 24] = [
     "airline.toml",
     "flights.csv",
     "aircraft.csv",
@@ -69,6 +70,8 @@ pub const FILE_NAMES: [&str; 22] = [
     "capacity.csv",
     "slots.csv",
     "alternates.csv",
+    "ground.csv",
+    "other_flights.csv",
     "weather.csv",
     "notices.csv",
     "airports.csv",
@@ -335,6 +338,8 @@ pub fn read_folder(files: Files) -> Result<Network, Problems> {
         capacities: airports::capacities(&folder, &mut airports),
         alternates: airports::alternates(&folder, &mut airports),
         busiest: Vec::new(),
+        ground_links: transport::ground_links(&folder, &mut airports),
+        other_flights: transport::other_flights(&folder, &mut airports),
         slots: airports::slots(&folder, &airports, &leg_names),
         visibility: airports::visibility(&folder, &mut airports),
         notices: notices::notices(&folder, &mut airports),

@@ -13,7 +13,7 @@ impl Network {
     /// Without the legs that only a case adds.
     fn timetabled(&self) -> impl Iterator<Item = &Leg> {
         let legs = self.legs.iter().chain(&self.cancelled);
-        legs.filter(|leg| !matches!(leg.kind, LegKind::Ferry | LegKind::Continuation))
+        legs.filter(|leg| !matches!(leg.kind, LegKind::Ferry | LegKind::Restart | LegKind::Continuation))
     }
 
     /// The runs of local days on which a leg is scheduled to leave, each up to its last landing.

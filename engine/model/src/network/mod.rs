@@ -7,6 +7,7 @@ mod edits;
 pub mod journey;
 pub mod message_log;
 mod records;
+mod transport;
 
 use std::sync::Arc;
 
@@ -22,6 +23,7 @@ pub use self::records::{
     CurfewEvent, Defect, Duty, DutyKind, FERRY, HangarSlot, Kept, Leg, LegKind, MelCategory, Movements, NO_TAIL,
     Notice, Qualification, Role, Sector, SeriesClock, Shipment, Slot, Visibility,
 };
+pub use self::transport::{GroundLink, Mode, OtherFlight, Ride};
 use crate::time::{Time, parse_date};
 
 macro_rules! ids {
@@ -30,6 +32,7 @@ macro_rules! ids {
         pub struct $name(pub u32);
 
         impl $name {
+            #[inline]
             pub const fn index(self) -> usize {
                 self.0 as usize
             }
@@ -110,6 +113,10 @@ pub struct Network {
     /// The published timetable's peaks, kept from the first approval on, after which the legs no longer show them.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub busiest: Vec<u16>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub ground_links: Vec<GroundLink>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub other_flights: Vec<OtherFlight>,
 }
 
 keywords!(

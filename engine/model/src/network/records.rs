@@ -54,11 +54,26 @@ keywords!(pub LegKind {
     Continuation = "continuation",
     /// An empty flight that a plan may add. Until one does, it counts as cancelled.
     Ferry = "ferry",
+    /// Likewise a diverted aircraft's next flight, started from the alternate with passengers brought by bus.
+    Restart = "restart",
 });
+
+impl LegKind {
+    /// It is in no schedule, and flies only if a plan adds it.
+    #[inline]
+    pub fn is_added(self) -> bool {
+        matches!(self, Self::Ferry | Self::Restart)
+    }
+}
 
 impl Role {
     pub fn is_pilot(self) -> bool {
         matches!(self, Self::Captain | Self::FirstOfficer)
+    }
+
+    /// Whether it may take the seat of the rank below.
+    pub fn outranks(self, other: Self) -> bool {
+        matches!((self, other), (Self::Captain, Self::FirstOfficer) | (Self::Purser, Self::Cabin))
     }
 }
 
@@ -252,6 +267,9 @@ pub struct Booking {
     /// What an approved plan did to it, which the schedule alone no longer shows.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub recovery: Option<Box<super::journey::Recovery>>,
+    /// The part of the way that an approved plan gave to a bus or another carrier.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub ride: Option<Box<super::transport::Ride>>,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]

@@ -96,7 +96,7 @@ pub enum Advice {
 }
 
 #[derive(Clone, Copy, PartialEq)]
-pub(crate) enum Who {
+pub enum Who {
     Aircraft(AircraftId),
     Member(CrewId),
 }

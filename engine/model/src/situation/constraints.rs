@@ -1,9 +1,11 @@
-//! A what-if's locks, and its bans on swaps and cancellations.
+//! A what-if's locks, its bans on swaps and cancellations, its changes and its questions.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 
 use super::Situation;
-use crate::network::{LegId, LegKind};
+use super::given::Given;
+use crate::network::LegId;
+use crate::news::Who;
 use crate::plan::Flight;
 use crate::time::Time;
 
@@ -18,11 +20,16 @@ pub(crate) enum Ban {
 pub(crate) type Constraint = (Ban, Option<LegId>);
 
 #[derive(Default)]
-pub struct Constraints(pub(crate) BTreeSet<Constraint>);
+pub struct Constraints {
+    pub(crate) bans: BTreeSet<Constraint>,
+    pub given: BTreeMap<LegId, Given>,
+    /// Whom a person would like to see used. No option has to.
+    pub why_not: Vec<Who>,
+}
 
 /// Ferries and the event's own cancellations are nobody's swap or cancellation.
 pub(crate) fn is_open(situation: &Situation, id: LegId) -> bool {
-    situation.network.legs[id].kind != LegKind::Ferry && !situation.news.cancelled.contains_key(&id)
+    !situation.network.legs[id].kind.is_added() && !situation.news.cancelled.contains_key(&id)
 }
 
 /// The leg as the baseline times it, and flying.
@@ -32,11 +39,11 @@ pub(crate) fn as_locked(situation: &Situation, id: LegId) -> Flight {
 
 impl Constraints {
     pub fn is_empty(&self) -> bool {
-        self.0.is_empty()
+        self.bans.is_empty() && self.given.is_empty()
     }
 
     fn has(&self, kind: Ban, id: LegId) -> bool {
-        self.0.contains(&(kind, Some(id))) || self.0.contains(&(kind, None))
+        self.bans.contains(&(kind, Some(id))) || self.bans.contains(&(kind, None))
     }
 
     /// When a locked leg leaves.

@@ -8,7 +8,7 @@ use text::problem::Problems;
 
 use super::Situation;
 use crate::disruption::Disruption;
-use crate::network::{AircraftId, CrewId, Leg, LegId, LegKind, Network};
+use crate::network::{AircraftId, CrewId, Leg, LegId, Network};
 use crate::time::{Span, Time};
 
 /// Only meaningful beside the network that it was found on.
@@ -71,7 +71,7 @@ impl Elsewhere {
     }
 
     pub fn keeps_tail(&self, leg: &Leg) -> bool {
-        leg.kind != LegKind::Ferry && self.has_aircraft(leg.tail)
+        !leg.kind.is_added() && self.has_aircraft(leg.tail)
     }
 
     pub fn keeps_time(&self, situation: &Situation, id: LegId) -> bool {
@@ -79,9 +79,13 @@ impl Elsewhere {
         self.keeps_tail(&network.legs[id]) || duties.iter().any(|duty| self.has_member(network.duties[*duty].crew))
     }
 
+    pub(super) fn limits(&self, airport: &str, time: Time) -> bool {
+        self.airports.iter().any(|(code, span)| code == airport && span.contains(time))
+    }
+
     /// If leaving at `departure` would move the leg into such an airport's period: the departure that clears it.
     pub fn bar(&self, network: &Network, leg: &Leg, departure: Time) -> Option<Time> {
-        if departure == leg.departure && leg.kind != LegKind::Ferry {
+        if departure == leg.departure && !leg.kind.is_added() {
             return None;
         }
         self.airports.iter().find_map(|(code, span)| {

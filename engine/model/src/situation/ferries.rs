@@ -1,10 +1,10 @@
-//! The empty flights that a plan may add. They join the case's legs as cancelled ones, so every rule judges a ferry
-//! as it judges any other leg.
+//! The flights that a plan may add: ferries, and restarts from an alternate. They join the case's legs as cancelled
+//! ones, so every rule judges them as it judges any other leg.
 
 use std::cmp::Reverse;
 
 use super::Situation;
-use crate::network::{AircraftId, AirportId, FERRY, Kept, Leg, LegId, LegKind, Network, Subject, numbered};
+use crate::network::{AircraftId, AirportId, FERRY, Kept, Leg, LegId, LegKind, Network, Ride, Subject, numbered};
 use crate::time::{DAY, HOUR, Minutes, Time};
 
 /// A leg that would wait this long may be better cancelled, which leaves an aircraft in the wrong place.
@@ -25,7 +25,21 @@ pub(super) fn candidates(situation: &Situation) -> Vec<Leg> {
     pairs.retain(|(origin, destination)| origin != destination);
     pairs.sort();
     pairs.dedup();
-    pairs.into_iter().map(|(origin, destination)| ferry(network, origin, destination, now)).collect()
+    let ferries = pairs.into_iter().map(|(origin, destination)| ferry(network, origin, destination, now));
+    ferries.chain(situation.returns_after_diversions().map(|(id, bus)| restart(situation, id, &bus))).collect()
+}
+
+/// A leg flown from where the bus takes its passengers.
+fn restart(situation: &Situation, id: LegId, bus: &Ride) -> Leg {
+    let (network, planned) = (&situation.network, &situation.network.legs[id]);
+    let route =
+        ferry(network, bus.destination, planned.destination, bus.arrival + situation.usual_connection(bus.destination));
+    let mut leg = Leg { flight: format!("{}D", planned.flight), kind: LegKind::Restart, tail: planned.tail, ..route };
+    leg.requires.extend(planned.requires.iter().filter(|it| !leg.requires.contains(it)).cloned().collect::<Vec<_>>());
+    while network.legs.iter().any(|other| (other.date, &other.flight) == (leg.date, &leg.flight)) {
+        leg.flight.push('D');
+    }
+    leg
 }
 
 /// From wherever a disturbed aircraft could be left, to the hangar that expects it.

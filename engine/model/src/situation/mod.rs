@@ -9,10 +9,12 @@ mod curfews;
 mod elsewhere;
 mod ferries;
 mod filing;
+mod given;
 mod heard;
 mod layovers;
 mod rates;
 mod region;
+mod rides;
 mod scope;
 mod tightening;
 mod traffic;
@@ -33,6 +35,7 @@ pub(crate) use self::constraints::{Ban, Constraint, as_locked, is_open};
 pub use self::curfews::nights;
 pub use self::elsewhere::Elsewhere;
 pub use self::ferries::ferry;
+pub use self::given::Given;
 use self::rates::Rates;
 pub use self::rates::Source;
 pub use self::region::Region;
@@ -73,6 +76,8 @@ pub struct Situation {
     /// From the what-if, as is the plan.
     pub constraints: Constraints,
     pub own_plan: Option<Plan>,
+    /// The flights and crews of the plan that this case had before its latest news.
+    pub previous: Option<Plan>,
     pub elsewhere: Elsewhere,
     /// Everything is judged, whether or not a plan touches it.
     audit: bool,
@@ -114,7 +119,7 @@ impl Index {
             carrier: Region::of(&network.airline.country, rules),
             sequence,
         };
-        for &leg in index.sequence.iter().filter(|leg| network.legs[**leg].kind != LegKind::Ferry) {
+        for &leg in index.sequence.iter().filter(|leg| !network.legs[**leg].kind.is_added()) {
             let rotation = &mut index.rotations[network.legs[leg].tail];
             index.previous[leg] = rotation.last().copied();
             rotation.push(leg);
@@ -201,6 +206,7 @@ impl Situation {
             horizon,
             constraints,
             own_plan,
+            previous: None,
             elsewhere: Elsewhere::default(),
             heeded: Heeded::default(),
             through_flights,
@@ -304,8 +310,10 @@ impl Situation {
     pub fn label(&self, id: LegId) -> String {
         let (network, leg) = (&self.network, &self.network.legs[id]);
         let route = || format!("{}-{}", network.code(leg.origin), network.code(leg.destination));
-        if leg.kind == LegKind::Ferry {
-            return format!("the {} ferry", route());
+        match leg.kind {
+            LegKind::Ferry => return format!("the {} ferry", route()),
+            LegKind::Restart => return format!("{} ({})", leg.flight, route()),
+            _ => {}
         }
         let through = self.through_flights.get_or_init(|| through_flights(network)).contains(&id).then(route);
         let today = leg.date == self.airport(leg.origin).zone.date(self.now);
@@ -345,7 +353,7 @@ impl Situation {
     #[inline]
     pub fn turn(&self, tail: AircraftId, before: Option<LegId>, next: LegId) -> Option<Minutes> {
         let (aircraft, leg) = (&self.network.aircraft[tail], &self.network.legs[next]);
-        let as_scheduled = leg.kind != LegKind::Ferry && leg.tail == tail && self.index.previous[next] == before;
+        let as_scheduled = !leg.kind.is_added() && leg.tail == tail && self.index.previous[next] == before;
         let is_replanned = before.is_some_and(|before| self.news.is_replanned(before, next));
         let Some(before) = before.map(|before| &self.network.legs[before]) else {
             return (as_scheduled || aircraft.airport == leg.origin).then_some(0);
@@ -360,10 +368,12 @@ impl Situation {
         }
     }
 
-    /// The time that crew need between two aircraft; no more than the roster gave them, if it paired the legs.
+    /// The time that crew need between two aircraft, and on the road if those are at two airports; no more than the roster gave them, if it paired the legs.
     #[inline]
     pub fn crew_connection(&self, before: LegId, next: LegId, rostered: bool) -> Minutes {
-        let usual = self.rules().operations.crew_connection.0;
+        let legs = &self.network.legs;
+        let road = self.network.quickest_link(legs[before].destination, legs[next].origin);
+        let usual = self.rules().operations.crew_connection.0 + road.map_or(0, |link| link.minutes);
         if rostered { usual.min(self.scheduled_gap(before, next)) } else { usual }
     }
 
@@ -371,8 +381,7 @@ impl Situation {
     #[inline]
     pub fn passenger_connection(&self, before: LegId, next: LegId, booked: bool) -> Minutes {
         let (inbound, onward) = (&self.network.legs[before], &self.network.legs[next]);
-        let usual =
-            self.airport(onward.origin).min_connection.unwrap_or(self.rules().operations.passenger_connection.0);
+        let usual = self.usual_connection(onward.origin);
         match booked {
             true if inbound.flight == onward.flight || onward.kind == LegKind::Continuation => 0,
             true => usual.min(self.scheduled_gap(before, next)),

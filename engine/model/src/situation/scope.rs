@@ -85,7 +85,7 @@ impl Scope {
 impl Situation {
     /// The legs that waiting does not fly as scheduled.
     pub fn disturbed(&self) -> impl Iterator<Item = LegId> {
-        let scheduled = numbered(&self.network.legs).filter(|(_, leg)| leg.kind != LegKind::Ferry);
+        let scheduled = numbered(&self.network.legs).filter(|(_, leg)| !leg.kind.is_added());
         scheduled.map(|(id, _)| id).filter(|id| self.is_disturbed(*id))
     }
 }
@@ -143,7 +143,7 @@ impl Troubles<'_> {
         };
         let closures = self.disruptions.iter().enumerate().filter(|(_, it)| period(it).is_some_and(meets));
         let crew = situation.index.rostered_on[id].iter().map(|duty| Thing::Member(network.duties[*duty].crew));
-        let aircraft = (!is_over && leg.kind != LegKind::Ferry).then_some(Thing::Aircraft(leg.tail));
+        let aircraft = (!is_over && !leg.kind.is_added()).then_some(Thing::Aircraft(leg.tail));
         let itself = stored.map(|_| Thing::Leg(id));
         closures.map(|(place, _)| Thing::Report(place)).chain(crew).chain(aircraft).chain(itself).collect()
     }

@@ -1,4 +1,5 @@
-//! What a person sets for one case: legs that no plan may touch in some way, and a plan of their own.
+//! What a person sets for one case: legs that no plan may touch in some way, changes that every plan must make,
+//! questions, and a plan of their own.
 
 mod constraints;
 
@@ -23,6 +24,12 @@ pub struct WhatIf {
     /// The legs that differ from the schedule.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub plan: Option<Vec<OwnLeg>>,
+    /// Changes that every option makes, with the rest completed around them.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub finish: Vec<OwnLeg>,
+    /// Tails and crew ids, of which the result says why its best option does not use them.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub why_not: Vec<String>,
 }
 
 impl WhatIf {

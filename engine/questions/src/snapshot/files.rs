@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use model::money::Money;
-use model::network::{AircraftId, Booking, Duty, LegId, Movements, Network};
+use model::network::{AircraftId, Booking, Duty, LegId, Movements, Network, OtherFlight};
 use model::time::Time;
 use text::personal::mask;
 
@@ -68,6 +68,21 @@ pub fn file_rows(table: &str, network: &Network) -> Vec<Row> {
             each(&network.capacities, |it| row![code(it.airport), it.from, it.to, it.departures, it.arrivals])
         }
         "alternates" => each(&network.alternates, |it| row![code(it.airport), code(it.alternate), it.types.join(" ")]),
+        "ground" => each(&network.ground_links, |it| {
+            row![code(it.ends[0]), code(it.ends[1]), it.mode, it.minutes, units(it.fare)]
+        }),
+        "other_flights" => each(&network.other_flights, |OtherFlight { ride, seats }| {
+            row![
+                ride.number,
+                code(ride.origin),
+                code(ride.destination),
+                ride.departure,
+                ride.arrival,
+                seats,
+                units(ride.fare),
+                ride.mode
+            ]
+        }),
         "slots" => each(&network.slots, |it| {
             let movement = if it.movement == Movements::Arrivals { "arrival" } else { "departure" };
             row![names(network, [it.leg]), movement, it.earliest, it.latest]

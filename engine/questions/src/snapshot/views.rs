@@ -90,7 +90,7 @@ impl Views {
     /// Those that an approved plan cancelled have no id.
     fn legs<'a>(&'a self, operation: &'a Operation) -> impl Iterator<Item = (&'a Leg, Option<LegId>, Flight)> {
         let network = &self.situation.network;
-        let real = numbered::<LegId, _>(&network.legs).filter(|(_, leg)| leg.kind != LegKind::Ferry);
+        let real = numbered::<LegId, _>(&network.legs).filter(|(_, leg)| !leg.kind.is_added());
         let gone =
             network.cancelled.iter().map(|leg| (leg, None, Flight { cancelled: true, ..Flight::scheduled(leg) }));
         real.map(|(id, leg)| (leg, Some(id), operation.flights[id])).chain(gone)

@@ -7,7 +7,7 @@ use model::network::{CrewId, Duty, DutyId, LegId, Subject, numbered};
 use model::operation::Operation;
 use model::time::Time;
 use rules::checklist::Checklist;
-use solver::Crewing;
+use solver::{Consents, Crewing};
 use text::words::list;
 
 use super::advice::{self, Advice, Constraint};
@@ -28,7 +28,7 @@ fn examine(operation: &Operation, out: &mut Verdicts) -> Opinion {
     in_breach.truncate(MOST_CURES);
     if !in_breach.is_empty() {
         // One cure follows another, so that no standby is promised twice.
-        let mut crewing = Crewing::new(operation.clone(), false);
+        let mut crewing = Crewing::new(operation.clone(), Consents::Nobody);
         for (member, findings) in in_breach {
             let cure = cure(&mut crewing, member).unwrap_or_else(|| "No crew change that was tried cures it".into());
             out.findings[findings]
@@ -75,7 +75,7 @@ fn cure(crewing: &mut Crewing, member: CrewId) -> Option<String> {
     let (situation, before) = (crewing.operation.situation, crewing.score(member));
     situation.index.roster(member).find_map(|duty| {
         (0..3).find_map(|choice| {
-            let mark = crewing.trail.len();
+            let mark = crewing.mark();
             let relief = crewing.relieve(duty, before, choice).filter(|_| crewing.score(member).faults == 0);
             let Some((taker, legs)) = relief else {
                 crewing.undo_to(mark);

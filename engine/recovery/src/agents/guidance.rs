@@ -1,7 +1,7 @@
 //! The agents' assessments, as the solver takes them.
 
 use model::cause::Cause;
-use model::finding::{Agent, Legality};
+use model::finding::{Agent, Finding, Legality};
 use model::network::Movements;
 use model::news::{HourlyLimit, Outage};
 use model::situation::{Heeded, Situation, Target};
@@ -13,7 +13,9 @@ use super::checkpoint::{Checkpoint, assessment_of};
 pub fn guidance(situation: &Situation, checkpoints: &[Checkpoint]) -> Guidance {
     let mut guidance = Guidance {
         is_second_round: checkpoints.iter().any(|done| done.attempt.phase == 2),
-        waiting_is_not_legal: waiting_is_not_legal(checkpoints),
+        waiting_is_not_legal: against_waiting(checkpoints).next().is_some(),
+        an_office_may_help: against_waiting(checkpoints)
+            .any(|it| it.rule == "curfew" || (it.consent_by.is_some() && !it.is_for_the_commander())),
         ..Guidance::default()
     };
     let mut in_order: Vec<&Checkpoint> = checkpoints.iter().collect();
@@ -29,9 +31,9 @@ pub fn guidance(situation: &Situation, checkpoints: &[Checkpoint]) -> Guidance {
     guidance
 }
 
-fn waiting_is_not_legal(checkpoints: &[Checkpoint]) -> bool {
+fn against_waiting(checkpoints: &[Checkpoint]) -> impl Iterator<Item = &Finding> {
     let reviews = Agent::ALL.into_iter().filter_map(|agent| assessment_of(checkpoints, agent, 1, 1)?.reviews.first());
-    reviews.flat_map(|review| &review.findings).any(|finding| finding.legality != Legality::Legal)
+    reviews.flat_map(|review| &review.findings).filter(|finding| finding.legality != Legality::Legal)
 }
 
 /// What the search is to keep to. Legs that fly as scheduled are spared, as they are from a curfew.

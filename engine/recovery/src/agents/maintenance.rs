@@ -40,17 +40,23 @@ fn advise(operation: &Operation, review: &Review) -> Advice {
             let text = format!("{} is out of service until {}", aircraft.tail, situation.when(outage.span.until));
             reported.push(Constraint { text, binds: vec![Bind::Grounded { tail, outage, standing: false }] });
         }
-        let mut ground = |from: Time, until: Time, why: String| {
+        let mut ground = |from: Time, until: Time, is_slot: bool, why: String| {
             if from < until && until > situation.now && from <= situation.horizon {
                 let outage = Outage { span: Span::new(from, until), cause: Cause::Technical, delaying: None };
                 let text = format!("{} does not fly from {}: {why}", aircraft.tail, situation.when(from));
-                standing.push(Constraint { text, binds: vec![Bind::Grounded { tail, outage, standing: true }] });
+                let bind = if is_slot {
+                    Bind::Hangar { tail, outage }
+                } else {
+                    Bind::Grounded { tail, outage, standing: true }
+                };
+                standing.push(Constraint { text, binds: vec![bind] });
             }
         };
         for slot in having(&network.hangar_slots, |slot| slot.tail, tail) {
             ground(
                 slot.span.from,
                 slot.span.until,
+                true,
                 format!("maintenance at {} until {}", network.code(slot.airport), situation.when(slot.span.until)),
             );
         }
@@ -59,12 +65,14 @@ fn advise(operation: &Operation, review: &Review) -> Advice {
                 ground(
                     expires,
                     deferrals::repaired(situation, defect),
+                    false,
                     format!("the deferral of {} runs out", defect.item),
                 );
             }
         }
         if let Some(due) = aircraft.check_due.value() {
-            ground(due, deferrals::checked(situation, tail), "its check is due".into());
+            let checked = deferrals::check_slot(situation, tail).map_or(Time::NEVER, |slot| slot.span.until);
+            ground(due, checked, false, "its check is due".into());
         }
     }
     let recommendation = advice::on_breaches(review, "change the aircraft's flying").unwrap_or_else(|| {

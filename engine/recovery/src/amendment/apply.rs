@@ -3,9 +3,10 @@
 use std::sync::Arc;
 
 use model::network::message_log::{Fact, MessageLog, Record};
-use model::network::{Booking, Duty, DutyId, DutyKind, Leg, LegId, LegKind, Network, Shipment, numbered};
+use model::network::{Booking, Duty, DutyId, DutyKind, HangarSlot, Leg, LegId, LegKind, Network, Shipment, numbered};
 use model::news::Advice;
 use model::operation::Operation;
+use rules::maintenance::hangar_slot;
 use rules::roster::{Roster, period};
 
 pub(super) fn apply(operation: &Operation) -> Network {
@@ -17,7 +18,7 @@ pub(super) fn apply(operation: &Operation) -> Network {
     for (id, leg) in numbered::<LegId, _>(&before.legs) {
         match (operation.flies(id), leg.kind) {
             (true, _) => legs.push((id, flown(operation, id))),
-            (false, LegKind::Ferry) => {}
+            (false, LegKind::Ferry | LegKind::Restart) => {}
             (false, _) => network.cancelled.push(leg.clone()),
         }
     }
@@ -39,6 +40,7 @@ pub(super) fn apply(operation: &Operation) -> Network {
     let rebooked = numbered(&before.bookings).map(|(id, booking)| Booking {
         legs: route(operation.route(id)),
         recovery: recoveries.remove(&id).or_else(|| booking.recovery.clone()),
+        ride: operation.ride(id).cloned().map(Box::new),
         ..booking.clone()
     });
     let (mut travelling, stranded): (Vec<_>, Vec<_>) = rebooked.partition(|booking| !booking.legs.is_empty());
@@ -55,6 +57,13 @@ pub(super) fn apply(operation: &Operation) -> Network {
     network.shipments = reloaded.filter(|shipment| !shipment.legs.is_empty()).collect();
     network.slots.retain_mut(|slot| moved[slot.leg].map(|leg| slot.leg = leg).is_some());
     network.slots.sort();
+    for (slot, span) in hangar_slot::moved(operation) {
+        network.hangar_slots.retain(|other| other != slot);
+        network.hangar_slots.extend(span.map(|span| HangarSlot { span, ..slot.clone() }));
+    }
+    network.hangar_slots.sort();
+    let riders = rules::regulatory::riders(operation);
+    network.other_flights.iter_mut().for_each(|other| other.seats -= riders.get(&other.ride).unwrap_or(&0));
     network
 }
 
@@ -78,7 +87,7 @@ fn flown(operation: &Operation, id: LegId) -> Leg {
             .iter()
             .any(|other| (&*other.flight, other.date, other.origin) == (flight, leg.date, leg.origin))
     };
-    while leg.kind == LegKind::Ferry && is_taken(&flown.flight) {
+    while leg.kind.is_added() && is_taken(&flown.flight) {
         flown.flight.push('2');
     }
     flown
@@ -87,12 +96,15 @@ fn flown(operation: &Operation, id: LegId) -> Leg {
 /// The duty as the rules saw it under the plan, so that later cases count the same hours. `None` if it falls away.
 fn worked(operation: &Operation, id: DutyId) -> Option<Duty> {
     let duty = &operation.situation.network.duties[id];
-    if !operation.touches_duty(id) {
+    if !operation.touches_duty(id) && period(operation, id).is_none_or(|period| period.rides.is_empty()) {
         return (!duty.after_layover).then(|| duty.clone());
     }
     let period = period(operation, id).filter(|period| period.open || period.release > period.start)?;
     let sectors: Vec<_> = operation.sectors(id).collect();
-    let is_delayed = duty.kind == DutyKind::Flight && !duty.after_layover && period.report != duty.report;
+    // The roster will not show a ride to the first leg, so the report that allows for it must stay.
+    let rides_out = sectors.first().is_some_and(|first| operation.leg(first.leg).origin != period.from);
+    let is_delayed =
+        duty.kind == DutyKind::Flight && !duty.after_layover && (period.report != duty.report || rides_out);
     Some(Duty {
         // A flight duty with no legs would count as flying from end to end.
         kind: if duty.kind == DutyKind::Flight && sectors.is_empty() { DutyKind::Ground } else { duty.kind },

@@ -111,8 +111,9 @@ impl Proposal<'_> {
             let vetoes = now.findings.iter().filter(|finding| !finding.legality.may_be_offered());
             return Err(list(vetoes.map(|finding| finding.line()), MOST_NAMED));
         }
-        if let Some(consent) = now.consents.iter().find(|consent| !self.option.consents.contains(consent)) {
-            return Err(format!("it now needs the consent of {consent}"));
+        let mut asked = now.findings.iter().filter_map(|finding| Some((finding.consent_by.as_ref()?, finding)));
+        if let Some((whose, finding)) = asked.find(|(whose, _)| !self.option.consents.contains(whose)) {
+            return Err(format!("it now needs the consent of {whose}: {}", finding.line()));
         }
         let seen = by_the_rules(self.situation, self.plan).remarks;
         let unseen = now.remarks.iter().find(|remark| !seen.contains(remark));

@@ -3,6 +3,7 @@
 use model::disruption::Disruption;
 use model::event::from_json;
 use model::finding::{Agent, Finding};
+use model::money::Money;
 use model::network::Subject;
 use model::situation::{Situation, Tightening, Versions};
 use model::time::Time;
@@ -13,7 +14,9 @@ use text::parsing::json_of;
 use text::problem::Problems;
 use text::words::list;
 
+use super::ask_first::AskFirst;
 use super::option::PlanView;
+use super::why_not::WhyNot;
 use crate::agents::checkpoint::{AgentStatus, Attempt, Checkpoint, assessment_of};
 use crate::agents::{Assessment, Stance, tightenings};
 use crate::handoff::contents::plan_name;
@@ -32,6 +35,9 @@ pub struct Decision {
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub notice: Option<String>,
     pub status: Status,
+    /// Set when an office's consent would save much.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub ask_first: Option<AskFirst>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub reason: Option<String>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
@@ -63,6 +69,12 @@ pub struct Decision {
     /// The plan that a person entered, legal or not.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub own_plan: Option<PlanView>,
+    /// One for each of the what-if's `why_not`.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub why_not: Vec<WhyNot>,
+    /// No plan can cost less, whatever it does.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub lower_bound: Option<Bound>,
     pub conflicts: Vec<Conflict>,
     /// Breaches and holes away from the disruption.
     pub warnings: Vec<Finding>,
@@ -94,6 +106,13 @@ pub struct Conflict {
     pub between: Vec<Agent>,
     pub over: String,
     pub settled: String,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize, schemars::JsonSchema)]
+pub struct Bound {
+    pub total: Money,
+    /// How much more the first option costs, and so the most by which any plan could beat it.
+    pub gap: Money,
 }
 
 impl AgentView {
@@ -179,6 +198,9 @@ impl Decision {
             options,
             what_if: Vec::new(),
             own_plan: None,
+            ask_first: None,
+            why_not: Vec::new(),
+            lower_bound: None,
             conflicts,
             warnings,
             versions,
@@ -231,6 +253,7 @@ impl Decision {
             let reviews = [first].into_iter().chain(later.filter(better_read)).filter_map(|said| said.reviews.first());
             reviews.max_by_key(|review| review.legality)
         });
+        let waiting = solver::baseline(situation);
         Self {
             notice: (2 * impaired >= Agent::ALL.len())
                 .then(|| format!("{impaired} of the 7 agents failed or were degraded: this result is incomplete.")),
@@ -243,7 +266,7 @@ impl Decision {
             estimates: situation.network.airline.estimated.iter().cloned().chain(unbooked).collect(),
             baseline: Some(PlanView {
                 id: "baseline".into(),
-                ..PlanView::new(situation, &solver::baseline(situation), reviews)
+                ..PlanView::new(situation, &waiting, reviews).explained(situation, &waiting)
             }),
             warnings: first.into_iter().flatten().flat_map(|assessment| assessment.warnings.clone()).collect(),
             what_if: situation.constraints.describe(situation),

@@ -1,5 +1,6 @@
 //! From the agents' verdicts to ranked options. Safety is a veto, never a weight, and no plan is invented here.
 
+mod ask_first;
 mod briefing;
 mod conflicts;
 mod decision;
@@ -7,16 +8,21 @@ mod option;
 pub(crate) mod particulars;
 mod ranking;
 mod what_if;
+mod why_not;
 
 use model::finding::Agent;
+use model::money::Money;
 use model::plan::Plan;
 use model::situation::Situation;
+use solver::search::in_parallel;
 
+pub use self::ask_first::AskFirst;
 pub use self::briefing::{Brief, Briefing};
-pub use self::decision::{AgentView, Decision, Status};
+pub use self::decision::{AgentView, Bound, Decision, Status};
 pub(crate) use self::option::JourneyView;
 pub use self::option::{LegView, PlanView};
-pub(crate) use self::particulars::{CallView, Particulars, Ticket, Timetable};
+pub use self::particulars::RideView;
+pub(crate) use self::particulars::{CallView, CrewRide, Particulars, Ticket, Timetable};
 use self::ranking::{rank, reason};
 use crate::agents::checkpoint::{Checkpoint, assessment_of, missing_verdict};
 
@@ -83,7 +89,12 @@ pub fn arbitrate_in_order(
         views[ranked[0]].reason.insert_str(0, "Put first by the arbitrator's model. ");
     }
     decision.conflicts = conflicts::settle(checkpoints, second, &views, &views[ranked[0]]);
-    decision.options = ranked.into_iter().map(|index| views[index].clone()).collect();
+    decision.options = in_parallel(ranked, |index| views[index].clone().explained(situation, &plans[index]));
+    let best = &decision.options[0];
+    decision.ask_first = AskFirst::of(situation, &decision.options);
+    decision.why_not = why_not::answers(situation, &views, best);
+    let total = Some(rules::cost::least_cost(situation)).filter(|total| *total > Money::ZERO);
+    decision.lower_bound = total.map(|total| Bound { total, gap: best.cost.total - total });
     what_if::compare_own(&mut decision);
     decision.name_plans(checkpoints, round);
     Ranking::Decided(Box::new(decision))

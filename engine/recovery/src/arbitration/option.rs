@@ -1,17 +1,18 @@
 //! One plan, written out with names in place of positions.
 
-use changes::{Action, actions_for, deadline};
+use changes::{Action, actions_for, deadline, explained_actions_for};
 use model::finding::{Agent, Finding, Legality};
 use model::network::{LegId, Subject};
 use model::operation::Operation;
 use model::plan::{Aim, Plan};
 use model::situation::Situation;
 use model::time::{Minutes, Time};
+use model::what_if::OwnLeg;
 use rules::cost::{self, Cost};
 use rules::impact::Impact;
 use serde::{Deserialize, Serialize};
 
-use super::particulars::Particulars;
+use super::particulars::{Particulars, RideView};
 use crate::agents::Review;
 use crate::forecast::Forecast;
 use crate::notes::{self, Note};
@@ -67,12 +68,25 @@ pub struct LegView {
     pub positioning: Vec<String>,
 }
 
+impl From<LegView> for OwnLeg {
+    fn from(LegView { leg, tail, cancelled, departure, crew, positioning, .. }: LegView) -> Self {
+        let (kind, origin, destination, arrival, delay_minutes) = Default::default();
+        // A network with no rosters lists nobody.
+        let (crew, positioning) = (!crew.is_empty()).then_some((crew, positioning)).unzip();
+        let (tail, departure) = (Some(tail), Some(departure));
+        Self { leg, kind, origin, destination, tail, cancelled, departure, arrival, delay_minutes, crew, positioning }
+    }
+}
+
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, schemars::JsonSchema)]
 pub struct JourneyView {
     pub booking_id: String,
     pub passengers: i32,
     pub legs: Vec<String>,
     pub stranded: bool,
+    /// The part of the way that is not on the airline's own flights.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub ride: Option<RideView>,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, schemars::JsonSchema)]
@@ -87,6 +101,15 @@ pub struct Remark {
 impl PlanView {
     pub(super) fn may_be_offered(&self) -> bool {
         self.legality.may_be_offered() && self.breaks_what_if.is_empty()
+    }
+
+    pub(super) fn needs_the_commander(&self) -> bool {
+        self.findings.iter().any(Finding::is_for_the_commander)
+    }
+
+    /// With a reason for each action.
+    pub fn explained(self, situation: &Situation, plan: &Plan) -> Self {
+        Self { actions: explained_actions_for(&Operation::new(situation, plan), &self.findings), ..self }
     }
 
     /// `reviews` holds each agent's, in the order of [`Agent::ALL`]. A missing safety review makes the plan unknown.
@@ -130,6 +153,7 @@ impl PlanView {
                         passengers: booking.passengers,
                         legs,
                         stranded: journey.stranded,
+                        ride: journey.ride.as_ref().map(|ride| RideView::of(&situation.network, ride)),
                     }
                 })
                 .collect(),

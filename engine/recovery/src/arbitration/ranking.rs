@@ -5,6 +5,7 @@ use model::money::Money;
 use model::plan::Aim;
 use text::words::{count, list};
 
+use super::ask_first;
 use super::option::PlanView;
 
 /// One more is shown if it is cheaper than all of these but needs someone's consent.
@@ -18,7 +19,7 @@ const MARGIN: i32 = 2;
 const MARGIN_WITHOUT_SPARE: i32 = 20;
 
 /// Every respect in which one plan can be better than another. Less is better in each.
-fn respects(view: &PlanView) -> [i64; 7] {
+fn respects(view: &PlanView) -> [i64; 8] {
     let impact = view.impact;
     let aircraft = impact.swapped_legs + impact.ferries;
     [
@@ -29,6 +30,7 @@ fn respects(view: &PlanView) -> [i64; 7] {
         impact.changed_duties.into(),
         impact.cancelled_legs.into(),
         impact.spares_used.into(),
+        view.needs_the_commander().into(),
     ]
 }
 
@@ -37,7 +39,7 @@ pub(super) fn rank(views: &[PlanView], cancellation_fee: Money) -> Vec<usize> {
     let mut allowed: Vec<usize> = (0..views.len()).filter(|index| views[*index].may_be_offered()).collect();
     allowed.sort_by_key(|index| respects(&views[*index]));
     let mut ranked: Vec<usize> = Vec::new();
-    for index in allowed {
+    for &index in &allowed {
         let view = &views[index];
         let beats = |other: &usize| {
             respects(view).into_iter().zip(respects(&views[*other])).any(|(own, other)| own * 20 < other * 19)
@@ -54,6 +56,15 @@ pub(super) fn rank(views: &[PlanView], cancellation_fee: Money) -> Vec<usize> {
         if ranked.iter().all(beats) && !poor && (ranked.len() < MOST_OPTIONS || bargain) {
             ranked.push(index);
         }
+    }
+    // A commander's discretion must not crowd out the plan that an office could allow.
+    let best = ranked.first().map(|best| &views[*best]);
+    let is_worth_it =
+        |index: &usize| best.is_some_and(|best| ask_first::is_worth_a_call(&views[*index], best, cancellation_fee));
+    if let Some(asked) = allowed.into_iter().find(is_worth_it).filter(|asked| !ranked.contains(asked)) {
+        ranked.truncate(MOST_OPTIONS);
+        ranked.push(asked);
+        ranked.sort_by_key(|index| respects(&views[*index]));
     }
     ranked
 }

@@ -18,7 +18,7 @@ pub(super) fn own_view(situation: &Situation, checkpoints: &[Checkpoint]) -> Opt
     let reviews = Agent::ALL.map(|agent| {
         (1..=LAST_ROUND).rev().find_map(|round| assessment_of(checkpoints, agent, 2, round))?.reviews.last()
     });
-    let view = PlanView::new(situation, &plan, reviews);
+    let view = PlanView::new(situation, &plan, reviews).explained(situation, &plan);
     let reason = match view.may_be_offered() {
         true => "It passes the agents' checks.".to_owned(),
         false if view.legality.may_be_offered() => "It is not offered, because it breaks the what-if.".to_owned(),
@@ -63,6 +63,6 @@ pub(super) fn no_plan(situation: &Situation, mut views: Vec<PlanView>) -> String
             list(situation.constraints.describe(situation), MOST_NAMED)
         ),
     };
-    views.retain(|view| view.aim != Aim::Own && view.breaks_what_if.is_empty());
+    views.retain(|view| !matches!(view.aim, Aim::Own | Aim::WhyNot) && view.breaks_what_if.is_empty());
     collision(&views) + &constraints
 }

@@ -34,10 +34,13 @@ pub(super) fn write(disruptions: &[Disruption], legs: &[(&LegView, &Timetable)])
         let equipment = equipment::line(if leg.leg.starts_with(FERRY) { 'P' } else { 'J' }, &leg.tail, was);
         let aircraft = || format!("SI AIRCRAFT {}", registration(&leg.tail));
         match leg.kind.parse()? {
-            LegKind::Ferry => parts.push(match equipment {
-                Some(equipment) => format!("NEW POSI\n{flight}\n{equipment}\n{}", timing(leg)),
-                None => format!("NEW POSI\n{flight}\n{}\n{}", timing(leg), aircraft()),
-            }),
+            kind @ (LegKind::Ferry | LegKind::Restart) => {
+                let reason = if kind == LegKind::Ferry { "POSI" } else { "OPER" };
+                parts.push(match equipment {
+                    Some(equipment) => format!("NEW {reason}\n{flight}\n{equipment}\n{}", timing(leg)),
+                    None => format!("NEW {reason}\n{flight}\n{}\n{}", timing(leg), aircraft()),
+                })
+            }
             LegKind::Diverted => {
                 let goes_on = |(next, its): &&(&LegView, &Timetable)| {
                     next.kind == LegKind::Continuation.word()

@@ -6,7 +6,7 @@ use model::network::LegKind;
 use model::time::Time;
 
 use super::cells;
-use crate::arbitration::{CallView, LegView, Particulars, Timetable};
+use crate::arbitration::{CallView, CrewRide, LegView, Particulars, Timetable};
 
 #[derive(Default)]
 struct Notice<'a> {
@@ -44,6 +44,13 @@ pub(super) fn write(more: &Particulars, legs: &[(&LegView, &Timetable)]) -> Stri
         let until = hotel.until.map_or_else(|| "crew control calls".to_owned(), when);
         notice.hotels.push(place);
         notice.sentences.push((hotel.from, format!("Rest in a hotel at {place} from {from} until {until}.")));
+    }
+    for CrewRide { crew_id, ride } in &more.rides {
+        notices
+            .entry(crew_id)
+            .or_default()
+            .sentences
+            .push((ride.departure, format!("Travel by {} (positioning).", ride.describe())));
     }
     for seat in &more.seats {
         let (notice, flight) = (notices.entry(&seat.crew_id).or_default(), &seat.flight);

@@ -1,7 +1,7 @@
 //! The bookings that a plan moves to other flights, and those for which it has no seats.
 
 use super::cells;
-use crate::arbitration::{JourneyView, Ticket};
+use crate::arbitration::{JourneyView, RideView, Ticket};
 
 pub(super) fn write<'a>(journeys: impl Iterator<Item = (&'a JourneyView, &'a Ticket)>) -> String {
     let text = |value: Option<String>| value.unwrap_or_default();
@@ -15,8 +15,10 @@ pub(super) fn write<'a>(journeys: impl Iterator<Item = (&'a JourneyView, &'a Tic
             ticket.due.to_string(),
             text(ticket.arrival.map(|arrival| arrival.to_string())),
             text(ticket.arrival.map(|arrival| (arrival - ticket.due).max(0).to_string())),
+            text(journey.ride.as_ref().map(RideView::describe)),
         ]
     };
-    let header = ["booking_id", "passengers", "status", "booked_legs", "new_legs", "due", "arrival", "late_minutes"];
+    let header =
+        ["booking_id", "passengers", "status", "booked_legs", "new_legs", "due", "arrival", "late_minutes", "ride"];
     cells::table(header, journeys.map(row))
 }

@@ -1,7 +1,7 @@
 //! What there is to hand over. Every list is cut, so its size does not grow with the network.
 
 use model::finding::{Agent, Finding};
-use model::network::{LegId, LegKind, numbered};
+use model::network::{LegId, numbered};
 use model::plan::{Flight, Plan};
 use model::situation::Situation;
 use serde_json::{Map, Value, json};
@@ -138,11 +138,11 @@ fn changes(situation: &Situation, plan: &Plan) -> String {
     let mut counts = [("legs late", 0), ("cancelled", 0), ("swapped", 0), ("ferries", 0), ("duties changed", 0)];
     for &(id, flight) in &plan.flights {
         let leg = &situation.network.legs[id];
-        let flown = !flight.cancelled && leg.kind != LegKind::Ferry;
+        let flown = !flight.cancelled && !leg.kind.is_added();
         counts[0].1 += usize::from(flown && flight.departure > leg.departure);
         counts[1].1 += usize::from(flight.cancelled);
         counts[2].1 += usize::from(flown && flight.tail != leg.tail);
-        counts[3].1 += usize::from(leg.kind == LegKind::Ferry);
+        counts[3].1 += usize::from(leg.kind.is_added());
     }
     counts[4].1 = plan.work.len();
     let counts = counts.into_iter().filter(|(_, count)| *count > 0).map(|(what, count)| format!(", {count} {what}"));

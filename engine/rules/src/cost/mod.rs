@@ -1,5 +1,6 @@
 //! What a plan costs, from the bottom up. The finance agent and the solver charge by the same functions.
 
+mod bound;
 pub mod freight;
 pub mod operating;
 pub mod passengers;
@@ -14,10 +15,11 @@ use model::time::Time;
 use serde::{Deserialize, Serialize};
 use text::keywords;
 
+pub use self::bound::least_cost;
 pub use self::freight::Delivery;
 pub use self::operating::FleetAtEnd;
 pub use self::passengers::{Break, Downgrade, connection, first_break};
-use crate::roster::{self, Roster};
+use crate::roster::{Expenses, Roster};
 
 keywords!(pub Item {
     AircraftDelay = "aircraft_delay", Changes = "changes", Swaps = "swaps", Cancellations = "cancellations",
@@ -93,11 +95,11 @@ pub fn price(operation: &Operation) -> Cost {
         .for_each(|tail| fleet.place(tail, operation.position(tail, Time::NEVER)));
     bill[Item::OutOfPosition] = situation.prices().amounts.out_of_position * fleet.missing;
     for member in (0..network.crew.len()).map(CrewId::from).filter(|member| operation.touches_member(*member)) {
-        let (_, left_away) = roster::whereabouts(&Roster::new(operation, member), member);
-        operating::charge_member(operation, member, left_away, &mut bill);
+        operating::charge_member(operation, member, Expenses::of(&Roster::new(operation, member), member), &mut bill);
     }
     for (booking, claim, terms) in passengers::claims(operation) {
         passengers::charge(situation, &network.bookings[booking], &terms, &claim, &mut bill);
+        passengers::charge_ride(&network.bookings[booking], operation.ride(booking), &mut bill);
     }
     bill[Item::Refunds] += passengers::downgrades(operation).iter().map(|downgrade| downgrade.refund).sum();
     for shipment in (0..network.shipments.len()).map(ShipmentId::from) {

@@ -7,6 +7,7 @@ use model::plan::Flight;
 use model::situation::Situation;
 
 use super::{Bill, Item, passengers};
+use crate::roster::Expenses;
 
 pub fn charge_flight(situation: &Situation, id: LegId, flight: Flight, bill: &mut Bill) {
     let (network, prices) = (&situation.network, &situation.prices().amounts);
@@ -20,7 +21,7 @@ pub fn charge_flight(situation: &Situation, id: LegId, flight: Flight, bill: &mu
     if flight != Flight::scheduled(leg) {
         bill[Item::Changes] += prices.change;
     }
-    if leg.kind == LegKind::Ferry {
+    if leg.kind.is_added() {
         bill[Item::Ferries] += (prices.ferry + prices.ferry_minute * leg.block()) * i32::from(!flight.cancelled);
         return;
     }
@@ -40,7 +41,7 @@ pub fn charge_flight(situation: &Situation, id: LegId, flight: Flight, bill: &mu
     }
 }
 
-pub fn charge_member(operation: &Operation, member: CrewId, left_away: bool, bill: &mut Bill) {
+pub fn charge_member(operation: &Operation, member: CrewId, expenses: Expenses, bill: &mut Bill) {
     let (situation, prices) = (operation.situation, &operation.situation.prices().amounts);
     for id in situation.index.roster(member) {
         let (duty, work) = (&situation.network.duties[id], &operation.work[id]);
@@ -52,9 +53,9 @@ pub fn charge_member(operation: &Operation, member: CrewId, left_away: bool, bil
         bill[Item::Changes] += prices.change;
         bill[Item::Crew] += prices.crew_positioning * travelled as i32;
         bill[Item::Crew] += prices.standby_call * i32::from(duty.kind.is_standby() && duty.sectors.is_empty());
-        bill[Item::Crew] += prices.hotel * i32::from(duty.after_layover);
     }
-    bill[Item::Crew] += prices.crew_away * i32::from(left_away);
+    bill[Item::Crew] +=
+        prices.crew_away * i32::from(expenses.is_left_away) + prices.hotel * expenses.nights + expenses.fares;
 }
 
 /// Where the aircraft stand when the schedule ends. One of the same type is as good as another.

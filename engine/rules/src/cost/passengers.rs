@@ -5,11 +5,11 @@ use std::collections::BTreeMap;
 use model::cause::Cause;
 use model::money::Money;
 use model::network::journey::{Claim, Mishap};
-use model::network::{AircraftId, Booking, BookingId, Cabin, LegId, LegKind, numbered};
+use model::network::{AircraftId, Booking, BookingId, Cabin, LegId, LegKind, Ride, numbered};
 use model::operation::Operation;
 use model::plan::Flight;
 use model::situation::Situation;
-use model::time::{DAY, HOUR, Minutes};
+use model::time::{DAY, HOUR, Minutes, Time};
 
 use super::{Bill, Item};
 use crate::rights::ApplicableLaw;
@@ -48,24 +48,41 @@ pub fn first_break(situation: &Situation, flights: &[Flight], booking: &Booking,
     })
 }
 
-/// A journey's claim when it ends on `last`, or nowhere. `None` if it goes as booked and on time.
+/// When a route ends, if its ride, which is taken before or after its legs, can be caught.
+pub fn arrival(situation: &Situation, flights: &[Flight], legs: &[LegId], ride: Option<&Ride>) -> Option<Time> {
+    let (network, landed) = (&situation.network, legs.last().map(|leg| flights[leg.index()].arrival));
+    let Some(ride) = ride else { return landed };
+    let inbound = legs.iter().rfind(|leg| network.legs[**leg].destination == ride.origin);
+    let onward = legs.iter().find(|leg| network.legs[**leg].origin == ride.destination);
+    let is_caught = inbound
+        .is_none_or(|leg| flights[leg.index()].arrival + situation.usual_connection(ride.origin) <= ride.departure)
+        && onward.is_none_or(|leg| {
+            ride.arrival + situation.usual_connection(ride.destination) <= flights[leg.index()].departure
+        });
+    is_caught.then(|| landed.map_or(ride.arrival, |landed| landed.max(ride.arrival)))
+}
+
+/// A journey's claim when it ends at `arrival`, or never. `None` if it goes as booked and on time.
 pub fn claim(
     situation: &Situation,
     flights: &[Flight],
     booking: &Booking,
-    last: Option<LegId>,
+    arrival: Option<Time>,
     as_booked: bool,
 ) -> Option<Claim> {
     let booked_last = *booking.legs.last()?;
     let lateness = |leg: LegId| (flights[leg.index()].arrival - booking.due).max(0);
-    let late = last.map(lateness);
-    if as_booked && late == Some(0) {
+    let late = arrival.map(|arrival| (arrival - booking.due).max(0));
+    if as_booked && (late == Some(0) || booking.ride.as_ref().is_some_and(|ride| Some(ride.arrival) == arrival)) {
         return None;
     }
     let broken = if as_booked { None } else { first_break(situation, flights, booking, &booking.legs) };
     let (mishap, culprit) = match broken {
         Some(Break::Cancelled(leg)) => (Mishap::Cancelled(situation.network.legs[leg].departure - situation.now), leg),
         Some(Break::Missed { inbound, .. }) => (Mishap::MissedConnection, inbound),
+        None if self::arrival(situation, flights, &booking.legs, booking.ride.as_deref()).is_none() => {
+            (Mishap::MissedConnection, booked_last)
+        }
         None if late.is_some_and(|late| late <= lateness(booked_last)) => (Mishap::Delayed, booked_last),
         None => (Mishap::Bumped, booked_last),
     };
@@ -96,24 +113,28 @@ pub fn claim(
 
 /// Each disturbed journey, worked out from its route alone. A route that cannot be travelled strands its passengers.
 pub fn claims<'a>(operation: &'a Operation) -> impl Iterator<Item = (BookingId, Claim, ApplicableLaw<'a>)> {
-    let (situation, flights) = (operation.situation, &operation.flights);
+    let situation = operation.situation;
     let mut disturbed: Vec<bool> = operation.journeys.iter().map(Option::is_some).collect();
     let moved = operation.legs().filter(|leg| operation.is_moved(*leg));
     moved.flat_map(|leg| &situation.index.bookings_on[leg]).for_each(|id| disturbed[*id] = true);
     let bookings = numbered::<BookingId, _>(&situation.network.bookings).filter(move |(id, _)| disturbed[*id]);
-    bookings.filter_map(move |(id, booking)| {
-        let (journey, route) = (operation.journeys[id].as_ref(), operation.route(id));
-        let arrives = !journey.is_some_and(|journey| journey.stranded)
-            && first_break(situation, flights, booking, route).is_none();
-        let claim = claim(
-            situation,
-            flights,
-            booking,
-            route.last().copied().filter(|_| arrives),
-            arrives && journey.is_none(),
-        )?;
-        Some((id, claim, ApplicableLaw::of(situation, booking)))
-    })
+    bookings
+        .filter_map(move |(id, booking)| Some((id, claim_of(operation, id)?, ApplicableLaw::of(situation, booking))))
+}
+
+pub fn claim_of(operation: &Operation, id: BookingId) -> Option<Claim> {
+    let (situation, flights, booking) =
+        (operation.situation, &operation.flights, &operation.situation.network.bookings[id]);
+    let (journey, route) = (operation.journeys[id].as_ref(), operation.route(id));
+    let arrives = !journey.is_some_and(|it| it.stranded) && first_break(situation, flights, booking, route).is_none();
+    let arrival = arrival(situation, flights, route, operation.ride(id)).filter(|_| arrives);
+    claim(situation, flights, booking, arrival, arrival.is_some() && journey.is_none())
+}
+
+/// One that an earlier plan booked has been paid for.
+pub fn charge_ride(booking: &Booking, ride: Option<&Ride>, bill: &mut Bill) {
+    let new = ride.filter(|ride| booking.ride.as_deref() != Some(*ride));
+    bill[Item::Rebooking] += new.map_or(Money::ZERO, |ride| ride.fare * booking.passengers);
 }
 
 /// Stranding counts as this long a delay, and no delay counts as longer.
@@ -154,7 +175,7 @@ pub fn charge(situation: &Situation, booking: &Booking, terms: &ApplicableLaw, c
 }
 
 /// With no bookings, a leg is taken to carry a usual load, none of whom can be moved to another flight.
-pub(super) fn estimate(situation: &Situation, id: LegId, flight: Flight) -> Money {
+pub fn estimate(situation: &Situation, id: LegId, flight: Flight) -> Money {
     let (leg, prices) = (&situation.network.legs[id], situation.prices());
     let load = |tail: AircraftId| {
         (f64::from(situation.network.aircraft[tail].seats.unwrap_or(0)) * prices.factors.unknown_load) as i32
@@ -179,6 +200,7 @@ pub(super) fn estimate(situation: &Situation, id: LegId, flight: Flight) -> Mone
                 assistance: 0,
                 frequent_flyer: false,
                 recovery: None,
+                ride: None,
             };
             let claim = Claim {
                 mishap,

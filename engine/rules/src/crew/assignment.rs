@@ -34,7 +34,8 @@ fn judge(&Rostered { roster, index, place, .. }: &Rostered, out: &mut Verdicts) 
         let (leg, flight) = (operation.leg(id), operation.flights[id]);
         let rostered = before.is_some_and(|before| rostered_together(duty, before, id));
         let here = before.map_or(place, |before| operation.leg(before).destination);
-        out.require(here == leg.origin || rostered, || {
+        let ride = period.rides.iter().find(|ride| (ride.origin, ride.destination) == (here, leg.origin));
+        out.require(here == leg.origin || rostered || ride.is_some(), || {
             finding(
                 "crew position",
                 id,
@@ -42,9 +43,14 @@ fn judge(&Rostered { roster, index, place, .. }: &Rostered, out: &mut Verdicts) 
             )
         });
         let ready = match before {
-            None => period.report + briefing(situation, duty),
-            Some(before) if operation.flights[before].tail == flight.tail => operation.flights[before].arrival,
-            Some(before) => operation.flights[before].arrival + situation.crew_connection(before, id, rostered),
+            None => ride.map_or(period.report, |ride| ride.arrival) + briefing(situation, duty),
+            Some(before) if operation.flights[before].tail == flight.tail && ride.is_none() => {
+                operation.flights[before].arrival
+            }
+            Some(before) => {
+                let sets_out = ride.map_or(operation.flights[before].arrival, |ride| ride.departure);
+                sets_out + situation.crew_connection(before, id, rostered)
+            }
         };
         out.not_short(flight.departure - ready, || {
             finding(
@@ -92,7 +98,7 @@ fn needed_from(situation: &Situation, period: &Period, departure: Time) -> Time 
     let duty = period.duty;
     match called_at(situation, period) {
         Some(called) => called.min(period.start),
-        None if duty.after_layover || may_move_report(situation, duty) => period.report,
+        None if duty.after_layover || may_move_report(situation, duty) || !period.rides.is_empty() => period.report,
         None => departure - briefing(situation, duty),
     }
 }

@@ -12,7 +12,7 @@ pub(super) const RULE: Rule =
     Rule { agent: Agent::CrewCompliance, cites: &[AIR_OPERATIONS, PART_121], scope: Scope::Leg(judge) };
 
 /// By seats installed, not passengers on board. `None` if the seats are blank.
-pub(super) fn minimum_cabin_crew(operation: &Operation, leg: LegId) -> Option<i32> {
+pub fn minimum_cabin_crew(operation: &Operation, leg: LegId) -> Option<i32> {
     let (aircraft, situation) = (operation.aircraft(leg), operation.situation);
     let rules = situation.config.rules.on(operation.leg(leg).date);
     let (each, above) = match situation.network.airline.crew_rules {
@@ -29,12 +29,20 @@ pub fn missing(operation: &Operation, leg: LegId) -> Option<Role> {
     let on_board = |wanted: fn(Role) -> bool| {
         operation.operating(leg).filter(|duty| wanted(operation.member(*duty).role)).count() as i32
     };
-    let ferry = operation.leg(leg).is_ferry();
-    let cabin = on_board(|role| !role.is_pilot());
+    let (situation, own) = (operation.situation, operation.leg(leg));
+    let is_known = |pilot: bool| {
+        let mut rostered = situation.index.rostered_on[leg].iter();
+        own.kind.is_added() || rostered.any(|duty| operation.member(*duty).role.is_pilot() == pilot)
+    };
+    let cabin =
+        || minimum_cabin_crew(operation, leg).filter(|_| situation.network.keeps(Subject::CabinCrew)).unwrap_or(0);
+    let needs_purser = || situation.network.airline.crew_rules != CrewRules::Far117 && cabin() > 1;
     match () {
-        () if !ferry => (cabin > 0 && cabin < minimum_cabin_crew(operation, leg)?).then_some(Role::Cabin),
-        () if on_board(|role| role == Role::Captain) == 0 => Some(Role::Captain),
-        () => (on_board(Role::is_pilot) < 2).then_some(Role::FirstOfficer),
+        () if is_known(true) && on_board(|role| role == Role::Captain) == 0 => Some(Role::Captain),
+        () if is_known(true) && on_board(Role::is_pilot) < 2 => Some(Role::FirstOfficer),
+        () if own.is_ferry() || !is_known(false) => None,
+        () if needs_purser() && on_board(|role| role == Role::Purser) == 0 => Some(Role::Purser),
+        () => (on_board(|role| !role.is_pilot()) < cabin()).then_some(Role::Cabin),
     }
 }
 

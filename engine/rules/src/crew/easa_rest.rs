@@ -35,7 +35,13 @@ fn unreduced(roster: &Roster, index: usize) -> (Limit, Minutes) {
         needed.at_least("CS FTL.1.205(c)", "in-flight rest in the duty before", rules.rest_after_long_haul.0);
     }
     let floor = needed.minutes;
-    needed.at_least(needed.rule, "as long as the duty before", covered(before.iter().map(Period::on_duty)));
+    // A plan gets no credit for a pause that it leaves between two duties, since the member cannot rest in it.
+    let pauses = before.windows(2).filter(|pair| pair.iter().any(|it| roster.operation.touches_duty(it.id)));
+    let pauses = pauses
+        .filter(|pair| pair[1].on_duty().minutes() > 0)
+        .map(|pair| (pair[1].on_duty().from - pair[0].release).max(0));
+    let worked = covered(before.iter().map(Period::on_duty)) + pauses.sum::<Minutes>();
+    needed.at_least(needed.rule, "as long as the duty before", worked);
     (needed, floor)
 }
 

@@ -6,7 +6,7 @@ mod entitlement;
 use std::collections::{BTreeMap, BTreeSet};
 
 use model::network::journey::{BookedFlight, BookedJourney, Claim, Fate, FlightState, Mishap, Moment, Recovery, Sum};
-use model::network::{AirportId, Booking, BookingId, LegId, LegKind};
+use model::network::{AirportId, Booking, BookingId, LegId, LegKind, Ride};
 use model::operation::Operation;
 use model::plan;
 use model::situation::Situation;
@@ -16,12 +16,12 @@ use self::entitlement::rights_of;
 use crate::cost::passengers::{self, Break, first_break};
 use crate::rights::ApplicableLaw;
 
-/// `moved` is the route that an approved plan gives the booking in place of its own.
+/// `moved` is the route that an approved plan gives the booking in place of its own, and `ride` goes with either.
 pub fn describe(
     situation: &Situation,
     flights: &[plan::Flight],
     booking: &Booking,
-    moved: Option<&[LegId]>,
+    (moved, ride): (Option<&[LegId]>, Option<&Ride>),
     claim: Option<&Claim>,
 ) -> Option<BookedJourney> {
     let (network, broken) = (&situation.network, first_break(situation, flights, booking, &booking.legs));
@@ -70,7 +70,21 @@ pub fn describe(
     let causes = [&culprit].into_iter().chain(&booking.legs).filter_map(|leg| situation.waiting[*leg].cause);
     let advance = Advance::of(situation, flights, booking).filter(|_| claim.is_some_and(|it| it.early.is_some()));
     let cause = advance.map_or(causes.into_iter().next(), |advance| advance.cause);
-    let flights = Vec::from_iter(dropped.chain(moved.unwrap_or(&booking.legs)).enumerate().map(flight));
+    let mut flights = Vec::from_iter(dropped.chain(moved.unwrap_or(&booking.legs)).enumerate().map(flight));
+    if let Some(ride) = ride {
+        let departure = Moment::new(ride.departure, situation.airport(ride.origin));
+        let onward = flights.iter().position(|flight| flight.is_taken() && flight.departure.at > ride.departure);
+        let taken = BookedFlight {
+            flight: ride.name().to_owned(),
+            from: city(ride.origin),
+            to: city(ride.destination),
+            state: FlightState::New,
+            scheduled: departure.clone(),
+            departure,
+            arrival: Moment::new(ride.arrival, situation.airport(ride.destination)),
+        };
+        flights.insert(onward.unwrap_or(flights.len()), taken);
+    }
     let rights = rights_of(situation, (booking, &flights), claim, cause);
     let is_near_edge = rights.payment().is_some() && ApplicableLaw::of(situation, booking).is_near_band_edge();
     Some(BookedJourney {
@@ -128,7 +142,13 @@ pub fn recoveries(operation: &Operation) -> BTreeMap<BookingId, Box<Recovery>> {
     let situation = operation.situation;
     let recovery = |(id, claim, _): (BookingId, Claim, ApplicableLaw)| {
         let booking = &situation.network.bookings[id];
-        let fresh = describe(situation, &operation.flights, booking, Some(operation.route(id)), Some(&claim))?;
+        let fresh = describe(
+            situation,
+            &operation.flights,
+            booking,
+            (Some(operation.route(id)), operation.ride(id)),
+            Some(&claim),
+        )?;
         let journey = BookedJourney { recovered: true, ..after_recovery(situation, booking, fresh) };
         let first = booking.recovery.as_ref().map_or(claim, |earlier| earlier.claim);
         Some((id, Box::new(Recovery { journey, claim: Claim { late: claim.late, ..first } })))

@@ -5,7 +5,7 @@ use model::network::{Kept, Subject};
 use model::operation::Operation;
 use model::time::{Length, Minutes};
 
-use super::deferrals::checked;
+use super::deferrals::{check_slot, done};
 use crate::rule::{Flown, Rule, Scope};
 
 pub(super) const RULE: Rule = Rule { agent: Agent::Maintenance, cites: &[], scope: Scope::Flight(judge) };
@@ -13,7 +13,7 @@ pub(super) const RULE: Rule = Rule { agent: Agent::Maintenance, cites: &[], scop
 fn judge(operation: &Operation, Flown { tail, id, place, .. }: Flown, out: &mut Verdicts) {
     let (situation, legs) = (operation.situation, &operation.rotations[tail][..=place]);
     let (aircraft, flight) = (&situation.network.aircraft[tail], operation.flights[id]);
-    if situation.network.keeps(Subject::ChecksDue) && flight.departure < checked(situation, tail) {
+    if situation.network.keeps(Subject::ChecksDue) && flight.departure < done(operation, check_slot(situation, tail)) {
         let minutes: Minutes = legs.iter().map(|leg| operation.flights[*leg].span().minutes()).sum();
         let due = |text: String| {
             Finding::new("check due", &aircraft.tail, text).on(situation.name(id)).input("on_blocks", flight.arrival)

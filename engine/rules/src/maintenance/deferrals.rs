@@ -2,11 +2,12 @@
 
 use jiff::civil::Date;
 use model::finding::{Agent, Finding, Verdicts};
-use model::network::{AircraftId, Approach, CONDITIONS, Defect, LegId, MelCategory};
+use model::network::{AircraftId, Approach, CONDITIONS, Defect, HangarSlot, LegId, MelCategory};
 use model::operation::Operation;
 use model::situation::{Situation, having};
 use model::time::{Clock, DAY, Time, Zone, add_days};
 
+use super::hangar_slot::as_flown;
 use crate::instruments::MEL;
 use crate::rule::{Flown, Rule, Scope};
 
@@ -16,23 +17,27 @@ pub fn defects(situation: &Situation, tail: AircraftId) -> &[Defect] {
     having(&situation.network.defects, |defect| defect.tail, tail)
 }
 
-/// When the first hangar slot after `since` that clears `item` ends.
-fn cleared(situation: &Situation, tail: AircraftId, item: &str, since: Option<Time>) -> Time {
-    let mut slots = having(&situation.network.hangar_slots, |slot| slot.tail, tail).iter();
-    let clearing = slots.find(|slot| {
+/// The first hangar slot after `since` that clears `item`.
+fn clearing<'a>(situation: &'a Situation, tail: AircraftId, item: &str, since: Option<Time>) -> Option<&'a HangarSlot> {
+    having(&situation.network.hangar_slots, |slot| slot.tail, tail).iter().find(|slot| {
         since.is_none_or(|since| slot.span.until > since)
             && slot.clears.iter().any(|name| name.eq_ignore_ascii_case(item))
-    });
-    clearing.map_or(Time::NEVER, |slot| slot.span.until)
+    })
 }
 
+/// As it is booked.
 pub fn repaired(situation: &Situation, defect: &Defect) -> Time {
-    cleared(situation, defect.tail, &defect.item, defect.found)
+    clearing(situation, defect.tail, &defect.item, defect.found).map_or(Time::NEVER, |slot| slot.span.until)
 }
 
 /// A check from before the schedule is not the one that is due.
-pub fn checked(situation: &Situation, tail: AircraftId) -> Time {
-    cleared(situation, tail, "check", Some(situation.now.min(situation.network.first_departure())))
+pub fn check_slot(situation: &Situation, tail: AircraftId) -> Option<&HangarSlot> {
+    clearing(situation, tail, "check", Some(situation.now.min(situation.network.first_departure())))
+}
+
+/// When a slot's work is done, if the aircraft flies as planned.
+pub(super) fn done(operation: &Operation, slot: Option<&HangarSlot>) -> Time {
+    slot.and_then(|slot| as_flown(operation, slot)).map_or(Time::NEVER, |span| span.until)
 }
 
 /// The restrictions that hold for a departure at `time`.
@@ -80,7 +85,8 @@ fn judge(operation: &Operation, Flown { tail, place, .. }: Flown, out: &mut Verd
     let finding = |rule: &str, text: String| {
         Finding::new(rule, &aircraft.tail, text).on(situation.name(id)).input("on_blocks", flight.arrival)
     };
-    for defect in defects(situation, tail).iter().filter(|defect| flight.departure < repaired(situation, defect)) {
+    let repair = |defect: &Defect| done(operation, clearing(situation, tail, &defect.item, defect.found));
+    for defect in defects(situation, tail).iter().filter(|defect| flight.departure < repair(defect)) {
         interval(operation, defect, legs, out);
     }
     for (defect, restriction) in restrictions(situation, tail, flight.departure) {

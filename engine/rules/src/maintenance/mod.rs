@@ -3,7 +3,7 @@
 mod approvals;
 mod check_due;
 pub mod deferrals;
-mod hangar_slot;
+pub mod hangar_slot;
 mod outage;
 mod tightened;
 mod turn;

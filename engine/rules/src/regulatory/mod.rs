@@ -7,6 +7,7 @@ mod landing;
 mod minima;
 mod notice;
 mod rates;
+mod rides;
 mod schedule;
 mod seats;
 mod slot;
@@ -20,6 +21,8 @@ use model::operation::Operation;
 pub use self::cargo::to_offload;
 pub use self::curfew::curfews;
 pub use self::minima::minima;
+pub use self::rates::{crowding, traffic};
+pub use self::rides::riders;
 pub use self::seats::seats;
 use crate::rule::Rule;
 
@@ -38,6 +41,7 @@ pub(crate) const RULES: &[Rule] = &[
     cargo::RULE,
     tarmac::RULE,
     rates::RULE,
+    rides::RULE,
 ];
 
 fn verb(movement: Movements) -> &'static str {

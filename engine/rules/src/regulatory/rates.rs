@@ -13,11 +13,22 @@ pub(super) const RULE: Rule = Rule { agent: Agent::Regulatory, cites: &[], scope
 
 /// Over the whole plan. Only a reported rate can blame a flight in the air, or one that keeps to a full timetable.
 fn judge(operation: &Operation, out: &mut Verdicts) {
+    let traffic = traffic(operation);
+    operation.legs().filter(|leg| operation.flies(*leg)).for_each(|id| crowding(operation, &traffic, id, out));
+}
+
+pub fn traffic(operation: &Operation) -> Traffic {
+    let flying = operation.legs().filter(|leg| operation.flies(*leg));
+    Traffic::new(
+        &operation.situation.rates,
+        flying.flat_map(|id| Movement::of(operation.leg(id), operation.flights[id])),
+    )
+}
+
+/// One leg that flies, among all the operation's traffic.
+pub fn crowding(operation: &Operation, traffic: &Traffic, id: LegId, out: &mut Verdicts) {
     let situation = operation.situation;
-    let flying = || operation.legs().filter(|leg| operation.flies(*leg));
-    let movements = |id: LegId| Movement::of(operation.leg(id), operation.flights[id]);
-    let traffic = Traffic::new(&situation.rates, flying().flat_map(movements));
-    for (id, movement) in flying().flat_map(|id| movements(id).map(|movement| (id, movement))) {
+    for movement in Movement::of(operation.leg(id), operation.flights[id]) {
         let Movement { airport, kind, time, .. } = movement;
         let mut rates = situation.rates.at(airport, kind, time);
         let (breach, in_scope) = if !situation.has_left(id) {

@@ -1,17 +1,20 @@
 //! A member's duties as a plan would have them worked.
 
 mod acclimatisation;
+mod lodging;
 mod reporting;
 pub(crate) mod theater;
+pub mod travel;
 
 use model::config::rules::Rules;
-use model::network::{AirportId, CrewId, CrewMember, CrewRules, Duty, DutyId, DutyKind, LegId, LegKind};
+use model::network::{AirportId, CrewId, CrewMember, CrewRules, Duty, DutyId, DutyKind, LegId, LegKind, Ride};
 use model::operation::Operation;
 use model::situation::Situation;
 use model::time::{Clock, DAY, Minutes, Span, Time, Zone};
 
 pub(crate) use self::acclimatisation::Acclimatisation;
 use self::acclimatisation::acclimatisation;
+pub use self::lodging::{Expenses, Stay, stays};
 pub use self::reporting::{back_at, latest_report, may_move_report, rostered_places, rostered_together, whereabouts};
 pub(crate) use self::theater::fdp;
 use self::theater::{Theater, theaters};
@@ -30,6 +33,8 @@ pub struct Period<'a> {
     pub flying: Option<Flying>,
     /// Holds a leg that the roster did not give this member.
     pub reassigned: bool,
+    /// In order. They count as duty, and `from` and `to` take them in.
+    pub rides: Vec<Ride>,
 }
 
 /// The flight duty period within a duty.
@@ -186,6 +191,7 @@ pub fn period<'a>(operation: &Operation<'a>, id: DutyId) -> Option<Period<'a>> {
         to: duty.airport,
         flying: None,
         reassigned: operation.sectors(id).any(|sector| !duty.sectors.contains(&sector)),
+        rides: Vec::new(),
     };
     let (Some(first), Some(last)) = (operation.sectors(id).next(), operation.sectors(id).next_back()) else {
         if duty.after_layover {
@@ -221,6 +227,13 @@ pub fn period<'a>(operation: &Operation<'a>, id: DutyId) -> Option<Period<'a>> {
         }
     };
     period.flying = flying(operation, id);
+    if situation.network.has_rides() {
+        let (out, home) = (travel::ride_out(operation, id), travel::ride_home(operation, id));
+        period.from = out.as_ref().map_or(period.from, |ride| ride.origin);
+        (period.to, period.release) =
+            home.as_ref().map_or((period.to, period.release), |it| (it.destination, it.arrival));
+        period.rides = out.into_iter().chain(travel::rides_between(operation, id)).chain(home).collect();
+    }
     Some(period)
 }
 

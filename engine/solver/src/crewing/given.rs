@@ -2,10 +2,9 @@
 //! member gets those that break the fewest rules, and then cost least.
 
 use model::network::{CrewId, DutyId, DutyKind, LegId, Sector};
-use model::plan::Work;
 use model::time::{DAY, Minutes};
 
-use super::{Crewing, LAST_RESORT};
+use super::Crewing;
 
 /// How many duties along the roster a leg may go, counting those after layovers.
 const REACH: usize = 3;
@@ -53,8 +52,36 @@ impl Crewing<'_> {
         members.sort_by_key(|member| !situation.network.crew[*member].role.is_pilot());
         for member in members {
             situation.index.roster(member).for_each(|id| self.put_in_order(id));
-            self.set_reports(member);
+            self.report(member);
             self.regroup(member);
+        }
+    }
+
+    /// Puts the members whom a person has named on a leg. Those who work it stay for `length` legs of its crew's day, each
+    /// in place of one of their rank.
+    pub(crate) fn impose(&mut self, leg: LegId, length: usize) {
+        let given = self.given.clone();
+        let Some(given) = given.get(&leg).filter(|_| self.operation.flies(leg)) else { return };
+        for (member, positioning) in Vec::from_iter(given.lacking(&self.operation, leg)) {
+            let (Some(id), role) = (self.duty_for(member, leg), self.situation().network.crew[member].role) else {
+                continue;
+            };
+            if positioning {
+                let others = self.operation.work[id].sectors.iter().copied().filter(|sector| sector.leg != leg);
+                self.arrange(id, others.chain([Sector { leg, positioning }]).collect());
+                continue;
+            }
+            let is_replaced = |other: &DutyId| {
+                self.operation.member(*other).role == role && !given.crew.contains(&(self.duty(*other).crew, false))
+            };
+            let replaced = self.operation.operating(leg).find(is_replaced);
+            let rest = replaced.into_iter().flat_map(|other| self.ahead(other).skip_while(|it| *it != leg).skip(1));
+            let block = Vec::from_iter([leg].into_iter().chain(rest).take(length));
+            let traded = self.take(id, &block, true);
+            if let Some(other) = replaced {
+                let kept = self.operation.work[other].sectors.iter().copied().filter(|it| !block.contains(&it.leg));
+                self.arrange(other, kept.chain(traded).collect());
+            }
         }
     }
 
@@ -71,9 +98,9 @@ impl Crewing<'_> {
     }
 
     fn edit(&mut self, id: DutyId, change: impl FnOnce(&mut Vec<Sector>)) {
-        let mut work = self.operation.work[id].clone();
-        change(&mut work.sectors);
-        self.set(id, work);
+        let mut sectors = self.operation.work[id].sectors.clone();
+        change(&mut sectors);
+        self.set(id, sectors);
     }
 
     /// The duty that the roster gives the leg, or else the nearest in time, ground duties last.
@@ -98,41 +125,7 @@ impl Crewing<'_> {
         if !sectors.iter().filter(|sector| operation.flies(sector.leg)).is_sorted_by_key(departure) {
             sectors.sort_by_key(departure);
         }
-        self.set(id, Work { report: held.report, sectors });
-    }
-
-    /// Whoever is called out reports for their first leg. A rostered report is put off only where that mends a breach.
-    pub(super) fn set_reports(&mut self, member: CrewId) {
-        let situation = self.situation();
-        for id in situation.index.roster(member) {
-            let report = self.call_time(id).unwrap_or(self.duty(id).report);
-            self.set_report(id, report);
-        }
-        let mut at_stake = false;
-        for id in situation.index.roster(member) {
-            let touched = self.operation.touches_duty(id);
-            if self.operation.sectors(id).next().is_none() {
-                at_stake |= touched;
-                continue;
-            }
-            if std::mem::replace(&mut at_stake, touched) || touched || !situation.news.absences[member].is_empty() {
-                self.report_later_if_it_helps(id);
-            }
-        }
-    }
-
-    fn report_later_if_it_helps(&mut self, id: DutyId) {
-        let member = self.duty(id).crew;
-        for remedy in [Self::delay_report, Self::report_when_rested, Self::report_for_briefing] {
-            let (mark, before) = (self.trail.len(), self.score(member));
-            if before.faults == 0 && before.cost < LAST_RESORT.0 {
-                return;
-            }
-            remedy(self, id);
-            if self.score(member) >= before {
-                self.undo_to(mark);
-            }
-        }
+        self.set(id, sectors);
     }
 
     /// Moves legs between the member's own duties for as long as that helps.
@@ -140,7 +133,7 @@ impl Crewing<'_> {
         for _ in 0..MOST_HANDOVERS {
             let (mut least, mut best) = (self.score(member), None);
             let changed = self.situation().index.roster(member).filter(|id| self.is_changed(*id)).count();
-            if least.faults == 0 && least.cost < LAST_RESORT.0 && changed < 2 {
+            if self.is_clean(least) && changed < 2 {
                 return;
             }
             for handover in self.handovers(member) {
@@ -188,6 +181,6 @@ impl Crewing<'_> {
         self.edit(*from, |held| held.retain(|sector| !sectors.contains(sector)));
         self.edit(*to, |held| held.extend(sectors));
         self.put_in_order(*to);
-        self.set_reports(self.duty(*to).crew);
+        self.report(self.duty(*to).crew);
     }
 }

@@ -1,10 +1,7 @@
 //! A crew that runs out of hours away from base rests there, and flies on in a new duty.
 
 use model::network::{DutyId, LegId, Sector};
-use model::plan::Work;
-use model::situation;
-use model::time::{HOUR, Minutes, Time};
-use rules::crew;
+use model::time::{HOUR, Minutes};
 
 use super::Crewing;
 
@@ -18,12 +15,6 @@ impl Crewing<'_> {
         next.after_layover.then(|| DutyId::from(id.index() + 1))
     }
 
-    /// The earliest report for a duty that follows a layover.
-    pub(super) fn rested(&self, id: DutyId) -> Time {
-        let notice = situation::call_out(self.situation(), self.duty(id)).0;
-        crew::rested_at(&self.operation, id).map_or(notice, |rested| rested.max(notice))
-    }
-
     /// Ends a duty before `leg`, and puts that and the legs after it into a new one. The leg must then wait for it.
     pub(crate) fn lay_over(&mut self, id: DutyId, leg: LegId) {
         let (operation, work) = (&self.operation, &self.operation.work[id]);
@@ -35,11 +26,10 @@ impl Crewing<'_> {
             return;
         }
         let (before, after) = work.sectors.split_at(place);
-        let (before, after) = (Work { report: work.report, sectors: before.to_vec() }, after.to_vec());
+        let (before, after) = (before.to_vec(), after.to_vec());
         self.set(id, before);
-        self.set(next, Work { report: Time::NEVER, sectors: after });
-        self.follow_first_leg(id);
-        self.follow_first_leg(next);
+        self.set(next, after);
+        self.follow(self.duty(id).crew);
     }
 
     /// Whether the duty after a layover could hold a leg, going by when the duty before it began.
@@ -59,14 +49,19 @@ impl Crewing<'_> {
         }
     }
 
+    /// The last leg of a duty that leaves from somewhere other than the member's base.
+    pub(crate) fn last_stop(&self, id: DutyId) -> Option<LegId> {
+        self.ahead(id).filter(|leg| self.operation.leg(*leg).origin != self.operation.member(id).base).last()
+    }
+
     /// With nothing left to fly after the rest, the legs go back to the duty that they came from.
     pub(super) fn end_layover(&mut self, id: DutyId) {
         let (before, held) = (DutyId::from(id.index() - 1), self.operation.work[id].sectors.clone());
-        let mut work = self.operation.work[before].clone();
-        let returns = |sector: &Sector| self.duty(before).sectors.contains(sector) && !work.sectors.contains(sector);
+        let mut sectors = self.operation.work[before].sectors.clone();
+        let returns = |sector: &Sector| self.duty(before).sectors.contains(sector) && !sectors.contains(sector);
         let returned: Vec<Sector> = held.into_iter().filter(returns).collect();
-        work.sectors.extend(returned);
-        self.set(id, Work { report: self.duty(id).report, sectors: Vec::new() });
-        self.set(before, work);
+        sectors.extend(returned);
+        self.set(id, Vec::new());
+        self.set(before, sectors);
     }
 }

@@ -1,47 +1,80 @@
 //! Changes to who works what, judged by the crew rules and undone at will. The solver mends crews with them, and
 //! the crew agent tries them to say what would cure a breach.
 
+mod duties;
 mod given;
 mod layover;
 mod lookups;
 mod memory;
+mod moves;
+mod neighbourhood;
+mod partition;
 mod positioning;
 mod reinstating;
 mod relief;
+mod reports;
+mod teams;
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
+use std::mem::replace;
 use std::sync::Arc;
 
 use model::finding::{Tally, Verdicts};
 use model::money::Money;
-use model::network::{CrewId, Duty, DutyId, DutyKind, LegId, Role, Subject};
+use model::network::{CrewId, Duty, DutyId, LegId, Role, Sector, Subject, numbered};
 use model::operation::Operation;
-use model::plan::{Aim, Flight, Plan, Work};
-use model::situation::{self, Situation};
-use model::time::{Span, Time};
+use model::plan::{Aim, Flight, Plan};
+use model::situation::{Given, Situation};
+use model::time::Time;
 use rules::checklist::Checklist;
 use rules::cost::{Bill, operating};
-use rules::{crew, roster};
 
 pub(crate) use self::given::Seat;
 use self::lookups::Lookups;
 use self::memory::Memory;
+pub(crate) use self::partition::Replanning;
 use crate::search::Score;
 
-/// What a search that allows consents adds for each, so that it asks for no more of them than it must.
-const CONSENT: Money = Money::whole(200);
+/// What a search that allows consents adds for each, and for each minute asked for, so that it asks for little.
+const CONSENT: Money = Money::whole(400);
+const CONSENT_MINUTE: Money = Money::whole(5);
+/// A breach counts this many faults, and one more for each six minutes that it is over.
+pub(crate) const BREACH: i64 = 100;
+const MINUTES_PER_FAULT: i64 = 6;
 /// The same for a finished plan, in which no saving on crew is worth a consent.
 const LAST_RESORT: Money = Money::whole(1_000_000_000);
+
+/// A tangle of more duties than this is hardly ever better undone as a whole.
+const MOST_RESTORED: usize = 32;
+
+/// Whose consent a search may rely on.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Consents {
+    Nobody,
+    /// An airport, a slot coordinator or maintenance control, but no commander.
+    Offices,
+    Anybody,
+}
+
+/// What a duty had before a change.
+#[derive(Clone)]
+enum Undo {
+    Sectors(DutyId, Vec<Sector>),
+    Times { id: DutyId, report: Time, free: Time },
+}
 
 #[derive(Clone)]
 pub struct Crewing<'a> {
     pub operation: Operation<'a>,
-    /// Each change, with what the duty held before it.
-    pub trail: Vec<(DutyId, Work)>,
+    /// By duty: the earliest report that rest, absence and notice allow.
+    free: Vec<Time>,
+    trail: Vec<Undo>,
     lookups: Arc<Lookups>,
     memory: Memory,
-    /// What a consent counts as. With no price it is a breach.
-    consent: Option<Money>,
+    pub(crate) consents: Consents,
+    /// What one of those counts as. Any other is a breach.
+    consent: Money,
+    pub(crate) given: Arc<BTreeMap<LegId, Given>>,
 }
 
 /// A search's flights and crews, without the crew changes that they do not need, and with the duties and reports
@@ -59,7 +92,7 @@ pub(crate) fn settled(mut operation: Operation) -> Operation {
     let mut searched = Crewing::finishing(operation);
     searched.reinstate();
     let flights = Plan { work: Vec::new(), ..searched.operation.plan(Aim::Own) };
-    let mut listed = Crewing { operation: Operation::new(situation, &flights), trail: Vec::new(), ..searched.clone() };
+    let mut listed = Crewing::finishing(Operation::new(situation, &flights));
     listed.adopt(&searched.seats());
     let members = (0..situation.network.crew.len()).map(CrewId::from).collect();
     let legs: BTreeSet<LegId> = searched.operation.legs().filter(|leg| searched.operation.is_changed(*leg)).collect();
@@ -71,14 +104,16 @@ pub(crate) fn settled(mut operation: Operation) -> Operation {
 }
 
 impl<'a> Crewing<'a> {
-    pub fn new(operation: Operation<'a>, consents_allowed: bool) -> Self {
-        let (lookups, consent) = (Arc::new(Lookups::new(operation.situation)), consents_allowed.then_some(CONSENT));
-        Self { operation, trail: Vec::new(), lookups, memory: Memory::default(), consent }
+    pub fn new(operation: Operation<'a>, consents: Consents) -> Self {
+        let (lookups, given) = (Lookups::new(operation.situation), operation.situation.constraints.given.clone());
+        let free = numbered(&operation.work).map(|(id, _)| reports::before_any_change(&operation, id)).collect();
+        let (lookups, given, memory) = (lookups.into(), given.into(), Memory::default());
+        Self { operation, free, trail: Vec::new(), lookups, memory, consents, consent: CONSENT, given }
     }
 
     /// For a plan whose flights are fixed: a consent is better than a breach, and worse than any cost.
     pub fn finishing(operation: Operation<'a>) -> Self {
-        Self { consent: Some(LAST_RESORT), ..Self::new(operation, true) }
+        Self { consent: LAST_RESORT, ..Self::new(operation, Consents::Anybody) }
     }
 
     fn situation(&self) -> &'a Situation {
@@ -89,54 +124,91 @@ impl<'a> Crewing<'a> {
         &self.situation().network.duties[id]
     }
 
-    /// A breach counts 100, and up to as much again by how far over it is, which gives the search a slope.
-    pub fn weigh(&self, tally: Tally) -> Score {
-        let faults = tally.breaches + if self.consent.is_some() { 0 } else { tally.consents };
-        let slope = if faults > 0 { tally.minutes_over / 6 } else { 0 };
+    /// Of aircraft and legs. The minutes give the search a slope.
+    pub(crate) fn weigh(&self, tally: Tally) -> Score {
+        self.weigh_if(self.consents >= Consents::Offices, tally)
+    }
+
+    fn weigh_if(&self, may_ask: bool, Tally { breaches, consents, minutes_over }: Tally) -> Score {
+        let (breaches, consents) = if may_ask { (breaches, consents) } else { (breaches + consents, 0) };
+        match breaches {
+            0 => Score::costing((self.consent * consents + CONSENT_MINUTE * minutes_over).0),
+            _ => Score {
+                faults: i64::from(breaches) * BREACH + i64::from(minutes_over) / MINUTES_PER_FAULT,
+                cost: (self.consent * consents).0,
+            },
+        }
+    }
+
+    /// What a leg lacks of what a person has given for it.
+    pub(crate) fn unmet(&self, leg: LegId) -> Score {
         Score {
-            faults: i64::from(faults * 100 + slope),
-            cost: self.consent.map_or(0, |price| (price * tally.consents).0),
+            faults: self.given.get(&leg).map_or(0, |given| given.unmet(&self.operation, leg) as i64 * BREACH),
+            cost: 0,
         }
     }
 
     pub fn score(&self, member: CrewId) -> Score {
-        self.memory.recall(&self.operation, member, || self.judge(member))
+        self.memory.verdict(&self.operation, member, || self.judge(member))
+    }
+
+    /// With neither a breach nor a consent.
+    fn is_clean(&self, score: Score) -> bool {
+        score.faults == 0 && (self.consents < Consents::Anybody || score.cost < self.consent.0)
     }
 
     fn judge(&self, member: CrewId) -> Score {
         let (mut verdicts, mut bill) = (Verdicts::counting(), Bill::default());
-        let left_away = Checklist::for_search().judge_member(&self.operation, member, &mut verdicts);
-        operating::charge_member(&self.operation, member, left_away, &mut bill);
-        self.weigh(verdicts.tally) + Score::costing(bill.total().0)
+        let expenses = Checklist::for_search().judge_member(&self.operation, member, &mut verdicts);
+        operating::charge_member(&self.operation, member, expenses, &mut bill);
+        self.weigh_if(self.consents == Consents::Anybody, verdicts.tally) + Score::costing(bill.total().0)
     }
 
-    fn put(&mut self, id: DutyId, work: Work) -> Work {
-        let operation = &mut self.operation;
-        operation.work[id].sectors.iter().for_each(|sector| operation.crew_on[sector.leg].retain(|other| *other != id));
-        for sector in &work.sectors {
-            let on_board = &mut operation.crew_on[sector.leg];
-            on_board.insert(on_board.partition_point(|other| *other < id), id);
-        }
-        std::mem::replace(&mut operation.work[id], work)
-    }
-
-    fn set(&mut self, id: DutyId, work: Work) {
-        if work != self.operation.work[id] {
-            let before = self.put(id, work);
-            self.trail.push((id, before));
+    fn set(&mut self, id: DutyId, sectors: Vec<Sector>) {
+        if sectors != self.operation.work[id].sectors {
+            let before = self.operation.set_sectors(id, sectors);
+            self.trail.push(Undo::Sectors(id, before));
         }
     }
 
-    fn set_report(&mut self, id: DutyId, report: Time) {
-        if report != self.operation.work[id].report {
-            self.set(id, Work { report, sectors: self.operation.work[id].sectors.clone() });
+    fn set_times(&mut self, id: DutyId, report: Time, free: Time) {
+        let before = (replace(&mut self.operation.work[id].report, report), replace(&mut self.free[id], free));
+        if before != (report, free) {
+            self.trail.push(Undo::Times { id, report: before.0, free: before.1 });
         }
     }
 
-    pub fn undo_to(&mut self, length: usize) {
-        while let Some((id, work)) = (self.trail.len() > length).then(|| self.trail.pop()).flatten() {
-            self.put(id, work);
+    pub fn mark(&self) -> usize {
+        self.trail.len()
+    }
+
+    pub fn undo_to(&mut self, mark: usize) {
+        while let Some(undo) = (self.trail.len() > mark).then(|| self.trail.pop()).flatten() {
+            match undo {
+                Undo::Sectors(id, sectors) => drop(self.operation.set_sectors(id, sectors)),
+                Undo::Times { id, report, free } => (self.operation.work[id].report, self.free[id]) = (report, free),
+            }
         }
+    }
+
+    pub(crate) fn forget(&mut self) {
+        self.trail.clear();
+    }
+
+    /// The duties changed since a mark.
+    pub(crate) fn duties_since(&self, mark: usize) -> impl Iterator<Item = DutyId> {
+        self.trail[mark..].iter().map(|(Undo::Sectors(id, _) | Undo::Times { id, .. })| *id)
+    }
+
+    /// The legs that have gained or lost a member since a mark, with repeats.
+    pub(crate) fn legs_since(&self, mark: usize) -> Vec<LegId> {
+        let mut legs = Vec::new();
+        for undo in &self.trail[mark..] {
+            if let Undo::Sectors(id, before) = undo {
+                legs.extend(before.iter().chain(&self.operation.work[*id].sectors).map(|sector| sector.leg));
+            }
+        }
+        legs
     }
 
     pub fn is_changed(&self, id: DutyId) -> bool {
@@ -144,130 +216,68 @@ impl<'a> Crewing<'a> {
         work.report != duty.report || work.sectors != duty.sectors
     }
 
-    /// The roster gives it no legs, so its report follows whatever the plan gives it.
-    fn is_called_out(&self, id: DutyId) -> bool {
-        let duty = self.duty(id);
-        duty.after_layover || (duty.kind.is_standby() && duty.sectors.is_empty())
-    }
-
-    /// The report of a duty that is called out, if it has a leg to report for.
-    fn call_time(&self, id: DutyId) -> Option<Time> {
-        let first = self.operation.sectors(id).next().filter(|_| self.is_called_out(id))?;
-        let (situation, duty) = (self.situation(), self.duty(id));
-        let (earliest, briefing) = situation::call_out(situation, duty);
-        let briefed = self.operation.flights[first.leg].departure - briefing;
-        Some(briefed.min(roster::latest_report(situation, duty)).max(earliest))
-    }
-
-    /// Keeps a standby's report just ahead of their first leg, or stands them down if none is left. Any other duty that
-    /// is left with no legs has no report to move.
-    pub(crate) fn follow_first_leg(&mut self, id: DutyId) {
-        let duty = self.duty(id);
-        if !self.is_called_out(id) {
-            if self.operation.sectors(id).next().is_none() {
-                self.set_report(id, duty.report);
-            }
-            return;
-        }
-        match self.call_time(id).filter(|_| self.operation.sectors(id).any(|sector| !sector.positioning)) {
-            Some(report) => self.set_report(id, report),
-            None if duty.after_layover => self.end_layover(id),
-            None => self.set(id, Work { report: duty.report, sectors: Vec::new() }),
-        }
-    }
-
-    /// The earliest report of a standby. One at home is not rung until their rest is over.
-    fn first_call(&self, id: DutyId) -> Time {
-        let (situation, duty) = (self.situation(), self.duty(id));
-        let earliest = situation::call_out(situation, duty).0;
-        if duty.kind != DutyKind::HomeStandby || duty.start <= situation.now {
-            return earliest;
-        }
-        let notice = situation.rules().operations.home_standby_notice.0;
-        crew::rested_at(&self.operation, id).map_or(earliest, |rested| earliest.max(rested.min(duty.start) + notice))
-    }
-
-    /// The earliest that a leg's crew can be on board, if it flies with `tail` and the others as in `flights`.
-    pub(crate) fn ready(&self, flights: &[Flight], leg: LegId, tail: model::network::AircraftId) -> Time {
-        let situation = self.situation();
-        let each = self.operation.crew_on[leg].iter().map(|&id| {
-            let (duty, work) = (self.duty(id), &self.operation.work[id]);
-            let earlier = work.sectors.iter().map(|sector| sector.leg).take_while(|other| *other != leg);
-            let before = earlier.filter(|other| !flights[other.index()].cancelled).last();
-            let briefing = if before.is_none() { situation::briefing(situation, duty) } else { 0 };
-            let ready = match before {
-                Some(before) if flights[before.index()].tail == tail => flights[before.index()].arrival,
-                Some(before) => {
-                    flights[before.index()].arrival
-                        + situation.crew_connection(before, leg, roster::rostered_together(duty, before, leg))
-                }
-                None if duty.after_layover => self.rested(id) + briefing,
-                None if self.is_called_out(id) => self.first_call(id) + briefing,
-                None => work.report + briefing,
-            };
-            let departure = ready.max(situation.network.legs[leg].departure);
-            let needed = Span::new(departure - briefing, departure + situation.network.legs[leg].block());
-            roster::back_at(situation, duty.crew, needed).map_or(ready, |back| ready.max(back + briefing))
-        });
-        each.max().unwrap_or_default()
+    /// The legs still to leave that a duty works.
+    fn ahead(&self, id: DutyId) -> impl Iterator<Item = LegId> {
+        let worked = self.operation.sectors(id).filter(|sector| !sector.positioning).map(|sector| sector.leg);
+        worked.filter(|leg| !self.situation().has_left(*leg))
     }
 
     /// Gives a duty, and every duty that has traded legs with it, what the roster gave them. With a `role`, the
     /// rest of their crews stay as they are.
     pub(crate) fn restore(&mut self, id: DutyId, role: Option<Role>) {
-        if !self.is_changed(id) || role.is_some_and(|role| role != self.operation.member(id).role) {
+        let mark = self.mark();
+        self.give_rostered_legs(id, role, mark + MOST_RESTORED);
+        if self.mark() < mark + MOST_RESTORED { self.follow_changes(mark) } else { self.undo_to(mark) }
+    }
+
+    /// Stops when the trail is `longest`.
+    fn give_rostered_legs(&mut self, id: DutyId, role: Option<Role>, longest: usize) {
+        let (duty, held) = (self.duty(id), &self.operation.work[id].sectors);
+        if *held == duty.sectors
+            || self.mark() >= longest
+            || role.is_some_and(|role| role != self.operation.member(id).role)
+        {
             return;
         }
-        let (duty, held) = (self.duty(id), self.operation.work[id].sectors.clone());
-        self.set(id, Work { report: duty.report, sectors: duty.sectors.clone() });
+        let held = held.clone();
+        self.set(id, duty.sectors.clone());
         for sector in
             held.iter().chain(&duty.sectors).filter(|sector| held.contains(sector) != duty.sectors.contains(sector))
         {
             let partners =
                 [self.operation.crew_on[sector.leg].as_slice(), &self.situation().index.rostered_on[sector.leg]]
                     .concat();
-            partners.into_iter().for_each(|partner| self.restore(partner, role));
+            partners.into_iter().for_each(|partner| self.give_rostered_legs(partner, role, longest));
         }
     }
 
-    /// Puts off a report until the member has had their rest and is back from any absence. The duty's first leg must
-    /// then wait for it.
-    pub(crate) fn wait_for_rest(&mut self, id: DutyId) {
-        let (situation, duty, report) = (self.situation(), self.duty(id), self.operation.work[id].report);
-        let first = self.operation.sectors(id).next().filter(|_| roster::may_move_report(situation, duty));
-        let Some(first) = first else { return };
-        let back =
-            roster::back_at(situation, duty.crew, Span::new(report, self.operation.flights[first.leg].departure));
-        let free = crew::rested_at(&self.operation, id).into_iter().chain(back).fold(report, Time::max);
-        self.set_report(id, free);
+    /// The legs at which two plans differ for each member, in their times or in who is on board.
+    pub(crate) fn ties(&self, other: &Self) -> Vec<Vec<LegId>> {
+        let (own, theirs) = (&self.operation, &other.operation);
+        let differing = |id: DutyId| {
+            let held = [&own.work[id].sectors, &theirs.work[id].sectors];
+            let sectors = held.into_iter().flatten().filter(move |sector| {
+                own.flights[sector.leg] != theirs.flights[sector.leg] || held.iter().any(|held| !held.contains(sector))
+            });
+            sectors.map(|sector| sector.leg)
+        };
+        let members = (0..self.situation().network.crew.len()).map(CrewId::from);
+        let ties = members.map(|member| Vec::from_iter(self.lookups.live(member).flat_map(differing)));
+        ties.filter(|legs| !legs.is_empty()).collect()
     }
 
-    /// As [`Self::wait_for_rest`], if the duty's first leg need not wait.
-    fn report_when_rested(&mut self, id: DutyId) {
-        let (mark, briefing) = (self.trail.len(), situation::briefing(self.situation(), self.duty(id)));
-        self.wait_for_rest(id);
-        let (operation, report) = (&self.operation, self.operation.work[id].report);
-        if operation.sectors(id).next().is_none_or(|first| operation.flights[first.leg].departure < report + briefing) {
-            self.undo_to(mark);
+    /// Crews these legs as the other plan does.
+    pub(crate) fn take_over(&mut self, other: &Self, legs: &[LegId]) {
+        let mark = self.mark();
+        for &leg in legs {
+            for id in [self.operation.crew_on[leg].as_slice(), &other.operation.crew_on[leg]].concat() {
+                self.set(id, other.operation.work[id].sectors.clone());
+            }
         }
-    }
-
-    /// Has a member who is still resting report for when their first leg now leaves.
-    fn delay_report(&mut self, id: DutyId) {
-        let (operation, rostered) = (&self.operation, self.duty(id).sectors.first());
-        let legs = operation.sectors(id).next().zip(rostered);
-        if legs.is_some_and(|(first, own)| operation.flights[first.leg].departure > operation.leg(own.leg).departure) {
-            self.report_for_briefing(id);
-        }
-    }
-
-    /// Puts off a report as far as the duty's first leg allows.
-    fn report_for_briefing(&mut self, id: DutyId) {
-        let (situation, duty) = (self.situation(), self.duty(id));
-        let first = self.operation.sectors(id).next();
-        if let Some(first) = first.filter(|_| roster::may_move_report(situation, duty)) {
-            let briefed = self.operation.flights[first.leg].departure - situation::briefing(situation, duty);
-            self.set_report(id, briefed.max(self.operation.work[id].report));
+        for member in self.members_since(mark) {
+            self.lookups
+                .live(member)
+                .for_each(|id| self.set_times(id, other.operation.work[id].report, other.free[id]));
         }
     }
 }

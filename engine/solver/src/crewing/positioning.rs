@@ -1,103 +1,109 @@
 //! Seats as passengers that take a member to their next leg, and home again.
 
 use model::network::{AirportId, DutyId, LegId, Sector};
-use model::plan::Work;
 use model::situation;
-use model::time::{HOUR, Minutes, Span, Time};
+use model::time::{Minutes, Span, Time};
 use rules::roster;
+use rules::roster::travel::{self, LONGEST_WAIT_TO_GO_HOME};
 
-use super::Crewing;
-
-/// After a longer wait, a hotel is kinder than a flight home.
-const LONGEST_WAIT: Minutes = 6 * HOUR;
+use super::{Crewing, reports};
 
 impl Crewing<'_> {
-    /// Where the plan has the member when a duty begins.
-    fn starts_at(&self, id: DutyId) -> AirportId {
-        let (situation, duty) = (self.situation(), self.duty(id));
-        let mut rostered = roster::rostered_places(situation, duty).0;
-        for earlier in situation.index.roster(duty.crew).rev().skip_while(|other| *other >= id) {
-            let (from, to) = roster::rostered_places(situation, self.duty(earlier));
-            if to != rostered {
-                break;
-            }
-            if let Some(last) = self.operation.sectors(earlier).next_back() {
-                return self.operation.leg(last.leg).destination;
-            }
-            rostered = from;
-        }
-        rostered
-    }
-
     /// Whether the duty's member is absent while the leg flies, so that it would have to wait for them.
     fn is_away(&self, id: DutyId, leg: LegId) -> bool {
         roster::back_at(self.situation(), self.duty(id).crew, self.operation.flights[leg].span()).is_some()
     }
 
-    /// The first flight for a duty's member that leaves at `ready` or later and lands by `by`.
-    fn seat(&self, id: DutyId, from: AirportId, to: AirportId, ready: Time, by: Time) -> Option<LegId> {
-        let fits = |leg: &&LegId| {
-            let flight = self.operation.flights[**leg];
+    /// When a member who has flown `before`, or else is ready at `start`, can leave on `next`.
+    fn can_board(&self, start: Time, before: Option<LegId>, next: LegId) -> Time {
+        let (flights, connection) = (&self.operation.flights, self.situation().rules().operations.crew_connection.0);
+        before.map_or(start, |before| {
+            flights[before].arrival + if flights[before].tail == flights[next].tail { 0 } else { connection }
+        })
+    }
+
+    /// The flight that first gets a duty's member from one airport to another.
+    fn seat(&self, id: DutyId, route: (AirportId, AirportId), start: Time, before: Option<LegId>) -> Option<LegId> {
+        let fits = |leg: &LegId| {
+            let flight = self.operation.flights[*leg];
             !flight.cancelled
-                && flight.departure >= ready.max(self.situation().now)
-                && flight.arrival <= by
-                && !self.is_away(id, **leg)
-                && !self.situation().elsewhere.has_leg(**leg)
+                && flight.departure >= self.can_board(start, before, *leg).max(self.situation().now)
+                && !self.is_away(id, *leg)
+                && !self.situation().elsewhere.has_leg(*leg)
         };
-        self.lookups
-            .routes
-            .get(&(from, to))?
-            .iter()
-            .filter(fits)
-            .min_by_key(|leg| self.operation.flights[**leg].arrival)
-            .copied()
+        let legs = self.lookups.routes.get(&route)?.iter().copied();
+        legs.filter(fits).min_by_key(|leg| self.operation.flights[*leg].arrival)
+    }
+
+    /// When a member who is somewhere else could be on board by a taxi, a train or another airline.
+    pub(super) fn after_a_ride(&self, id: DutyId, before: Option<LegId>, here: AirportId, leg: LegId) -> Option<Time> {
+        let (situation, there) = (self.situation(), self.operation.leg(leg).origin);
+        let Some(before) = before else {
+            let first = travel::rides(situation, (here, there), self.free[id], leg).map(|ride| ride.arrival).min()?;
+            return Some(first + situation::briefing(situation, self.duty(id)));
+        };
+        situation.network.quickest_link(here, there)?;
+        Some(self.operation.flights[before].arrival.max(situation.now) + situation.crew_connection(before, leg, false))
     }
 
     /// Gives a duty these sectors in order of departure, with whatever travel joins them up.
-    pub(super) fn arrange(&mut self, id: DutyId, mut sectors: Vec<Sector>) {
+    pub(super) fn arrange(&mut self, id: DutyId, sectors: Vec<Sector>) {
+        self.set(id, self.joined_up(id, sectors, 0));
+        self.follow(self.duty(id).crew);
+    }
+
+    /// A leg may wait as long as `patience` for the flight that brings the member.
+    pub(super) fn joined_up(&self, id: DutyId, mut sectors: Vec<Sector>, patience: Minutes) -> Vec<Sector> {
         let (situation, duty, operation) = (self.situation(), self.duty(id), &self.operation);
-        let connection = situation.rules().operations.crew_connection.0;
-        sectors.retain(|sector| !sector.positioning || duty.sectors.contains(sector));
+        let is_given = |leg: LegId| self.given.get(&leg).is_some_and(|given| given.crew.contains(&(duty.crew, true)));
+        sectors.retain(|sector| !sector.positioning || duty.sectors.contains(sector) || is_given(sector.leg));
         sectors.sort_by_key(|sector| operation.flights[sector.leg].departure);
-        let report = if self.is_called_out(id) { self.first_call(id) } else { operation.work[id].report };
-        let report = roster::back_at(situation, duty.crew, Span::new(report, report + 1)).unwrap_or(report);
-        let (mut here, mut ready, mut before) =
-            (self.starts_at(id), report + situation::briefing(situation, duty), None);
-        let mut arranged = Vec::with_capacity(sectors.len() + 2);
-        let travel = |leg| Sector { leg, positioning: true };
+        let report = roster::back_at(situation, duty.crew, Span::new(self.free[id], self.free[id] + 1));
+        let start = report.unwrap_or(self.free[id]) + situation::briefing(situation, duty);
+        let (mut here, mut before, mut arranged) =
+            (travel::starts_at(operation, id), None, Vec::with_capacity(sectors.len() + 2));
+        let (as_passenger, mut waited) = (|leg| Sector { leg, positioning: true }, 0);
         for sector in sectors {
             let (leg, flight) = (operation.leg(sector.leg), operation.flights[sector.leg]);
             if !flight.cancelled {
                 if here != leg.origin
                     && !before.is_some_and(|before| roster::rostered_together(duty, before, sector.leg))
+                    && let Some(seat) = self.seat(id, (here, leg.origin), start, before)
+                    && let wait = self.can_board(start, Some(seat), sector.leg) - flight.departure
+                    && wait <= patience
+                    && (wait <= 0
+                        || self
+                            .after_a_ride(id, before, here, sector.leg)
+                            .is_none_or(|it| it - flight.departure >= wait))
                 {
-                    arranged.extend(self.seat(id, here, leg.origin, ready, flight.departure - connection).map(travel));
+                    arranged.push(as_passenger(seat));
+                    waited = wait.max(waited);
                 }
-                (here, ready, before) = (leg.destination, flight.arrival + connection, Some(sector.leg));
+                (here, before) = (leg.destination, Some(sector.leg));
             }
             arranged.push(sector);
         }
         let home = roster::rostered_places(situation, duty).1;
-        if here != home && (before.is_some() || !self.is_called_out(id)) {
-            // A leg just given up may be the way home, and it turns faster than a connection.
-            let own = duty
-                .sectors
-                .iter()
-                .find(|own| before.is_some_and(|before| roster::rostered_together(duty, before, own.leg)));
-            let own =
-                own.map(|own| own.leg).filter(|leg| operation.flies(*leg) && operation.leg(*leg).destination == home);
-            let way_home =
-                own.filter(|leg| !self.is_away(id, *leg)).or_else(|| self.seat(id, here, home, ready, Time::NEVER));
-            let until = ready.max(duty.end.unwrap_or(ready) - LONGEST_WAIT).max(situation.now) + LONGEST_WAIT;
-            arranged.extend(
-                way_home
-                    .filter(|leg| {
-                        operation.flights[*leg].departure <= until && arranged.iter().all(|held| held.leg != *leg)
-                    })
-                    .map(travel),
-            );
+        // After a wait, the way home is found once the legs have their new times.
+        if here != home && waited == 0 && (before.is_some() || !reports::is_called_out(duty)) {
+            let ready = before.map_or(start, |before| operation.flights[before].arrival);
+            let until = ready.max(duty.end.unwrap_or(ready) - LONGEST_WAIT_TO_GO_HOME).max(situation.now)
+                + LONGEST_WAIT_TO_GO_HOME;
+            let suits = |leg: &LegId| {
+                operation.flights[*leg].departure <= until && arranged.iter().all(|held| held.leg != *leg)
+            };
+            let way_home = self.own_way_home(id, before).or_else(|| self.seat(id, (here, home), start, before));
+            arranged.extend(way_home.filter(suits).map(as_passenger));
         }
-        self.set(id, Work { report: self.operation.work[id].report, sectors: arranged });
-        self.follow_first_leg(id);
+        arranged
+    }
+
+    /// A leg just given up may be the way home, and it waits for its own crew.
+    fn own_way_home(&self, id: DutyId, before: Option<LegId>) -> Option<LegId> {
+        let (duty, operation) = (self.duty(id), &self.operation);
+        let own = duty.sectors.iter().find(|own| before.is_some_and(|it| roster::rostered_together(duty, it, own.leg)));
+        let home = roster::rostered_places(self.situation(), duty).1;
+        own.map(|own| own.leg)
+            .filter(|leg| operation.flies(*leg) && operation.leg(*leg).destination == home && !self.is_away(id, *leg))
     }
 }

@@ -5,6 +5,7 @@ use std::collections::BTreeSet;
 use model::finding::Verdicts;
 use model::network::{CrewId, DutyId, LegId, Sector};
 use model::plan::Work;
+use model::time::Time;
 use rules::checklist::Checklist;
 
 use super::Crewing;
@@ -40,7 +41,7 @@ impl Crewing<'_> {
     fn reinstate_duty(&mut self, id: DutyId) {
         let (member, role) = (self.duty(id).crew, self.operation.member(id).role);
         self.attempt(member, |crewing| crewing.restore(id, Some(role)));
-        self.attempt(member, |crewing| crewing.set_reports(member));
+        self.attempt(member, |crewing| _ = crewing.follow(member));
         let mut kept = self.operation.work[id].sectors.clone();
         kept.retain(|sector| sector.positioning || !self.is_newcomer(id, sector.leg));
         if kept != self.operation.work[id].sectors {
@@ -94,7 +95,7 @@ impl Crewing<'_> {
             kept.retain(|sector| !legs.contains(&(stand_in, sector.leg)));
             self.arrange(stand_in, kept);
         }
-        self.set_reports(self.duty(id).crew);
+        self.follow(self.duty(id).crew);
     }
 
     /// Makes a change for a member's sake, and says whether it stands.
@@ -105,20 +106,26 @@ impl Crewing<'_> {
             self.undo_to(mark);
             return false;
         }
-        let (changes, operation) = (&self.trail[mark..], &self.operation);
-        let made: Vec<(DutyId, Work)> = changes.iter().map(|(id, _)| (*id, operation.work[*id].clone())).collect();
-        let held = changes.iter().chain(&made).flat_map(|(_, work)| &work.sectors);
-        let legs: BTreeSet<LegId> = held.map(|sector| sector.leg).collect();
-        let duties = legs.iter().flat_map(|leg| &operation.crew_on[*leg]).chain(made.iter().map(|(id, _)| id));
-        let members: BTreeSet<CrewId> = duties.map(|id| self.duty(*id).crew).collect();
+        let operation = &self.operation;
+        let made: Vec<(DutyId, Work, Time)> =
+            self.duties_since(mark).map(|id| (id, operation.work[id].clone(), self.free[id])).collect();
+        let legs = BTreeSet::from_iter(self.legs_since(mark));
+        let held = made.iter().flat_map(|(_, work, _)| &work.sectors).map(|sector| sector.leg);
+        let duties = legs.iter().copied().chain(held).flat_map(|leg| &operation.crew_on[leg]);
+        let members: BTreeSet<CrewId> =
+            duties.chain(made.iter().map(|(id, ..)| id)).map(|id| self.duty(*id).crew).collect();
         let travellers =
             |crewing: &Self| Vec::from_iter(legs.iter().map(|leg| crewing.operation.extra_travellers(*leg)));
         let (after, seats_taken) = (self.account(&members, &legs), travellers(self));
         self.undo_to(mark);
         let stands = after <= self.account(&members, &legs)
             && seats_taken.into_iter().zip(travellers(self)).all(|(after, before)| after <= before);
-        made.into_iter().filter(|_| stands).for_each(|(id, work)| self.set(id, work));
-        self.trail.len() > mark
+        let differs = made.iter().any(|(id, work, _)| self.operation.work[*id] != *work);
+        for (id, work, free) in made.into_iter().filter(|_| stands && differs) {
+            self.set(id, work.sectors);
+            self.set_times(id, work.report, free);
+        }
+        stands && differs
     }
 
     /// What these members, and the crews of these legs, break and cost.
@@ -127,6 +134,7 @@ impl Crewing<'_> {
         for &leg in legs {
             Checklist::for_search().judge_leg(&self.operation, leg, &mut out);
         }
-        members.iter().fold(self.weigh(out.tally), |sum, member| sum + self.score(*member))
+        let of_legs = legs.iter().fold(self.weigh(out.tally), |sum, leg| sum + self.unmet(*leg));
+        members.iter().fold(of_legs, |sum, member| sum + self.score(*member))
     }
 }

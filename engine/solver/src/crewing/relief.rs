@@ -1,65 +1,89 @@
 //! Finding someone else for legs that a member cannot work, or that lack a member.
 
 use model::network::{CrewId, DutyId, LegId, Role, Sector};
-use model::plan::Flight;
-use model::situation;
-use model::time::{HOUR, Minutes};
-use rules::roster;
+use model::time::{DAY, HOUR, Minutes};
+use rules::roster::travel;
 
 use super::Crewing;
 use super::lookups::Standby;
+use super::teams::Relief;
 use crate::search::Score;
 
 const MOST_STANDBYS: usize = 3;
 const MOST_COLLEAGUES: usize = 2;
 const MOST_BLOCKS: usize = 3;
+/// Nobody is called out to save this long a wait.
+const SHORT_WAIT: Minutes = 10;
 /// Crew who landed longer ago than this have gone home, or are waiting for legs of their own.
 const STILL_AROUND: Minutes = 3 * HOUR;
 /// Crew on a leg that is later than this have no hours left to give.
 const TOO_LATE: Minutes = 8 * HOUR;
 
 impl Crewing<'_> {
-    /// Tries what a crew controller would, simplest first, until the member breaks no rule. `choice` varies what is
-    /// tried; members of one crew who are given the same choice are relieved of the same legs. False if a breach is left.
+    /// Tries what a crew controller would, simplest first, until the member breaks no rule. Whoever is in the same
+    /// trouble on the same legs is dealt with too. `choice` varies what is tried. False if a breach is left that no wait
+    /// will mend.
     pub(crate) fn mend(&mut self, member: CrewId, choice: usize) -> bool {
         let (situation, mut score) = (self.situation(), self.score(member));
         let mut follows_change = false;
-        for id in situation.index.roster(member) {
+        for id in self.lookups.live(member) {
             let touched = self.operation.touches_duty(id);
-            if self.duty(id).after_layover && !touched {
+            if score.faults == 0 || (self.duty(id).after_layover && !touched) {
                 continue;
             }
             let at_stake = std::mem::replace(&mut follows_change, touched)
                 || touched
                 || !situation.news.absences[member].is_empty();
-            let ahead = self.operation.work[id].sectors.iter().any(|sector| !situation.has_left(sector.leg));
-            if score.faults == 0 || !at_stake || !ahead {
+            if !at_stake || self.operation.work[id].sectors.iter().all(|sector| situation.has_left(sector.leg)) {
                 continue;
+            }
+            // A leg that has been brought forward leaves no time for the rest before it.
+            if self.duty(id).after_layover && self.shortfall(id) > HOUR && choice.is_multiple_of(2) {
+                let mark = self.mark();
+                self.end_layover(id);
+                match self.follow(member) {
+                    better if better.faults < score.faults => score = better,
+                    _ => self.undo_to(mark),
+                }
             }
             let rearrange =
                 |crewing: &mut Self, id: DutyId| crewing.arrange(id, crewing.operation.work[id].sectors.clone());
-            for remedy in [Self::delay_report, Self::report_when_rested, rearrange, Self::lay_over_at_longest_wait] {
-                let mark = self.trail.len();
+            for remedy in [rearrange, Self::lay_over_at_longest_wait] {
+                let mark = self.mark();
                 if score.faults > 0 {
                     remedy(self, id);
                 }
-                match (self.trail.len() > mark).then(|| self.score(member)) {
+                match (self.mark() > mark).then(|| self.score(member)) {
                     Some(better) if better.faults < score.faults => score = better,
                     _ => self.undo_to(mark),
                 }
             }
-            if score.faults > 0 && self.relieve(id, score, choice).is_some() {
+            // Waiting is priced exactly once the leg has been put off, so it need not be guessed at here.
+            let waits = (1..=[SHORT_WAIT, HOUR, DAY][choice % 3]).contains(&self.shortfall(id));
+            if score.faults > 0 && !waits {
+                let is_in_breach = |id: &DutyId| self.score(self.duty(*id).crew).faults > 0;
+                let team: Vec<DutyId> = self.colleagues(id).into_iter().filter(is_in_breach).collect();
+                let mark = self.mark();
+                let relief = self.find_relief(id, score, choice / 3);
+                if !relief.is_some_and(|(_, relief)| self.relieve_likewise(&team, relief, choice / 3)) {
+                    self.undo_to(mark);
+                    if let Some(leg) =
+                        self.last_stop(id).filter(|_| choice % 5 == 1 && touched && self.shortfall(id) == 0)
+                    {
+                        team.into_iter().chain([id]).for_each(|id| self.lay_over(id, leg));
+                        return self.mark() > mark;
+                    }
+                }
                 score = self.score(member);
             }
         }
-        score.faults == 0
+        score.faults == 0 || self.lookups.live(member).any(|id| self.shortfall(id) > 0)
     }
 
     /// Runs of a duty's legs that someone else could take: out and back again, or all that is left.
     fn blocks(&self, id: DutyId) -> Vec<Vec<LegId>> {
         let operation = &self.operation;
-        let worked = operation.sectors(id).filter(|sector| !sector.positioning).map(|sector| sector.leg);
-        let legs: Vec<LegId> = worked.filter(|leg| !self.situation().has_left(*leg)).collect();
+        let legs: Vec<LegId> = self.ahead(id).collect();
         let mut blocks = Vec::new();
         for first in (0..legs.len()).rev() {
             let comes_back = |last: usize| operation.leg(legs[last]).destination == operation.leg(legs[first]).origin;
@@ -75,20 +99,23 @@ impl Crewing<'_> {
 
     /// Hands some of a duty's legs to someone who can work them, if that leaves fewer faults than `before`.
     pub fn relieve(&mut self, giver: DutyId, before: Score, choice: usize) -> Option<(DutyId, Vec<LegId>)> {
+        self.find_relief(giver, before, choice).map(|(taker, relief)| (taker, relief.legs))
+    }
+
+    fn find_relief(&mut self, giver: DutyId, before: Score, choice: usize) -> Option<(DutyId, Relief)> {
         let (member, mut blocks, mut tried) = (self.duty(giver).crew, self.blocks(giver), 0);
         let turn = choice % blocks.len().max(1);
         blocks.rotate_left(turn);
         for block in blocks {
-            let takers = self.takers(&block, self.operation.member(giver).role, choice);
-            if takers.is_empty() {
-                continue;
-            }
             let (mark, mut kept) = (self.trail.len(), self.operation.work[giver].sectors.clone());
             kept.retain(|sector| !block.contains(&sector.leg));
             self.arrange(giver, kept.clone());
             let relieved = self.score(member).faults;
             if relieved < before.faults || before.faults == 0 {
-                for taker in takers {
+                for taker in
+                    self.takers(&block, self.operation.member(giver).role, choice).into_iter().filter(|it| *it != giver)
+                {
+                    let colleagues = self.colleagues(taker);
                     let (midway, taker_before) = (self.trail.len(), self.score(self.duty(taker).crew).faults);
                     let traded = self.take(
                         taker,
@@ -103,7 +130,7 @@ impl Crewing<'_> {
                         after += relieved;
                     }
                     if after < before.faults.max(1) {
-                        return Some((taker, block));
+                        return Some((taker, Relief { legs: block, colleagues }));
                     }
                     self.undo_to(midway);
                 }
@@ -117,62 +144,34 @@ impl Crewing<'_> {
         None
     }
 
-    /// Gives a duty's next round trip from `leg` to someone else, so that it need not wait for this member.
-    pub(crate) fn call_standby(&mut self, giver: DutyId, leg: LegId, choice: usize) {
-        let mut blocks = self.blocks(giver);
+    /// Gives the next round trip from `leg` to others, so that it need not wait for this member and their team.
+    pub(crate) fn relieve_of(&mut self, giver: DutyId, leg: LegId, with_team: bool, choice: usize) {
+        let (mark, team, mut blocks) = (self.mark(), self.colleagues(giver), self.blocks(giver));
         blocks.retain(|block| block[0] == leg);
-        let Some(block) = blocks.get(choice % blocks.len().max(1)) else { return };
-        if self.add_member(block, self.operation.member(giver).role, choice) {
-            let kept = self.operation.work[giver].sectors.iter().copied().filter(|sector| !block.contains(&sector.leg));
-            self.arrange(giver, kept.collect());
+        let Some(legs) = blocks.get(choice % blocks.len().max(1)).cloned() else { return };
+        let Some(colleagues) = self.find_member(&legs, self.operation.member(giver).role, choice) else { return };
+        let kept = self.operation.work[giver].sectors.iter().copied().filter(|sector| !legs.contains(&sector.leg));
+        self.arrange(giver, kept.collect());
+        if with_team && !self.relieve_likewise(&team, Relief { legs, colleagues }, choice) {
+            self.undo_to(mark);
         }
-    }
-
-    /// The duties of those for whom a leg waits, because they are away at its scheduled time.
-    pub(crate) fn absent(&self, leg: LegId) -> Vec<DutyId> {
-        let (situation, flying) = (self.situation(), Flight::scheduled(self.operation.leg(leg)).span());
-        let is_away = |id: &DutyId| {
-            let duty = self.duty(*id);
-            roster::back_at(situation, duty.crew, situation::with_briefing(situation, duty, leg, flying)).is_some()
-        };
-        self.operation.operating(leg).filter(is_away).collect()
-    }
-
-    /// As [`Self::call_standby`], for the legs as they would fly without waiting for the member. At the times that
-    /// they have now, every standby may have gone home.
-    pub(crate) fn replace_absent(&mut self, giver: DutyId, leg: LegId, choice: usize) {
-        let (situation, scheduled) = (self.situation(), self.operation.leg(leg).departure);
-        let ahead = self.operation.sectors(giver).map(|sector| sector.leg).filter(|leg| !situation.has_left(*leg));
-        let waiting: Vec<(LegId, Flight)> = ahead.map(|leg| (leg, self.operation.flights[leg])).collect();
-        let standbys = self.lookups.standbys.iter().filter(|it| it.role == self.operation.member(giver).role);
-        let soonest = standbys.filter(|it| it.departures.until > scheduled).map(|it| it.departures.from).min();
-        let call_out =
-            soonest.map_or(0, |soonest| soonest + situation.rules().operations.briefing.0 - scheduled).max(0);
-        for &(id, flight) in &waiting {
-            let sooner = (flight.departure - self.operation.leg(id).departure - call_out).max(0);
-            self.operation.flights[id] =
-                Flight { departure: flight.departure - sooner, arrival: flight.arrival - sooner, ..flight };
-        }
-        self.call_standby(giver, leg, choice);
-        waiting.into_iter().for_each(|(id, flight)| self.operation.flights[id] = flight);
     }
 
     /// Adds a member to legs that are short of one.
-    pub(crate) fn add_member(&mut self, legs: &[LegId], role: Role, choice: usize) -> bool {
-        self.takers(legs, role, choice).into_iter().any(|taker| {
-            let (mark, member) = (self.trail.len(), self.duty(taker).crew);
-            let before = self.score(member).faults;
-            self.take(taker, legs, false);
-            let fits = self.score(member).faults <= before;
-            if !fits {
-                self.undo_to(mark);
-            }
-            fits
+    pub(super) fn add_member(&mut self, legs: &[LegId], role: Role, choice: usize) -> bool {
+        self.find_member(legs, role, choice).is_some()
+    }
+
+    /// The same, and gives those whom they worked with until then.
+    pub(super) fn find_member(&mut self, legs: &[LegId], role: Role, choice: usize) -> Option<Vec<DutyId>> {
+        self.takers(legs, role, choice).into_iter().find_map(|taker| {
+            let colleagues = self.colleagues(taker);
+            self.take_if_fit(taker, legs, false).map(|_| colleagues)
         })
     }
 
     /// Puts legs on a duty. If it may trade and has legs of its own at the same time, it gives those up in return.
-    fn take(&mut self, taker: DutyId, block: &[LegId], may_trade: bool) -> Vec<Sector> {
+    pub(super) fn take(&mut self, taker: DutyId, block: &[LegId], may_trade: bool) -> Vec<Sector> {
         let operation = &self.operation;
         let (first, last) = (block[0], block[block.len() - 1]);
         let (from, until) = (operation.flights[first].departure, operation.flights[last].arrival);
@@ -196,7 +195,7 @@ impl Crewing<'_> {
         traded
     }
 
-    /// Who might work these legs: standbys on the spot, crew who have just landed there, then standbys elsewhere.
+    /// Who might work these legs: their own crew, standbys on the spot, crew who have just landed there, then standbys elsewhere.
     fn takers(&self, block: &[LegId], role: Role, choice: usize) -> Vec<DutyId> {
         let (situation, operation) = (self.situation(), &self.operation);
         let (origin, departure) = (operation.leg(block[0]).origin, operation.flights[block[0]].departure);
@@ -212,23 +211,30 @@ impl Crewing<'_> {
                 && block.iter().all(|leg| self.lookups.is_rated(member, operation.flights[*leg].tail) && !on_board(leg))
         };
         let suits = |standby: &&Standby| {
-            let outranks =
-                matches!((standby.role, role), (Role::Captain, Role::FirstOfficer) | (Role::Purser, Role::Cabin));
-            (standby.role == role || outranks) && standby.departures.contains(departure)
+            (standby.role == role || standby.role.outranks(role)) && standby.departures.contains(departure)
         };
         let free = |id: &DutyId| {
             let flying = operation.flights[block[0]].span();
             let clashes = |own: Sector| !own.positioning && operation.flights[own.leg].span().overlap(flying) > 0;
             !operation.sectors(*id).any(clashes) && fit(id)
         };
-        let mut standbys: Vec<&Standby> = self.lookups.standbys.iter().filter(suits).collect();
+        let mut standbys: Vec<&Standby> = self.lookups.standbys_near(departure).iter().filter(suits).collect();
+        let is_idle = |standby: &Standby| operation.work[standby.duty].sectors.is_empty();
+        standbys.dedup_by(|next, one| {
+            (one.role, one.airport, one.departures) == (next.role, next.airport, next.departures)
+                && is_idle(one)
+                && is_idle(next)
+                && free(&one.duty)
+        });
         let turn = choice / 8 % standbys.len().max(1);
         standbys.rotate_left(turn);
         // Whoever is out already costs no second call.
-        standbys.sort_by_key(|standby| (standby.role != role, operation.work[standby.duty].sectors.is_empty()));
+        standbys.sort_by_key(|standby| (standby.role != role, is_idle(standby)));
         let near = standbys.iter().filter(|standby| standby.airport == origin).map(|standby| standby.duty);
         let far = standbys.iter().filter(|standby| {
-            standby.airport != origin && self.lookups.routes.contains_key(&(standby.airport, origin))
+            let can_ride =
+                || travel::rides(situation, (standby.airport, origin), situation.now, block[0]).next().is_some();
+            standby.airport != origin && (self.lookups.routes.contains_key(&(standby.airport, origin)) || can_ride())
         });
 
         let arrivals = &self.lookups.arrivals[origin];
@@ -249,8 +255,18 @@ impl Crewing<'_> {
             .flat_map(|leg| operation.crew_on[*leg].iter().copied())
             .filter(|id| operation.member(*id).role == role && on_duty(id) && fit(id));
 
-        near.filter(free)
-            .take(MOST_STANDBYS)
+        // Pilots who have brought an aircraft in empty have nothing else to do.
+        let ferries = self.lookups.ferries[origin]
+            .iter()
+            .filter(|leg| operation.flies(**leg) && operation.flights[**leg].arrival < departure);
+        let brought =
+            ferries.flat_map(|leg| operation.operating(*leg)).find(|id| operation.member(*id).role == role && free(id));
+
+        let own = situation.index.rostered_on[block[0]].iter().copied();
+        own.filter(|id| operation.member(*id).role == role && free(id))
+            .take(1)
+            .chain(brought)
+            .chain(near.filter(free).take(MOST_STANDBYS))
             .chain(colleagues.take(MOST_COLLEAGUES))
             .chain(far.map(|standby| standby.duty).find(free))
             .collect()

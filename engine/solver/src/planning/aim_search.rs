@@ -1,54 +1,37 @@
-//! One aim's search: where it starts, how it gets to a legal plan, and how long it then goes on.
+//! One aim's search: how it gets to a legal plan, and how it then improves that.
 
 use std::sync::Arc;
 
-use changes::comply;
 use model::money::Money;
-use model::network::{AircraftId, Subject};
 use model::operation::Operation;
 use model::plan::{Aim, Plan};
-use model::time::{HOUR, Minutes};
-use rules::cost::{self, freight};
+use rules::cost;
 use rules::impact::Impact;
 use serde::{Deserialize, Serialize};
 
-use super::Settings;
 use super::brief::Brief;
+use super::ladder::Ladder;
 use super::ledger::Ledger;
-use super::objective::Airline;
-use crate::search::{self, Heat, Score, Tuning};
-
-/// A round that gains less than one part in this many has stalled.
-const STALLED: i64 = 200;
-/// A case that moves more legs than this has few moves for each, and takes short cuts.
-const LARGE: usize = 100;
-/// Such a case starts with a leg cancelled if a curfew would put it off by more than this.
-const OVERNIGHT: Minutes = 6 * HOUR;
+use super::outset::{Engine, Outset, finish, start};
+use super::{Clock, Settings};
+use crate::crewing::{BREACH, Consents};
+use crate::search::{Heat, Score, Trials};
 
 /// The price of a fault, in sixteenths of the price of a change. It rises until the plan is legal, so that cheap
-/// remedies are taken first.
-const PATIENT: i64 = 1;
-const IMPATIENT: i64 = 9;
+/// remedies are taken first, and each trial starts it low again.
+const FIRST_FAULT_PRICE: i64 = 4;
 const LAST_FAULT_PRICE: i64 = 320_000;
-/// The rounds at that price that may remove no fault before the search gives up.
-const LAST_TRIES: u32 = 4;
-
-/// The most moves after a legal plan is reached, for each step of effort: of the two first searches, of the search
-/// for the cheapest as it goes on, and of each other aim's.
-const FIRST_MOVES: u64 = 1400;
-const CHEAPEST_MOVES: u64 = 3600;
-const OTHER_MOVES: u64 = 800;
-/// With this many moves for each leg in trouble, a round can start as hot as such a leg is dear.
-const MOVES_TO_COOL: f64 = 220.0;
-
-type Engine<'a> = search::Search<Airline<'a>>;
+/// In legs that are in trouble.
+const CROWDED: u64 = 200;
 
 #[derive(Clone, Copy)]
 pub(super) struct Pace<'a> {
     pub settings: Settings,
-    /// Every aim may rely on consents.
-    pub consents: bool,
-    pub stop: &'a (dyn Fn() -> bool + Sync),
+    /// Those that every aim may rely on.
+    pub consents: Consents,
+    pub clock: Clock<'a>,
+    /// The share of the time at which it ends.
+    pub until: f64,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -91,178 +74,182 @@ pub(super) struct AimSearch<'a> {
     pace: Pace<'a>,
     /// The price of a change, which is the unit of heat.
     change: i64,
-    fault: i64,
-    moves: u64,
-}
-
-/// The plan with the passengers and cargo that it leaves behind sent on.
-pub(super) fn rebooked(brief: &Arc<Brief>, plan: &Plan) -> Plan {
-    finish(&start(brief, Aim::Waiting, Some(plan), false, 0), false).plan(plan.aim)
-}
-
-/// As [`rebooked`], with better seats for whoever is late, and with what the law demands at once.
-pub(super) fn reseated(brief: &Arc<Brief>, plan: &Plan) -> Plan {
-    let mut engine = start(brief, Aim::Waiting, Some(plan), false, 0);
-    engine.settle_passengers();
-    finish(&engine, true).plan(plan.aim)
-}
-
-fn start<'a>(brief: &Arc<Brief<'a>>, aim: Aim, from: Option<&Plan>, consents: bool, reluctance: i64) -> Engine<'a> {
-    let situation = brief.situation;
-    let mut plan = Plan::waiting(situation);
-    if let Some(from) = from {
-        (plan.flights, plan.work) = (from.flights.clone(), from.work.clone());
-    }
-    let operation = Operation::new(situation, &plan);
-    let mut board = brief.board(&operation, consents);
-    if from.is_some() {
-        board.rotations.clone_from(&operation.rotations);
-    }
-    // Waiting knows nothing of curfews and hangars, so what it disturbs is timed afresh.
-    let replanned = (0..operation.rotations.len())
-        .map(AircraftId::from)
-        .filter(|tail| aim != Aim::Waiting && from.is_none() && operation.touches_aircraft(*tail))
-        .map(|tail| {
-            (tail, situation.index.rotations[tail].iter().copied().filter(|leg| !board.services[*leg].fixed).collect())
-        })
-        .collect();
-    let mut ledger = Ledger::unopened(operation, consents, reluctance / 4);
-    if aim != Aim::Waiting {
-        ledger.open();
-    }
-    let large = plan.flights.len() > LARGE;
-    let tuning = Tuning {
-        bridging: 0.15,
-        own: if situation.network.keeps(Subject::Crew) { 0.12 } else { 0.0 },
-        passengers: if brief.parties.is_empty() { 0.0 } else { 0.15 },
-        worth_a_look: situation.prices().amounts.rebooking.0,
-        connections: brief.connections.clone(),
-        entangled: true,
-        reordering: true,
-        roaming: if large { 0.0 } else { 0.1 },
-        least_upset: if large { (situation.prices().amounts.passenger_minute * (2 * HOUR)).0 } else { 0 },
-        first_patience: large.then_some(OVERNIGHT),
-        barging: if situation.news.limits.iter().any(|(limit, _)| limit.per_hour > 0) { 0.2 } else { 0.0 },
-        ..Tuning::default()
-    };
-    Engine::new(Airline { brief: brief.clone(), aim, reluctance, ledger }, board, brief.party_list(), tuning, replanned)
-}
-
-fn finish<'a>(engine: &Engine<'a>, complies: bool) -> Operation<'a> {
-    let (brief, mut operation) = (&engine.objective.brief, engine.objective.ledger.crewing.operation.clone());
-    for (party, (booking, _)) in brief.parties.iter().enumerate() {
-        operation.journeys[*booking] = engine.routes(party).next().and_then(|(_, route)| brief.journey(party, &route));
-    }
-    if complies {
-        comply(&mut operation);
-    }
-    freight::reload(&mut operation);
-    operation
+    /// It has been through every price of a fault.
+    has_mended: bool,
 }
 
 impl<'a> AimSearch<'a> {
-    /// From waiting, or from another aim's plan.
-    pub fn new(brief: &Arc<Brief<'a>>, aim: Aim, from: Option<&Found>, pace: Pace<'a>) -> Self {
-        let change = brief.situation.prices().amounts.change.0.max(100);
-        let per_leg = from.map_or(0, |from| from.price.0 / (from.plan.flights.len() as i64 + 1));
-        let reluctance = if aim == Aim::FewestChanges { (per_leg / 2).max(25 * change) } else { 0 };
-        let pace = Pace { consents: pace.consents || aim == Aim::WithConsent, ..pace };
-        let mut engine = start(brief, aim, from.map(|from| &from.plan), pace.consents, reluctance);
+    pub fn new(brief: &Arc<Brief<'a>>, aim: Aim, from: Outset, pace: Pace<'a>) -> Self {
+        Self::reluctant(brief, aim, from, pace, 0)
+    }
+
+    /// From another aim's plan.
+    pub fn after(brief: &Arc<Brief<'a>>, aim: Aim, from: &Found, pace: Pace<'a>) -> Self {
+        let per_leg = from.price.0 / (from.plan.flights.len() as i64 + 1);
+        let reluctance = (per_leg / 2).max(25 * brief.change()) * i64::from(aim == Aim::FewestChanges);
+        Self::reluctant(brief, aim, Outset::Found(&from.plan), pace, reluctance)
+    }
+
+    fn reluctant(brief: &Arc<Brief<'a>>, aim: Aim, from: Outset, pace: Pace<'a>, reluctance: i64) -> Self {
+        let consents = match aim {
+            Aim::WithConsent => Consents::Anybody,
+            Aim::WithPermit => Consents::Offices,
+            _ => pace.consents,
+        };
+        let mut engine = start(brief, aim, from, consents, reluctance);
         engine.rng.seed(pace.settings.seed.wrapping_mul(16).wrapping_add(aim as u64));
-        // Only the search for the cheapest is patient with faults. The one beside it gives a legal plan early.
-        let patient = aim == Aim::Cheapest && from.is_none();
-        let fault = change * if patient { PATIENT } else { IMPATIENT } / 16;
-        Self { engine, pace, change, fault, moves: 0 }
+        Self { engine, pace: Pace { consents, ..pace }, change: brief.change(), has_mended: false }
     }
 
-    /// Goes on from the other plan if that is better than its own.
-    pub fn or_from(self, other: &Found) -> Self {
-        if self.engine.score() <= other.score() {
-            return self;
-        }
-        let objective = &self.engine.objective;
-        Self { moves: self.moves, ..Self::new(&objective.brief, objective.aim, Some(other), self.pace) }
+    pub fn round_length(&self) -> u64 {
+        (self.troubled_legs() * 20).clamp(600, 1500)
     }
 
-    pub fn begin(&mut self) {
-        self.remove_faults();
-        self.improve(FIRST_MOVES, 1);
+    /// Goes on from where it is, for an aim with the same prices.
+    pub fn turn_to(&mut self, aim: Aim) {
+        self.engine.objective.aim = aim;
     }
 
-    pub fn go_on(&mut self) {
-        self.remove_faults();
-        if self.engine.objective.aim == Aim::Cheapest {
-            self.improve(CHEAPEST_MOVES, 4)
-        } else {
-            self.improve(OTHER_MOVES, 1)
-        }
+    pub fn score(&self) -> Score {
+        self.engine.score()
+    }
+
+    pub fn moves(&self) -> u64 {
+        self.engine.effort()
+    }
+
+    pub fn troubled_legs(&self) -> u64 {
+        self.engine.troubled_legs() as u64
+    }
+
+    /// Takes over whatever the other has done better.
+    pub fn learn_from(&mut self, other: &Self, fault: Option<i64>) {
+        self.engine.graft(&other.engine, fault.unwrap_or(self.change * LAST_FAULT_PRICE / 16));
+        self.engine.return_to_best();
+    }
+
+    /// With the same plan, and other moves to come.
+    pub fn twin(&self) -> Self {
+        let mut engine = self.engine.clone();
+        engine.rng = engine.rng.fork();
+        Self { engine, ..*self }
+    }
+
+    pub fn twins(&self) -> [Self; 2] {
+        [Self { engine: self.engine.clone(), ..*self }, self.twin()]
+    }
+
+    pub fn become_like(&mut self, other: &Self) {
+        self.has_mended = other.has_mended;
+        self.engine.copy_plan(&other.engine);
     }
 
     pub fn found(&self) -> Found {
         let (operation, objective, Score { faults, cost }) =
             (finish(&self.engine, true), &self.engine.objective, self.engine.score());
         let without_consents = || {
-            let mut ledger = Ledger::unopened(operation.clone(), false, 0);
+            let mut ledger = Ledger::unopened(operation.clone(), &objective.brief, Consents::Nobody, 0);
             ledger.open();
             ledger.score().faults
         };
         let (price, passenger_minutes, changes, uses_spare) = Default::default();
-        let (plan, needs_consent) = (Plan::empty(objective.aim), self.pace.consents && without_consents() > faults);
-        Found { plan, faults, cost, price, passenger_minutes, changes, needs_consent, uses_spare, moves: self.moves }
+        let (plan, needs_consent) =
+            (Plan::empty(objective.aim), self.pace.consents > Consents::Nobody && without_consents() > faults);
+        Found { plan, faults, cost, price, passenger_minutes, changes, needs_consent, uses_spare, moves: self.moves() }
             .measuring(&operation)
     }
 
-    fn effort(&self) -> u64 {
-        match (self.pace.settings.tier, self.engine.objective.brief.situation.network.keeps(Subject::Crew)) {
-            (..=1, _) => 3,
-            (2, _) => 4,
-            (_, true) => 5,
-            // With no crew to judge, a move takes a fraction of the time.
-            (_, false) => 20,
-        }
-    }
-
-    fn may_go_on(&self) -> bool {
-        self.pace.settings.iterations.is_none_or(|limit| self.moves < limit) && !(self.pace.stop)()
+    pub fn may_go_on(&self) -> bool {
+        self.pace.allows(self.moves())
     }
 
     /// Cools once, and ends on the best plan seen.
-    fn round(&mut self, length: u64, heat: f64) {
-        let allowed = self.pace.settings.iterations.map_or(length, |limit| limit.saturating_sub(self.moves));
-        let (length, stop, end) = (length.min(allowed), self.pace.stop, self.change as f64 / 4.0);
-        let heat = Heat { start: heat.max(end), end, fault: self.fault };
-        self.moves +=
-            self.engine.anneal(heat, |made, _| (made < length && !stop()).then(|| made as f64 / length as f64));
+    fn cool(&mut self, length: u64, heat: f64, fault: i64) {
+        let (pace, before, end) = (self.pace, self.moves(), self.change as f64 / 4.0);
+        let progress = |made, _| (made < length && pace.allows(before + made)).then(|| made as f64 / length as f64);
+        self.engine.anneal(Heat { start: heat.max(end), end, fault }, progress);
         self.engine.return_to_best();
     }
 
-    fn remove_faults(&mut self) {
-        let (effort, last, mut stalls) = (self.effort(), self.change * LAST_FAULT_PRICE / 16, 0);
-        while self.engine.score().faults > 0 && stalls < LAST_TRIES && self.may_go_on() {
-            let (before, faulty) = (self.engine.score().faults, self.engine.objective.ledger.troubles().len() as u64);
-            self.round((faulty * 8).clamp(80 * effort, 600 * effort), self.change as f64);
-            let after = self.engine.score().faults;
-            stalls = if after < before || self.fault < last { 0 } else { stalls + 1 };
-            if after > 0 {
-                self.fault = last.min(self.fault * if after < before { 3 } else { 6 });
-            }
+    /// One round at a price for a fault.
+    pub fn mend(&mut self, fault: i64) {
+        let (faulty, least) =
+            (self.engine.objective.ledger.troubles().len() as u64, if self.is_crowded() { 800 } else { 300 });
+        self.cool((faulty * 12).clamp(least, 1200), self.change as f64, fault);
+    }
+
+    /// It will not have the time to think again, so the price of a fault must rise in small steps.
+    fn is_crowded(&self) -> bool {
+        self.troubled_legs() > CROWDED
+    }
+
+    /// What its plan costs, as a number of changes.
+    pub fn stakes(&self) -> u64 {
+        (self.score().cost / self.change).max(0) as u64
+    }
+
+    pub fn ladder(&self) -> Ladder {
+        let (first, last) = (self.change * FIRST_FAULT_PRICE / 16, self.change * LAST_FAULT_PRICE / 16);
+        if self.is_crowded() { Ladder::new(8 * first, last, 1.45) } else { Ladder::new(first, last, 2.0) }
+    }
+
+    pub fn remove_faults(&mut self) {
+        let mut ladder = self.ladder();
+        self.has_mended = true;
+        while self.score().faults > 0 && ladder.has_hope() && self.may_go_on() {
+            let before = self.score().faults;
+            self.mend(ladder.price);
+            ladder.follow(before, self.score().faults);
         }
     }
 
-    /// Anneals in rounds until `patience` of them in a row have stalled, or the moves are used up.
-    fn improve(&mut self, moves: u64, patience: u32) {
-        let (mut left, mut stalls) = (moves * self.effort(), 0);
-        while left > 0 && stalls < patience && self.engine.score() != Score::default() && self.may_go_on() {
-            let (before, troubled) = (self.engine.score(), self.engine.troubled_legs().max(1) as u64);
-            let length = ((troubled * 12).max(250) * self.effort()).min(left);
-            // With few moves for each leg there is no time to cool, so a large case runs cold.
-            let share = (length as f64 / troubled as f64 / MOVES_TO_COOL).min(1.0).powi(2);
-            // A breach counts 100 faults, and so costs at least half as much as the whole plan.
-            self.fault = self.fault.max(before.cost / 200);
-            self.round(length, before.cost as f64 / troubled as f64 * share);
-            let after = self.engine.score();
-            let stalled = after.faults == before.faults && (before.cost - after.cost) * STALLED <= after.cost;
-            (left, stalls) = (left - length, if stalled { stalls + 1 } else { 0 });
+    /// Anneals with breaches cheap, and stays where that ends. So it finds plans that pay only once their crews are found.
+    fn wander(&mut self) {
+        let (pace, before, length) = (self.pace, self.moves(), self.round_length() * 2);
+        let each_leg = self.score().cost as f64 / self.troubled_legs().max(1) as f64;
+        let mut between = |least: f64, most: f64| least * (most / least).powf(self.engine.rng.f64());
+        let (start, end) = (each_leg * between(0.03, 0.5), self.change as f64);
+        let fault = (each_leg * between(0.02, 0.5)) as i64 / BREACH;
+        let progress = |made, _| (made < length && pace.allows(before + made)).then(|| made as f64 / length as f64);
+        self.engine.anneal(Heat { start: start.max(end), end, fault }, progress);
+        self.engine.start_over();
+    }
+
+    /// A round of whatever it needs next.
+    pub fn advance(&mut self, moves: u64) {
+        let end = self.moves() + moves;
+        if !self.has_mended {
+            self.wander();
+            self.remove_faults();
         }
+        if self.moves() < end {
+            self.improve(end - self.moves());
+        }
+    }
+
+    /// Leaves every other aircraft's troubles to another search.
+    pub fn share(&mut self, half: Option<bool>) {
+        self.engine.share(half);
+    }
+
+    /// One round of about this many moves: plain ones, and then trials.
+    pub fn improve(&mut self, moves: u64) {
+        let (score, pace, end) = (self.score(), self.pace, self.moves() + moves);
+        let (least, most) = (self.change * FIRST_FAULT_PRICE / 16, self.change * LAST_FAULT_PRICE / 16);
+        let each_leg = score.cost as f64 / self.troubled_legs().max(1) as f64;
+        // A breach counts 100 faults, and so costs at least half as much as the whole plan.
+        let fault = if score.faults > 0 { most } else { (score.cost / 200).max(least) };
+        self.cool((moves as f64 * 0.4) as u64, each_leg * 0.08, fault);
+        self.engine.try_out(self.trials(least, most), |made| made < end && pace.allows(made));
+    }
+
+    fn trials(&self, least_fault: i64, most_fault: i64) -> Trials {
+        Trials { least_fault, most_fault, each_leg: self.score().cost / self.troubled_legs().max(1) as i64 }
+    }
+}
+
+impl Pace<'_> {
+    fn allows(&self, moves: u64) -> bool {
+        self.settings.iterations.is_none_or(|limit| moves < limit) && (self.clock)() < self.until
     }
 }

@@ -1,29 +1,42 @@
 //! A situation and the agents' constraints and wishes, set out for the search.
 
-use std::sync::OnceLock;
+use std::collections::BTreeMap;
+use std::sync::Arc;
 
 use model::money::Money;
-use model::network::{AircraftId, Booking, BookingId, LegId, LegKind, numbered};
+use model::network::{AircraftId, LegId, LegKind, numbered};
 use model::news::Outage;
 use model::operation::Operation;
-use model::plan::{Flight, Journey};
-use model::situation::{Situation, Traffic};
-use model::time::{DAY, HOUR, Minutes, Span};
-use rules::rights;
+use model::plan::Flight;
+use model::situation::{Given, Situation, Traffic};
+use model::time::{DAY, HOUR, Minutes, Span, Time};
 use rustc_hash::FxHashSet;
 
 use super::bounds::narrow;
 use super::guidance::{Bind, Guidance, Wish};
-use crate::search::{AirportCapacity, Board, Party, Route, Service};
+use super::parties::Parties;
+use super::steadiness::Steadiness;
+use crate::crewing::Consents;
+use crate::search::{AirportCapacity, Board, Service};
 
 /// Cancelling a protected leg counts as this long a delay.
 const PROTECTED_CANCELLATION: Minutes = 3 * HOUR;
 
+#[derive(Clone, Copy)]
+struct Grounding {
+    outage: Outage,
+    standing: bool,
+    /// Maintenance control may move it.
+    is_slot: bool,
+}
+
 pub(super) struct Brief<'a> {
     pub situation: &'a Situation,
     binds: Vec<Bind>,
-    /// By aircraft, each with whether it is standing.
-    pub grounded: Vec<Vec<(Outage, bool)>>,
+    /// By aircraft.
+    grounded: Vec<Vec<Grounding>>,
+    pub given: Arc<BTreeMap<LegId, Given>>,
+    pub steadiness: Option<Arc<Steadiness>>,
     pub barred: FxHashSet<(AircraftId, LegId)>,
     /// An import's placeholder for an unknown tail is not an aircraft that could fly other legs.
     pub is_real: Vec<bool>,
@@ -32,17 +45,16 @@ pub(super) struct Brief<'a> {
     /// By leg: the wish to keep it on time, for each minute.
     protected: Vec<Money>,
     pub connections: Vec<(LegId, LegId, Minutes)>,
-    /// The bookings with legs still to fly, each with the number already flown.
-    pub parties: Vec<(BookingId, usize)>,
-    pub rights: Vec<OnceLock<rights::ApplicableLaw<'a>>>,
-    pub has_cabins: bool,
-    pub premium_booked: Vec<i32>,
-    /// Passengers whose journeys have too many legs for the search. They keep their seats.
-    pub unmanaged: Vec<i32>,
+    pub parties: Parties<'a>,
 }
 
 impl<'a> Brief<'a> {
     pub fn new(situation: &'a Situation, guidance: &Guidance) -> Self {
+        Self::giving(situation, guidance, situation.constraints.given.clone())
+    }
+
+    /// With these changes in place of the what-if's.
+    pub fn giving(situation: &'a Situation, guidance: &Guidance, given: BTreeMap<LegId, Given>) -> Self {
         let (network, legs) = (&situation.network, situation.network.legs.len());
         let mut brief = Self {
             situation,
@@ -60,16 +72,19 @@ impl<'a> Brief<'a> {
             is_spare: (0..network.aircraft.len()).map(|tail| situation.is_spare(tail.into())).collect(),
             protected: vec![Money::ZERO; legs],
             connections: Vec::new(),
-            parties: Vec::new(),
-            rights: Vec::new(),
-            has_cabins: network.aircraft.iter().all(|aircraft| aircraft.premium_seats.is_some()),
-            premium_booked: vec![0; legs],
-            unmanaged: vec![0; legs],
+            parties: Parties::new(situation),
+            given: given.into(),
+            steadiness: situation.previous.as_ref().map(|previous| Steadiness::new(situation, previous).into()),
         };
         for &bind in &guidance.binds {
             match bind {
                 Bind::Barred { tail, leg } => drop(brief.barred.insert((tail, leg))),
-                Bind::Grounded { tail, outage, standing } => brief.grounded[tail].push((outage, standing)),
+                Bind::Grounded { tail, outage, standing } => {
+                    brief.grounded[tail].push(Grounding { outage, standing, is_slot: false })
+                }
+                Bind::Hangar { tail, outage } => {
+                    brief.grounded[tail].push(Grounding { outage, standing: true, is_slot: true })
+                }
                 _ => brief.binds.push(bind),
             }
         }
@@ -81,22 +96,12 @@ impl<'a> Brief<'a> {
                 }
             }
         }
-        for (id, booking) in numbered(&network.bookings) {
-            let flown = booking.legs.iter().take_while(|leg| situation.has_left(**leg)).count();
-            let ahead = &booking.legs[flown..];
-            let managed = ahead.len() <= Route::LONGEST && booking.passengers > 0;
-            for &leg in ahead {
-                brief.unmanaged[leg] += booking.passengers * i32::from(!managed);
-                brief.premium_booked[leg] += booking.passengers * i32::from(booking.cabin.is_premium());
-            }
-            brief.parties.extend((managed && !ahead.is_empty()).then_some((id, flown)));
-        }
-        brief.rights.resize_with(brief.parties.len(), OnceLock::new);
         brief
     }
 
-    pub fn booking(&self, party: usize) -> &'a Booking {
-        &self.situation.network.bookings[self.parties[party].0]
+    /// The price of a change, which is the unit of the search's heat.
+    pub fn change(&self) -> i64 {
+        self.situation.prices().amounts.change.0.max(100)
     }
 
     /// What the agents' wishes add to the price of flying a leg so.
@@ -110,42 +115,29 @@ impl<'a> Brief<'a> {
         self.situation.network.legs[leg].departure > self.situation.horizon
     }
 
-    pub fn party_list(&self) -> Vec<Party> {
-        let (situation, legs) = (self.situation, &self.situation.network.legs);
-        let party = |(number, &(_, flown)): (usize, &(BookingId, usize))| {
-            let booking = self.booking(number);
-            let (ahead, cabin) = (&booking.legs[flown..], u8::from(self.has_cabins && booking.cabin.is_premium()));
-            let after = booking.legs[..flown].last().copied();
-            let there = after.map_or(legs[ahead[0]].departure, |leg| situation.waiting[leg].flight.arrival);
-            Party {
-                origin: after.map_or(legs[ahead[0]].origin, |leg| legs[leg].destination),
-                destination: legs[ahead[ahead.len() - 1]].destination,
-                ready: there.max(situation.now + situation.rules().operations.rebooking_notice.0),
-                units: 1,
-                size: booking.passengers,
-                booked: ahead.iter().fold(Route::NONE, |route, leg| route.then(*leg, cabin)),
-                after,
-                cabin,
-            }
+    /// A departure no sooner than `from` that the aircraft allows.
+    pub fn earliest(&self, tail: AircraftId, id: LegId, from: Time, consents: Consents) -> Time {
+        let (situation, mut time) = (self.situation, from);
+        let leg = &situation.network.legs[id];
+        if leg.tail != tail || leg.kind.is_added() {
+            time = time.max(situation.now + situation.rules().operations.swap_notice.0);
+        }
+        let stops = |time: Time| {
+            let as_scheduled = leg.tail == tail && leg.departure == time && leg.kind == LegKind::Scheduled;
+            let is_lifted = |it: &Grounding| {
+                (it.standing && as_scheduled && self.spares(id)) || (it.is_slot && consents > Consents::Nobody)
+            };
+            let mut outages = self.grounded[tail].iter().filter(|it| !is_lifted(it)).map(|it| it.outage);
+            outages.find(|outage| outage.stops(&situation.network, tail, id, Span::new(time, time + leg.block())))
         };
-        self.parties.iter().enumerate().map(party).collect()
+        let barred = |time: Time| situation.elsewhere.bar(&situation.network, leg, time);
+        while let Some(until) = stops(time).map(|outage| outage.span.until).or_else(|| barred(time)) {
+            time = until;
+        }
+        time
     }
 
-    /// `None` if the party travels as booked.
-    pub fn journey(&self, party: usize, route: &Route) -> Option<Journey> {
-        let (flown, ahead) = self.booking(party).legs.split_at(self.parties[party].1);
-        let stranded = route.legs().is_empty() && self.brought_there(party).is_none();
-        (route.legs() != ahead).then(|| Journey { legs: [flown, route.legs()].concat(), stranded })
-    }
-
-    /// The leg that was diverted to where the party is bound, so that they simply get off.
-    pub fn brought_there(&self, party: usize) -> Option<LegId> {
-        let (route, legs) = (&self.booking(party).legs, &self.situation.network.legs);
-        let flown = *route[..self.parties[party].1].last()?;
-        (legs[flown].destination == legs[*route.last()?].destination).then_some(flown)
-    }
-
-    pub fn board(&self, operation: &Operation, permits: bool) -> Board {
+    pub fn board(&self, operation: &Operation, consents: Consents) -> Board {
         let (situation, network) = (self.situation, &self.situation.network);
         let longest_delay = situation.rules().operations.longest_delay.0;
         let last = network.legs.iter().map(|leg| leg.arrival).max().unwrap_or(situation.now).min(situation.horizon);
@@ -157,7 +149,7 @@ impl<'a> Brief<'a> {
         for &bind in &self.binds {
             match bind {
                 Bind::Limited { limit, standing } => capacity.add(limit, standing),
-                Bind::Permit { limit } if !permits => capacity.add(limit, true),
+                Bind::Permit { limit } if consents == Consents::Nobody => capacity.add(limit, true),
                 _ => {}
             }
         }
@@ -171,7 +163,7 @@ impl<'a> Brief<'a> {
         let service = |(id, leg): (LegId, &model::network::Leg)| {
             let held = situation.news.holds.get(&id).into_iter().flatten().map(|(until, _)| *until);
             let held = held.chain(situation.heeded.release(id, situation.waiting[id].flight.departure));
-            let ferry = leg.kind == LegKind::Ferry;
+            let ferry = leg.kind.is_added();
             let service = Service {
                 origin: leg.origin,
                 destination: leg.destination,
@@ -188,14 +180,14 @@ impl<'a> Brief<'a> {
                 takes_slots: true,
                 timetabled: leg.kind == LegKind::Scheduled,
             };
-            (narrow(situation, id, service), operation.flights[id])
+            (narrow(situation, id, self.given.get(&id), service), operation.flights[id])
         };
         let starts = network.aircraft.iter().map(|aircraft| aircraft.airport).collect();
         Board::new(
             network.airports.len(),
             starts,
             capacity,
-            numbered(&network.legs).map(service).collect(),
+            numbered(&network.legs).map(service).chain(self.parties.services()).collect(),
             &situation.index.sequence,
         )
     }

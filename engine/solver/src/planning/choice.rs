@@ -10,13 +10,16 @@ use serde::{Deserialize, Serialize};
 
 use super::aim_search::Found;
 use super::guidance::Guidance;
-use super::{Search, Settings, Solution, rebooked, seek_each_aim};
+use super::{Clock, Search, Settings, Solution, rebooked, seek_each_aim, why_not};
 
 /// What one search found.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Candidates {
     pub(super) waiting: Plan,
     pub(super) found: Vec<Found>,
+    /// One for each of the what-if's `why_not`.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub(super) answers: Vec<Plan>,
     pub(super) search: Search,
 }
 
@@ -26,10 +29,10 @@ pub fn find_plans(
     guidance: &Guidance,
     settings: &Settings,
     number: u8,
-    stop: &(dyn Fn() -> bool + Sync),
+    clock: Clock,
 ) -> Candidates {
     let seed = settings.seed ^ (u64::from(number) << 48);
-    let mut candidates = seek_each_aim(situation, guidance, &Settings { seed, ..*settings }, stop);
+    let mut candidates = seek_each_aim(situation, guidance, &Settings { seed, ..*settings }, clock);
     candidates.search.seed = settings.seed;
     candidates
 }
@@ -51,11 +54,12 @@ impl Candidates {
         self
     }
 
-    /// Plans that differ from each other: waiting first, and a person's own last. If an aim finds nothing legal, its
+    /// Plans that differ from each other: waiting first, then those for `why_not`, and a person's own last. If an aim finds nothing legal, its
     /// nearest plan is given only when no aim does, so that the agents can say what stands in the way.
     pub fn choose(self, situation: &Situation) -> Solution {
         let mut solution = Solution { plans: vec![self.waiting], search: self.search };
         solution.add_nearest(situation, self.found);
+        solution.plans.extend(self.answers);
         solution.plans.extend(own_plan(situation));
         solution
     }
@@ -74,7 +78,7 @@ fn rename(found: &mut Vec<Found>) {
         (found[sought].plan.aim, found[place].plan.aim) = (Aim::Cheapest, Aim::Alternative);
     }
     // One that needs no consent after all is only a second try at the cheapest.
-    found.retain(|found| found.plan.aim != Aim::WithConsent || found.needs_consent);
+    found.retain(|found| !matches!(found.plan.aim, Aim::WithConsent | Aim::WithPermit) || found.needs_consent);
     let least = |measure: fn(&Found) -> i64| found.iter().filter(|found| !found.needs_consent).map(measure).min();
     let (minutes, changes) = (least(|found| found.passenger_minutes), least(|found| found.changes));
     for found in found {
@@ -99,7 +103,7 @@ impl Solution {
     }
 
     fn add(&mut self, new: Plan) {
-        let sought = self.plans.iter().take_while(|plan| plan.aim != Aim::Own).count();
+        let sought = self.plans.iter().take_while(|plan| !matches!(plan.aim, Aim::WhyNot | Aim::Own)).count();
         let same =
             |plan: &Plan| plan.same_operation(&new) && (plan.aim != Aim::Waiting || plan.journeys == new.journeys);
         if !self.plans[..sought].iter().any(same) {
@@ -109,13 +113,7 @@ impl Solution {
 
     /// For when what-if constraints may leave nothing legal. It adds a plan that keeps them whatever rule that breaks,
     /// and plans sought without them. The agents' verdicts on those show what collides.
-    pub fn add_witnesses(
-        &mut self,
-        mut situation: Situation,
-        guidance: &Guidance,
-        settings: &Settings,
-        stop: &(dyn Fn() -> bool + Sync),
-    ) {
+    pub fn add_witnesses(&mut self, mut situation: Situation, guidance: &Guidance, settings: &Settings, clock: Clock) {
         let constraints = std::mem::take(&mut situation.constraints);
         if constraints.is_empty() {
             return;
@@ -123,8 +121,11 @@ impl Solution {
         let mut forced = Operation::new(&situation, &Plan::waiting(&situation));
         let must_fly: Vec<LegId> = forced.legs().filter(|leg| constraints.must_fly(&situation, *leg)).collect();
         must_fly.into_iter().for_each(|leg| forced.flights[leg].cancelled = false);
-        self.add(rebooked(&situation, &forced.plan(Aim::SameAircraft)));
-        self.add_nearest(&situation, seek_each_aim(&situation, guidance, settings, stop).found);
+        self.add(rebooked(
+            &situation,
+            &why_not::forced(&situation, &forced.plan(Aim::SameAircraft), &constraints.given),
+        ));
+        self.add_nearest(&situation, seek_each_aim(&situation, guidance, settings, clock).found);
     }
 }
 
@@ -145,7 +146,7 @@ mod tests {
         let situation = Situation::new(network, now, &closure).unwrap();
         let guidance = Guidance::default();
         let settings = Settings { seed: 3, iterations: Some(600), tier: 3 };
-        let each = [0, 1, 2].map(|number| find_plans(&situation, &guidance, &settings, number, &|| false));
+        let each = [0, 1, 2].map(|number| find_plans(&situation, &guidance, &settings, number, &|| 0.0));
         let scores = |of: &Candidates| -> BTreeMap<Aim, (i64, i64)> {
             of.found.iter().map(|found| (found.plan.aim, (found.faults, found.cost))).collect()
         };

@@ -13,6 +13,8 @@ pub struct Guidance {
     /// Every plan of a first solve was vetoed.
     pub is_second_round: bool,
     pub waiting_is_not_legal: bool,
+    /// Waiting runs into a curfew, an airport slot or a hangar slot.
+    pub an_office_may_help: bool,
 }
 
 /// A `standing` one is older than the disruption, and spares a leg that flies exactly as scheduled.
@@ -23,6 +25,11 @@ pub enum Bind {
         tail: AircraftId,
         outage: Outage,
         standing: bool,
+    },
+    /// Grounded for a slot, which maintenance control can move.
+    Hangar {
+        tail: AircraftId,
+        outage: Outage,
     },
     Limited {
         limit: HourlyLimit,

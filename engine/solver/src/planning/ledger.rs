@@ -1,29 +1,46 @@
 //! The search's running account of crew, aircraft and cargo: what each breaks and costs in the present plan.
 
+use std::sync::Arc;
+
 use fastrand::Rng;
 use model::finding::Verdicts;
-use model::network::{AircraftId, CrewId, DutyId, LegId, Role, ShipmentId, Subject};
+use model::network::{AircraftId, CrewId, DutyId, LegId, Network, ShipmentId, Subject};
 use model::operation::Operation;
 use model::plan::Flight;
 use model::time::Time;
 use rules::checklist::Checklist;
 use rules::cost::{Delivery, FleetAtEnd};
-use rules::crew::complement;
 use rules::regulatory::cargo;
 
 use super::bounds;
-use crate::crewing::Crewing;
-use crate::search::{Board, Change, Score};
+use super::brief::Brief;
+use super::steadiness::Steadiness;
+use crate::crewing::{Consents, Crewing, Replanning};
+use crate::search::{Board, Change, OwnMove, Score};
 
 /// A move that breaks more members than this is not worth mending.
 const MOST_MENDED: usize = 24;
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 enum Account {
+    /// First, since judging a member may stand them down, and pilots before cabin crew, whose limits follow theirs.
+    Member {
+        is_cabin: bool,
+        id: CrewId,
+    },
     Leg(LegId),
     Aircraft(AircraftId),
-    Member(CrewId),
     Shipment(ShipmentId),
+}
+
+impl Account {
+    fn member(self) -> Option<CrewId> {
+        if let Self::Member { id, .. } = self { Some(id) } else { None }
+    }
+}
+
+fn member(network: &Network, id: CrewId) -> Account {
+    Account::Member { is_cabin: !network.crew[id].role.is_pilot(), id }
 }
 
 #[derive(Clone)]
@@ -44,14 +61,19 @@ pub(super) struct Ledger<'a> {
     trail: Vec<Undo>,
     /// How much of the crewing's trail the scores take in.
     settled: usize,
+    /// The members whose legs the last move may have left mistimed.
+    unsettled: Vec<CrewId>,
     /// On top of the real prices, for each changed duty.
     reluctance: i64,
+    steadiness: Option<Arc<Steadiness>>,
 }
 
 impl<'a> Ledger<'a> {
     /// With every account at zero, which is all that rebooking needs.
-    pub fn unopened(operation: Operation<'a>, consents_allowed: bool, reluctance: i64) -> Self {
+    pub fn unopened(operation: Operation<'a>, brief: &Brief, consents: Consents, reluctance: i64) -> Self {
         let (situation, network) = (operation.situation, &operation.situation.network);
+        let mut crewing = Crewing::new(operation, consents);
+        crewing.given = brief.given.clone();
         Self {
             scores: vec![
                 Score::default();
@@ -59,9 +81,11 @@ impl<'a> Ledger<'a> {
             ],
             total: Score::default(),
             fleet: FleetAtEnd::as_scheduled(situation),
-            crewing: Crewing::new(operation, consents_allowed),
+            crewing,
+            steadiness: brief.steadiness.clone(),
             trail: Vec::new(),
             settled: 0,
+            unsettled: Vec::new(),
             reluctance,
         }
     }
@@ -70,16 +94,23 @@ impl<'a> Ledger<'a> {
         let network = &self.crewing.operation.situation.network;
         (0..network.aircraft.len()).for_each(|tail| self.place(tail.into()));
         (0..network.shipments.len()).for_each(|shipment| self.offload(shipment.into()));
-        self.accounts().for_each(|account| self.enter(account));
+        Vec::from_iter(self.crewing.given.keys().copied()).into_iter().for_each(|leg| self.crewing.impose(leg, 2));
+        let duties = (0..network.duties.len()).map(DutyId::from);
+        for member in self.crewing.in_order(duties) {
+            if self.crewing.operation.touches_member(member) {
+                self.crewing.follow(member);
+            }
+        }
+        self.accounts().for_each(|account| _ = self.enter(account));
         self.forget();
     }
 
-    fn accounts(&self) -> impl Iterator<Item = Account> + use<> {
+    fn accounts(&self) -> impl Iterator<Item = Account> + use<'a> {
         let network = &self.crewing.operation.situation.network;
         (0..network.legs.len())
             .map(|id| Account::Leg(id.into()))
             .chain((0..network.aircraft.len()).map(|id| Account::Aircraft(id.into())))
-            .chain((0..network.crew.len()).map(|id| Account::Member(id.into())))
+            .chain((0..network.crew.len()).map(move |id| member(network, id.into())))
             .chain((0..network.shipments.len()).map(|id| Account::Shipment(id.into())))
     }
 
@@ -88,22 +119,24 @@ impl<'a> Ledger<'a> {
         match account {
             Account::Leg(id) => id.index(),
             Account::Aircraft(id) => network.legs.len() + id.index(),
-            Account::Member(id) => network.legs.len() + network.aircraft.len() + id.index(),
+            Account::Member { id, .. } => network.legs.len() + network.aircraft.len() + id.index(),
             Account::Shipment(id) => self.scores.len() - network.shipments.len() + id.index(),
         }
     }
 
-    fn judge(&self, account: Account) -> Score {
+    fn judge(&mut self, account: Account) -> Score {
         let (operation, mut out) = (&self.crewing.operation, Verdicts::counting());
         let (situation, rules) = (operation.situation, Checklist::for_search());
         match account {
-            Account::Member(id) => {
-                let changed = situation
-                    .index
-                    .roster(id)
-                    .filter(|duty| self.reluctance > 0 && self.crewing.is_changed(*duty))
-                    .count();
-                return self.crewing.score(id) + Score::costing(self.reluctance * changed as i64);
+            Account::Member { id, .. } => {
+                let score = self.crewing.follow(id);
+                let changed =
+                    situation.index.roster(id).filter(|it| self.reluctance > 0 && self.crewing.is_changed(*it));
+                let unsteady = self
+                    .steadiness
+                    .iter()
+                    .flat_map(|it| situation.index.roster(id).map(|duty| it.of_duty(&self.crewing.operation, duty)));
+                return score + Score::costing(self.reluctance * changed.count() as i64 + unsteady.sum::<i64>());
             }
             Account::Shipment(id) => {
                 return Score::costing(Delivery::of(operation, id).map_or(0, |delivery| delivery.cost.0));
@@ -114,6 +147,7 @@ impl<'a> Ledger<'a> {
                 rules.judge_leg(operation, id, &mut out);
                 // The search keeps within the seats itself; this finds seats that are not known.
                 rules.judge_load(operation, id, situation.index.booked[id].min(1), false, &mut out);
+                return self.crewing.weigh(out.tally) + self.crewing.unmet(id);
             }
         }
         self.crewing.weigh(out.tally)
@@ -126,9 +160,11 @@ impl<'a> Ledger<'a> {
         before
     }
 
-    fn enter(&mut self, account: Account) {
-        let before = self.post(account, self.judge(account));
+    fn enter(&mut self, account: Account) -> Score {
+        let score = self.judge(account);
+        let before = self.post(account, score);
         self.trail.push(Undo::Score(account, before));
+        before
     }
 
     fn place(&mut self, tail: AircraftId) {
@@ -154,40 +190,56 @@ impl<'a> Ledger<'a> {
         self.total + Score::costing(self.misplaced())
     }
 
-    /// The duties changed since the scores were last brought up to date, and the legs that they held or hold.
-    fn recrewed(&self) -> (Vec<DutyId>, Vec<LegId>) {
-        let (changes, operation) = (&self.crewing.trail[self.settled..], &self.crewing.operation);
-        let sectors =
-            changes.iter().flat_map(|(duty, before)| before.sectors.iter().chain(&operation.work[*duty].sectors));
-        (distinct(changes.iter().map(|(duty, _)| *duty)), distinct(sectors.map(|sector| sector.leg)))
+    /// The legs whose crews have changed since the scores were last brought up to date.
+    fn recrewed(&self) -> Vec<LegId> {
+        distinct(self.crewing.legs_since(self.settled).into_iter())
     }
 
     fn touched(&self, change: &Change) -> Vec<Account> {
-        let (operation, (duties, recrewed)) = (&self.crewing.operation, self.recrewed());
-        let on_board = change.legs.iter().chain(&recrewed).flat_map(|leg| &operation.crew_on[*leg]);
-        let shipments = change.legs.iter().flat_map(|leg| &operation.situation.index.shipments_on[*leg]);
-        let tails = change.tails.iter().copied().chain(recrewed.iter().map(|leg| operation.flights[*leg].tail));
+        let (operation, recrewed) = (&self.crewing.operation, self.recrewed());
+        let (situation, duties) = (operation.situation, distinct(self.crewing.duties_since(self.settled)));
+        let pilots = duties.iter().filter(|duty| operation.member(**duty).role.is_pilot());
+        let briefed = Vec::from_iter(pilots.filter_map(|duty| Some(operation.sectors(*duty).next()?.leg)));
+        let on_board = change.legs.iter().chain(&recrewed).chain(&briefed).flat_map(|leg| &operation.crew_on[*leg]);
+        let shipments = change.legs.iter().flat_map(|leg| &situation.index.shipments_on[*leg]);
+        let members = distinct(on_board.chain(&duties).map(|duty| self.crewing.duty(*duty).crew));
         distinct(
             change
                 .legs
                 .iter()
                 .chain(&recrewed)
                 .map(|leg| Account::Leg(*leg))
-                .chain(tails.map(Account::Aircraft))
-                .chain(on_board.chain(&duties).map(|duty| Account::Member(self.crewing.duty(*duty).crew)))
+                .chain(
+                    change
+                        .tails
+                        .iter()
+                        .copied()
+                        .chain(recrewed.iter().map(|leg| operation.flights[*leg].tail))
+                        .map(Account::Aircraft),
+                )
+                .chain(members.into_iter().map(|id| member(&situation.network, id)))
                 .chain(shipments.map(|id| Account::Shipment(*id))),
         )
     }
 
-    pub fn at_stake(&self, change: &Change) -> Score {
-        let each = self.touched(change).into_iter().map(|account| self.scores[self.number(account)]);
+    /// The most that a move could save. Nothing is hoped for a crew whose legs keep their times and their type.
+    pub fn at_stake(&self, board: &Board, change: &Change) -> Score {
+        let (operation, aircraft) = (&self.crewing.operation, &self.crewing.operation.situation.network.aircraft);
+        let matters = |leg: &LegId| {
+            let (before, flight) = (operation.flights[*leg], board.flights[*leg]);
+            Flight { tail: flight.tail, ..before } != flight
+                || self.scores[leg.index()].faults > 0
+                || operation.is_recrewed(*leg) && aircraft[before.tail].model != aircraft[flight.tail].model
+        };
+        let hoped = Change { legs: change.legs.iter().copied().filter(matters).collect(), tails: change.tails.clone() };
+        let each = self.touched(&hoped).into_iter().map(|account| self.scores[self.number(account)]);
         let misplaced =
             if change.legs.is_empty() { 0 } else { self.misplaced() / i64::from(self.fleet.missing.max(2)) * 2 };
         each.fold(Score::costing(misplaced), |sum, score| sum + score)
     }
 
     /// Gives the legs on which the crew who travel as passengers may have changed.
-    pub fn settle(&mut self, board: &Board, change: &Change, choice: usize) -> Vec<LegId> {
+    pub fn settle(&mut self, board: &Board, change: &Change, choice: Option<usize>) -> Vec<LegId> {
         for &leg in &change.legs {
             self.trail.push(Undo::Flight(
                 leg,
@@ -203,34 +255,50 @@ impl<'a> Ledger<'a> {
         }
         for &leg in &change.legs {
             self.crewing.operation.situation.index.shipments_on[leg].iter().for_each(|id| self.offload(*id));
-            self.crewing.operation.crew_on[leg]
-                .clone()
-                .into_iter()
-                .for_each(|duty| self.crewing.follow_first_leg(duty));
         }
-        let (mut accounts, changes) = (self.touched(change), self.crewing.trail.len());
-        let was_legal = self.total.faults == 0;
-        accounts.iter().for_each(|account| self.enter(*account));
-        accounts.retain(|account| self.scores[self.number(*account)].faults > 0);
+        let (first, was_legal) = (self.settled, self.total.faults == 0);
+        let mut accounts = self.enter_all(change);
+        accounts.retain(|(account, _)| self.scores[self.number(*account)].faults > 0);
+        self.unsettled = accounts.iter().filter_map(|(account, _)| account.member()).collect();
+        // A breach that the move has not made worse has been tried before.
+        accounts.retain(|(account, before)| {
+            self.scores[self.number(*account)].faults > before.faults || choice.is_some_and(|it| it % 8 == 2)
+        });
+        let accounts: Vec<Account> = accounts.into_iter().map(|(account, _)| account).collect();
         let aircraft_fit = accounts.iter().all(|account| !matches!(account, Account::Aircraft(_)));
-        if accounts.len() <= MOST_MENDED && (aircraft_fit || (!was_legal && choice.is_multiple_of(2))) {
-            for account in accounts.into_iter().rev() {
+        if let Some(choice) = choice
+            && accounts.len() <= MOST_MENDED
+            && (aircraft_fit || (!was_legal && choice.is_multiple_of(2)))
+        {
+            for account in accounts {
                 match account {
-                    // A legal plan is seldom left for one that is not, so mending the others would be wasted.
-                    Account::Member(member) if !self.crewing.mend(member, choice / 2) && was_legal => break,
+                    // A breach that stays will hardly be accepted, so mending the others would be wasted.
+                    Account::Member { id, .. } if !self.crewing.mend(id, choice / 2) => break,
                     Account::Leg(leg) => self.complete_crew(leg, choice / 2),
                     _ => {}
                 }
             }
         }
-        let (_, recrewed) = self.recrewed();
-        self.settled = changes;
-        self.touched(&Change::default()).into_iter().for_each(|account| self.enter(account));
-        self.settled = self.crewing.trail.len();
-        recrewed
+        while self.settled < self.crewing.mark() {
+            self.enter_all(&Change::default());
+        }
+        self.unsettled.extend(self.crewing.duties_since(first).map(|duty| self.crewing.duty(duty).crew));
+        distinct(self.crewing.legs_since(first).into_iter())
     }
 
-    /// Finds pilots for a ferry, and the cabin crew that a larger aircraft needs, for this leg and the way back.
+    /// Gives each account that it has entered, with its score before.
+    fn enter_all(&mut self, change: &Change) -> Vec<(Account, Score)> {
+        let accounts = self.touched(change);
+        self.settled = self.crewing.mark();
+        accounts.into_iter().map(|account| (account, self.enter(account))).collect()
+    }
+
+    pub fn take_mistimed(&mut self) -> Vec<LegId> {
+        let members = distinct(std::mem::take(&mut self.unsettled).into_iter());
+        distinct(members.into_iter().flat_map(|member| self.crewing.mistimed(member)))
+    }
+
+    /// Finds whoever a leg lacks, for it and the way back.
     fn complete_crew(&mut self, leg: LegId, choice: usize) {
         let (situation, operation) = (self.crewing.operation.situation, &self.crewing.operation);
         if !situation.network.keeps(Subject::Crew) || !operation.flies(leg) {
@@ -238,50 +306,13 @@ impl<'a> Ledger<'a> {
         }
         let rotation = &operation.rotations[operation.flights[leg].tail];
         let back = rotation.iter().copied().skip_while(|other| *other != leg).nth(1);
-        while let Some(role) = complement::missing(&self.crewing.operation, leg) {
-            let operation = &self.crewing.operation;
-            let back = back.filter(|back| role != Role::Captain && complement::missing(operation, *back) == Some(role));
-            if !self.crewing.add_member(&[leg].into_iter().chain(back).collect::<Vec<_>>(), role, choice) {
-                break;
-            }
-        }
+        self.crewing.impose(leg, 1 + (choice + 1) % 4);
+        self.crewing.complete(&Vec::from_iter([leg].into_iter().chain(back)), choice);
     }
 
-    /// Does the same to the whole crew of a leg, or to one member, and gives the legs that this concerns.
-    pub fn change_crew(&mut self, leg: LegId, rng: &mut Rng) -> Vec<LegId> {
-        let (situation, operation) = (self.crewing.operation.situation, &self.crewing.operation);
-        let mut duties =
-            distinct(operation.crew_on[leg].iter().chain(&operation.situation.index.rostered_on[leg]).copied());
-        let absent = self.crewing.absent(leg);
-        if !absent.is_empty() && rng.bool() {
-            let choice = rng.usize(..1 << 16);
-            duties.into_iter().for_each(|duty| self.crewing.restore(duty, None));
-            absent.into_iter().for_each(|duty| self.crewing.replace_absent(duty, leg, choice));
-            return self.recrewed().1;
-        }
-        let mut role = None;
-        if rng.u8(..4) == 0 {
-            duties = rng.choice(duties).into_iter().collect();
-            role = duties.first().map(|duty| operation.member(*duty).role);
-        }
-        let (kind, choice) = (rng.u8(..7), rng.usize(..1 << 16));
-        for duty in duties.iter().copied().filter(|_| kind < 2) {
-            self.crewing.restore(duty, role);
-        }
-        for duty in duties {
-            let member = self.crewing.duty(duty).crew;
-            match kind {
-                2 => situation.index.roster(member).for_each(|duty| self.crewing.wait_for_rest(duty)),
-                3 => drop(self.crewing.relieve(duty, self.scores[self.number(Account::Member(member))], choice)),
-                4 if self.crewing.operation.crew_on[leg].contains(&duty) => {
-                    self.crewing.call_standby(duty, leg, choice)
-                }
-                5 => drop(self.crewing.mend(member, choice)),
-                6 => self.crewing.lay_over(duty, leg),
-                _ => {}
-            }
-        }
-        self.recrewed().1
+    pub fn change_crew(&mut self, replanning: Replanning, rng: &mut Rng) -> OwnMove {
+        let (leg, own) = (replanning.legs[0], self.crewing.vary(replanning, self.total.faults > 0, rng));
+        OwnMove { legs: self.recrewed().into_iter().chain(own.is_tentative.then_some(leg)).collect(), ..own }
     }
 
     /// The aircraft that break a rule, or that end the schedule where their type is not needed.
@@ -304,7 +335,7 @@ impl<'a> Ledger<'a> {
                 Account::Aircraft(id) => {
                     legs.extend(likeliest(&operation.rotations[id], |leg| operation.is_moved(leg)));
                 }
-                Account::Member(id) => {
+                Account::Member { id, .. } => {
                     let duties: Vec<DutyId> = situation.index.roster(id).collect();
                     let absent = !situation.news.absences[id].is_empty();
                     let duties = likeliest(&duties, |duty| absent || operation.touches_duty(duty));
@@ -322,7 +353,7 @@ impl<'a> Ledger<'a> {
     }
 
     pub fn mark(&self) -> (usize, usize) {
-        (self.trail.len(), self.crewing.trail.len())
+        (self.trail.len(), self.crewing.mark())
     }
 
     pub fn undo_to(&mut self, (own, crewing): (usize, usize)) {
@@ -343,7 +374,7 @@ impl<'a> Ledger<'a> {
 
     pub fn forget(&mut self) {
         self.trail.clear();
-        self.crewing.trail.clear();
+        self.crewing.forget();
         self.settled = 0;
     }
 }

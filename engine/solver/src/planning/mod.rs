@@ -1,29 +1,44 @@
 //! Finds plans for an airline. Two searches start from waiting; one for each other aim starts from their best.
 
 mod aim_search;
+mod aims;
 mod bounds;
 mod brief;
 mod choice;
+mod contest;
 mod guidance;
+mod ladder;
 mod ledger;
 mod objective;
+mod outset;
 mod own_plan;
+mod parties;
 mod settling;
+mod steadiness;
 #[cfg(test)]
 mod tests;
+mod why_not;
 
 use std::sync::Arc;
 
-use model::plan::{Aim, Plan};
+use model::news::Who;
+use model::plan::Plan;
 use model::situation::Situation;
 use serde::{Deserialize, Serialize};
 
-use self::aim_search::{AimSearch, Found, Pace};
+use self::aim_search::Pace;
+use self::aims::Sought;
 use self::brief::Brief;
 pub use self::choice::{Candidates, find_plans, own_plan};
 pub use self::guidance::{Bind, Guidance, Wish};
-pub use self::own_plan::supposing;
-use crate::search;
+pub use self::own_plan::{starting_from, supposing};
+use crate::crewing::Consents;
+
+/// The share of the time that is kept for a what-if's `why_not`.
+const FOR_QUESTIONS: f64 = 0.3;
+
+/// Says what share of the time allowed has passed. At 1 a search ends.
+pub type Clock<'a> = &'a (dyn Fn() -> f64 + Sync);
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Settings {
@@ -65,81 +80,44 @@ pub fn baseline(situation: &Situation) -> Plan {
     if situation.is_audit() {
         return Plan::waiting(situation);
     }
-    aim_search::rebooked(&Arc::new(Brief::new(situation, &Guidance::default())), &Plan::waiting(situation))
+    outset::rebooked(&Arc::new(Brief::new(situation, &Guidance::default())), &Plan::waiting(situation))
 }
 
 /// A plan's flights and crews as they are, with its passengers and cargo sent on as well as they can be.
 fn rebooked(situation: &Situation, plan: &Plan) -> Plan {
-    aim_search::reseated(&Arc::new(Brief::new(situation, &Guidance::default())), plan)
+    outset::reseated(&Arc::new(Brief::new(situation, &Guidance::default())), plan)
 }
 
 /// The plans of a single search.
-pub fn solve(
-    situation: &Situation,
-    guidance: &Guidance,
-    settings: &Settings,
-    stop: &(dyn Fn() -> bool + Sync),
-) -> Solution {
-    find_plans(situation, guidance, settings, 0, stop).choose(situation)
+pub fn solve(situation: &Situation, guidance: &Guidance, settings: &Settings, clock: Clock) -> Solution {
+    find_plans(situation, guidance, settings, 0, clock).choose(situation)
 }
 
-fn seek_each_aim(
-    situation: &Situation,
-    guidance: &Guidance,
-    settings: &Settings,
-    stop: &(dyn Fn() -> bool + Sync),
-) -> Candidates {
+fn seek_each_aim(situation: &Situation, guidance: &Guidance, settings: &Settings, clock: Clock) -> Candidates {
     let brief = Arc::new(Brief::new(situation, guidance));
     // A second solve follows a veto of everything, so it tries other moves, and more of them.
-    let again = guidance.is_second_round;
+    let (again, asked) = (guidance.is_second_round, &situation.constraints.why_not);
     let pace = Pace {
         settings: if again { Settings { seed: !settings.seed, tier: 3, ..*settings } } else { *settings },
-        consents: again,
-        stop,
+        consents: if again { Consents::Anybody } else { Consents::Nobody },
+        clock,
+        until: if asked.is_empty() { 1.0 } else { 1.0 - FOR_QUESTIONS },
     };
     let waiting = rebooked(situation, &Plan::waiting(situation));
-    let (found, threads) = seek(&brief, pace, !again && guidance.waiting_is_not_legal);
+    let Sought { found, threads, cut_short } = aims::seek(&brief, guidance, pace);
+    let answer = |(who, place): (&Who, u8)| {
+        let until = pace.until + FOR_QUESTIONS * f64::from(place) / asked.len() as f64;
+        why_not::plan_with(situation, guidance, &found[0], *who, Pace { until, ..pace })
+    };
+    let answers = asked.iter().zip(1..).map(answer).collect();
     let search = Search {
         seed: settings.seed,
         iteration_limit: settings.iterations,
         iterations: found.iter().map(|found| found.moves).sum(),
         threads,
         searches: 1,
-        cut_short: stop(),
+        cut_short,
         feasible: found.iter().any(|found| found.faults == 0),
     };
-    Candidates { waiting, found, search }
-}
-
-/// Gives each aim's plan, and the most threads that ran at once. Each aim has its own, so that a time limit finds
-/// them equally far along, and the number of cores changes nothing.
-fn seek<'a>(brief: &Arc<Brief<'a>>, pace: Pace<'a>, consent_may_help: bool) -> (Vec<Found>, usize) {
-    let mut first = search::in_parallel(vec![Aim::Cheapest, Aim::SameAircraft], |aim| {
-        let mut aim_search = AimSearch::new(brief, aim, None, pace);
-        aim_search.begin();
-        (aim_search.found(), aim_search)
-    });
-    let (Some((plain, _)), Some((cheapest, aim_search))) = (first.pop(), first.pop()) else { return (Vec::new(), 0) };
-    if (pace.stop)() {
-        return (vec![cheapest, plain], 2);
-    }
-    let best = if plain.score() < cheapest.score() { &plain } else { &cheapest };
-    // Changes are quicker made than taken back, so the aims that shun them start from the plan that has fewest.
-    let restrained = if plain.faults <= best.faults { &plain } else { best };
-    let mut jobs = vec![(Aim::Cheapest, best, Some(aim_search)), (Aim::Passengers, best, None)];
-    jobs.push((Aim::FewestChanges, restrained, None));
-    // In the top tier's large cases, a spare decides too little to be worth a search.
-    jobs.extend((best.uses_spare && pace.settings.tier < 3).then_some((Aim::NoSpare, &plain, None)));
-    jobs.extend(consent_may_help.then_some((Aim::WithConsent, best, None)));
-    let threads = jobs.len();
-    let mut found = search::in_parallel(jobs, |(aim, from, begun)| {
-        let mut aim_search = match begun {
-            Some(aim_search) => aim_search.or_from(from),
-            None => AimSearch::new(brief, aim, Some(from), pace),
-        };
-        aim_search.go_on();
-        aim_search.found()
-    });
-    found.insert(1, plain);
-    (found, threads)
+    Candidates { waiting, found, answers, search }
 }

@@ -7,13 +7,14 @@ use fastrand::Rng;
 use model::network::{AircraftId, AirportId, LegId, LegKind};
 use model::plan::{Aim, Flight};
 use model::situation::having;
-use model::time::{Minutes, Span, Time};
+use model::time::{Minutes, Time};
 use rules::cost::{Bill, Item, operating, passengers};
-use rules::{regulatory, rights};
+use rules::regulatory;
 
 use super::brief::Brief;
 use super::ledger::Ledger;
-use crate::search::{Board, Change, Errand, Objective, Route, Score, Seats, Service};
+use crate::crewing::Replanning;
+use crate::search::{Board, Change, Errand, Objective, OwnMove, Route, Score, Seats, Service};
 
 /// How much more passengers' time weighs in the plan that is sought for their sake.
 const PASSENGERS_FIRST: i32 = 6;
@@ -25,6 +26,8 @@ pub(super) struct Airline<'a> {
     /// On top of the real prices, for each swap, cancellation or ferry.
     pub reluctance: i64,
     pub ledger: Ledger<'a>,
+    /// By ride.
+    pub seats_left: Arc<[i32]>,
 }
 
 impl Airline<'_> {
@@ -39,15 +42,20 @@ impl Objective for Airline<'_> {
 
     fn may_fly(&self, _: &Board, tail: AircraftId, id: LegId) -> bool {
         let leg = &self.brief.situation.network.legs[id];
-        let own = leg.tail == tail && leg.kind != LegKind::Ferry;
+        let own = leg.tail == tail && !leg.kind.is_added();
         let lent = match self.aim {
             _ if self.brief.situation.elsewhere.has_aircraft(tail) => false,
             Aim::SameAircraft => false,
             Aim::NoSpare => !self.brief.is_spare[tail],
             _ => true,
         };
-        !self.brief.barred.contains(&(tail, id))
-            && (own || (lent && self.brief.is_real[tail] && !self.brief.tail_locked[id]))
+        match self.brief.given.get(&id).filter(|given| given.cancelled || given.tail.is_some()) {
+            Some(given) => given.allows(tail),
+            None => {
+                !self.brief.barred.contains(&(tail, id))
+                    && (own || (lent && self.brief.is_real[tail] && !self.brief.tail_locked[id]))
+            }
+        }
     }
 
     fn turn(&self, _: &Board, tail: AircraftId, before: Option<LegId>, next: LegId) -> Option<Minutes> {
@@ -55,27 +63,8 @@ impl Objective for Airline<'_> {
     }
 
     fn earliest(&self, board: &Board, tail: AircraftId, id: LegId, from: Time, keep_crew: bool) -> Time {
-        let (situation, mut time) = (self.brief.situation, from);
-        let leg = &situation.network.legs[id];
-        if leg.tail != tail || leg.kind == LegKind::Ferry {
-            time = time.max(situation.now + situation.rules().operations.swap_notice.0);
-        }
-        if keep_crew {
-            time = time.max(self.ledger.crewing.ready(&board.flights, id, tail));
-        }
-        let stops = |time: Time| {
-            let as_scheduled = leg.tail == tail && leg.departure == time && leg.kind == LegKind::Scheduled;
-            let mut groundings = self.brief.grounded[tail]
-                .iter()
-                .filter(|(_, standing)| !(*standing && as_scheduled && self.brief.spares(id)));
-            groundings
-                .find(|(outage, _)| outage.stops(&situation.network, tail, id, Span::new(time, time + leg.block())))
-        };
-        let barred = |time: Time| situation.elsewhere.bar(&situation.network, leg, time);
-        while let Some(until) = stops(time).map(|(outage, _)| outage.span.until).or_else(|| barred(time)) {
-            time = until;
-        }
-        time
+        let ready = if keep_crew { self.ledger.crewing.ready(&board.flights, id, tail) } else { from };
+        self.brief.earliest(tail, id, from.max(ready), self.ledger.crewing.consents)
     }
 
     fn extra(&self, _: AirportId, _: AirportId) -> Option<Service> {
@@ -83,13 +72,17 @@ impl Objective for Airline<'_> {
     }
 
     fn seats(&self, _: &Board, id: LegId, flight: Flight) -> Seats {
-        let (situation, booked) = (self.brief.situation, self.brief.situation.index.booked[id]);
+        let (situation, parties) = (self.brief.situation, &self.brief.parties);
+        if let Some(ride) = id.index().checked_sub(situation.network.legs.len()) {
+            return [0, self.seats_left[ride], 0];
+        }
+        let booked = situation.index.booked[id];
         let total = regulatory::seats(situation, id, flight).unwrap_or(booked);
-        let total = (total - self.ledger.crewing.operation.extra_travellers(id) - self.brief.unmanaged[id]).max(0);
+        let total = (total - self.ledger.crewing.operation.extra_travellers(id) - parties.unmanaged[id]).max(0);
         // Whoever is booked keeps a seat if there are enough in all; `flight_cost` prices any downgrade.
-        let premium_booked = self.brief.premium_booked[id];
+        let premium_booked = parties.premium_booked[id];
         let premium = situation.network.aircraft[flight.tail].premium_seats.unwrap_or(0);
-        let premium = if self.brief.has_cabins {
+        let premium = if parties.has_cabins {
             premium.min(total - (booked - premium_booked)).max(premium_booked).min(total)
         } else {
             0
@@ -99,47 +92,34 @@ impl Objective for Airline<'_> {
 
     fn flight_cost(&self, _: &Board, id: LegId, flight: Flight) -> i64 {
         let (situation, mut bill) = (self.brief.situation, Bill::default());
-        let leg = &situation.network.legs[id];
-        if flight == Flight::scheduled(leg) && matches!(leg.kind, LegKind::Scheduled | LegKind::Ferry) {
+        let Some(leg) = situation.network.legs.get(id.index()) else { return 0 };
+        if flight == Flight::scheduled(leg)
+            && matches!(leg.kind, LegKind::Scheduled | LegKind::Ferry | LegKind::Restart)
+        {
             return 0;
         }
         operating::charge_flight(situation, id, flight, &mut bill);
-        if flight.tail != leg.tail && self.brief.premium_booked[id] > 0 {
+        if flight.tail != leg.tail && self.brief.parties.premium_booked[id] > 0 {
             let downgrade =
                 passengers::downgrade(situation, id, flight.tail, situation.index.bookings_on[id].iter().copied());
             bill[Item::Refunds] += downgrade.map(|downgrade| downgrade.refund).unwrap_or_default();
         }
-        let acted = flight.cancelled || flight.tail != leg.tail || leg.kind == LegKind::Ferry;
-        self.weigh(&bill) + self.brief.wished(id, flight).0 + self.reluctance * i64::from(acted)
+        let acted = flight.cancelled || flight.tail != leg.tail || leg.kind.is_added();
+        let unsteady = self.brief.steadiness.as_ref().map_or(0, |it| it.of_flight(situation, id, flight));
+        self.weigh(&bill) + self.brief.wished(id, flight).0 + unsteady + self.reluctance * i64::from(acted)
     }
 
     fn connection(&self, board: &Board, party: usize, before: LegId, next: LegId) -> Minutes {
-        passengers::connection(self.brief.situation, &board.flights, self.brief.booking(party), before, next)
+        self.brief.parties.connection(&board.flights, party, before, next)
     }
 
     fn trip_cost(&self, board: &Board, party: usize, route: &Route) -> Option<i64> {
-        let (situation, booking) = (self.brief.situation, self.brief.booking(party));
-        let as_booked = route.legs() == &booking.legs[self.brief.parties[party].1..];
-        let (last, there) = (route.legs().last().copied(), self.brief.brought_there(party));
-        if last.and(there).is_some() || !situation.elsewhere.allows_route(&booking.legs, route.legs()) {
-            return None;
-        }
-        // No rule of the airline's prices a seat in a lower cabin on another flight, so none is offered.
-        if self.brief.has_cabins && booking.cabin.is_premium() && route.seats().any(|(_, cabin)| cabin == 0) {
-            return None;
-        }
-        let Some(claim) = passengers::claim(situation, &board.flights, booking, last.or(there), as_booked) else {
-            return Some(0);
-        };
-        let mut bill = Bill::default();
-        passengers::charge(
-            situation,
-            booking,
-            self.brief.rights[party].get_or_init(|| rights::ApplicableLaw::of(situation, booking)),
-            &claim,
-            &mut bill,
-        );
-        Some(self.weigh(&bill))
+        self.brief.parties.price(&board.flights, party, route, |bill| self.weigh(bill))
+    }
+
+    fn minds_swap(&self, leg: LegId, from: AircraftId, to: AircraftId) -> bool {
+        let aircraft = &self.brief.situation.network.aircraft;
+        from != to && (aircraft[from].seats != aircraft[to].seats || self.brief.parties.is_through[leg])
     }
 
     fn followers(&self, board: &Board, leg: LegId) -> Vec<LegId> {
@@ -154,11 +134,11 @@ impl Objective for Airline<'_> {
         followers
     }
 
-    fn prepare(&mut self, _: &Board, change: &Change) -> Score {
-        self.ledger.at_stake(change)
+    fn prepare(&mut self, board: &Board, change: &Change) -> Score {
+        self.ledger.at_stake(board, change)
     }
 
-    fn settle(&mut self, board: &Board, change: &Change, choice: usize) -> Vec<LegId> {
+    fn settle(&mut self, board: &Board, change: &Change, choice: Option<usize>) -> Vec<LegId> {
         self.ledger.settle(board, change, choice)
     }
 
@@ -180,8 +160,39 @@ impl Objective for Airline<'_> {
         Some(Errand { tail, airport, by })
     }
 
-    fn own_move(&mut self, leg: LegId, rng: &mut Rng) -> Vec<LegId> {
-        self.ledger.change_crew(leg, rng)
+    fn take_mistimed(&mut self) -> Vec<LegId> {
+        self.ledger.take_mistimed()
+    }
+
+    fn own_move(&mut self, board: &Board, legs: &[LegId], fault: i64, rng: &mut Rng) -> OwnMove {
+        let (brief, consents) = (&self.brief, self.ledger.crewing.consents);
+        let room = |leg: LegId, from: Time| {
+            let (flight, mut time) = (board.flights[leg], from.max(board.services[leg].earliest));
+            loop {
+                time = brief.earliest(flight.tail, leg, time, consents);
+                match board.refusal(leg, time) {
+                    // The slot that it holds is its own.
+                    _ if (from..=time).contains(&flight.departure) => return flight.departure,
+                    Some(retry) if time < board.services[leg].latest => time = retry,
+                    _ => return time,
+                }
+            }
+        };
+        self.ledger.change_crew(Replanning { legs, room: &room, fault }, rng)
+    }
+
+    fn restore(&mut self, legs: &[LegId]) {
+        let crewing = &mut self.ledger.crewing;
+        let rostered = legs.iter().filter_map(|leg| self.brief.situation.index.rostered_on[*leg].first());
+        rostered.for_each(|duty| crewing.restore(*duty, None));
+    }
+
+    fn ties(&self, other: &Self) -> Vec<Vec<LegId>> {
+        self.ledger.crewing.ties(&other.ledger.crewing)
+    }
+
+    fn take_over(&mut self, other: &Self, legs: &[LegId]) {
+        self.ledger.crewing.take_over(&other.ledger.crewing, legs);
     }
 
     fn mark(&self) -> Self::Mark {

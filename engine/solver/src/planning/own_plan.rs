@@ -1,12 +1,12 @@
-//! A person's own plan. Only what makes no sense is refused here: whether it may be flown is for the agents to say.
+//! A person's own plan, or part of one. Only what makes no sense is refused here: whether it may be flown is for the agents to say.
 
 use std::collections::BTreeSet;
 
 use model::disruption::LONGEST_DELAY;
-use model::network::{CrewId, FERRY, LegId, LegKind, NO_TAIL, Subject};
+use model::network::{CrewId, FERRY, LegId, NO_TAIL, Subject};
 use model::operation::Operation;
 use model::plan::{Aim, Flight, Plan};
-use model::situation::{Constraints, Situation};
+use model::situation::{Constraints, Given, Situation};
 use model::time::DAY;
 use model::what_if::{OwnLeg, WhatIf};
 use text::problem::{Problems, quoted};
@@ -45,7 +45,62 @@ pub fn supposing(mut situation: Situation, what_if: &WhatIf) -> Result<Situation
     let mut problems = Problems::default();
     situation.constraints = Constraints::read(&situation, what_if, &mut problems);
     situation.own_plan = what_if.plan.as_deref().map(|legs| read(&situation, legs, &mut problems));
+    for (index, own) in what_if.finish.iter().enumerate() {
+        match given(own, &situation) {
+            Ok((id, _)) if situation.constraints.given.contains_key(&id) => problems.add(
+                format_args!("what_if.finish[{index}].leg"),
+                format_args!("{} is listed twice; keep one", quoted(&own.leg)),
+            ),
+            Ok((id, given)) => drop(situation.constraints.given.insert(id, given)),
+            Err((field, what)) => problems.add(format_args!("what_if.finish[{index}].{field}"), what),
+        }
+    }
     problems.or(situation)
+}
+
+/// Makes the plan that the case had before its news part of it. Whatever of that no longer fits is left out.
+pub fn starting_from(mut situation: Situation, previous: &[OwnLeg]) -> Situation {
+    let is_open = |own: &&OwnLeg| {
+        find(own, &situation).is_ok_and(|id| {
+            let is_past = !own.cancelled && own.departure.is_some_and(|departure| departure < situation.now);
+            !(is_past
+                || situation.has_left(id)
+                || situation.news.cancelled.contains_key(&id)
+                || situation.elsewhere.has_leg(id))
+        })
+    };
+    let legs: Vec<OwnLeg> =
+        previous.iter().filter(is_open).map(|own| OwnLeg { arrival: None, ..own.clone() }).collect();
+    situation.previous = (!legs.is_empty()).then(|| read(&situation, &legs, &mut Problems::default()));
+    situation
+}
+
+fn given(own: &OwnLeg, situation: &Situation) -> Result<(LegId, Given), Fault> {
+    let id = find(own, situation)?;
+    let (leg, waiting) = (&situation.network.legs[id], situation.waiting[id].flight);
+    if situation.has_left(id) {
+        return Err(("leg", format!("{} has left; leave it out", quoted(&own.leg))));
+    }
+    if situation.news.cancelled.contains_key(&id) && !own.cancelled {
+        return Err(("leg", format!("{} is cancelled by the event itself; keep one of the two", quoted(&own.leg))));
+    }
+    let flight = flight(own, situation, id, Flight { cancelled: false, ..waiting })?;
+    if flight.span().minutes() != leg.block() && !own.cancelled {
+        return Err(("arrival", "follows from the departure; leave it out".into()));
+    }
+    let seats = seats(own, situation, id)?.into_iter();
+    Ok((
+        id,
+        Given {
+            cancelled: own.cancelled,
+            tail: (own.tail.is_some() && !own.cancelled).then_some(flight.tail),
+            departure: ((own.departure.is_some() || own.delay_minutes.is_some()) && !own.cancelled)
+                .then_some(flight.departure),
+            crew: seats
+                .flat_map(|seat| seat.members.into_iter().map(move |member| (member, seat.positioning)))
+                .collect(),
+        },
+    ))
 }
 
 fn find(own: &OwnLeg, situation: &Situation) -> Result<LegId, Fault> {
@@ -74,16 +129,16 @@ fn flight(own: &OwnLeg, situation: &Situation, id: LegId, usual: Flight) -> Resu
     if own.cancelled {
         return Ok(if usual.cancelled { usual } else { Flight { cancelled: true, ..Flight::scheduled(leg) } });
     }
-    let borrowed = tail.filter(|tail| *tail != leg.tail || leg.kind == LegKind::Ferry);
+    let borrowed = tail.filter(|tail| *tail != leg.tail || leg.kind.is_added());
     if borrowed.is_some_and(|tail| situation.network.aircraft[tail].tail.starts_with(NO_TAIL)) {
         return Err(("tail", "only stands for an aircraft that an import did not know; name a real one".into()));
     }
-    if leg.kind == LegKind::Ferry && (tail.is_none() || own.departure.is_none()) {
-        return Err(("leg", "is a ferry; give its tail and departure".into()));
+    if leg.kind.is_added() && (tail.is_none() || own.departure.is_none()) {
+        return Err(("leg", "is in no schedule; give its tail and departure".into()));
     }
     let delayed = own.delay_minutes.map(|minutes| leg.departure + minutes.clamp(-2 * DAY, 2 * LONGEST_DELAY));
     let departure = own.departure.or(delayed).unwrap_or(usual.departure);
-    let forced = if leg.kind == LegKind::Ferry { situation.horizon } else { situation.waiting[id].flight.departure };
+    let forced = if leg.kind.is_added() { situation.horizon } else { situation.waiting[id].flight.departure };
     if departure < leg.departure - DAY || departure > forced.max(leg.departure + LONGEST_DELAY) {
         return Err(("departure", format!("is too far from {}; check the date", leg.departure)));
     }

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use model::operation::Operation;
 use model::situation::Situation;
 
-use super::aim_search::{self, Found};
+use super::aim_search::Found;
 use super::brief::Brief;
 use super::guidance::Guidance;
 use crate::{crewing, search};
@@ -16,7 +16,7 @@ pub(super) fn settle(situation: &Situation, found: Vec<Found>) -> Vec<Found> {
     let brief = Arc::new(Brief::new(situation, &Guidance::default()));
     search::in_parallel(found, |found| {
         let crewed = crewing::settled(Operation::new(situation, &found.plan)).plan(found.plan.aim);
-        let plan = aim_search::reseated(&brief, &crewed);
+        let plan = super::outset::reseated(&brief, &crewed);
         found.measuring(&Operation::new(situation, &plan))
     })
 }

@@ -13,6 +13,8 @@ use super::Settings;
 use super::aim_search::{AimSearch, Pace};
 use super::brief::Brief;
 use super::guidance::Guidance;
+use super::outset::Outset;
+use crate::Consents;
 
 /// The search differs from finance by design in three things, all left out here: it adds the agents' wishes, it
 /// takes cargo that misses a flight to be stranded until the plan is finished, and it refunds a downgrade even to
@@ -37,11 +39,20 @@ fn the_search_for_the_cheapest_counts_what_finance_does() {
         let now = "2026-12-14T08:20:00Z".parse().unwrap();
         let disruptions = reports::read(report, &network, now).unwrap();
         let situation = Situation::new(Arc::new(network), now, &disruptions).unwrap();
-        let pace =
-            Pace { settings: Settings { seed, iterations: Some(2000), tier: 1 }, consents: false, stop: &|| false };
-        let mut aim_search =
-            AimSearch::new(&Arc::new(Brief::new(&situation, &Guidance::default())), Aim::Cheapest, None, pace);
-        aim_search.begin();
+        let pace = Pace {
+            settings: Settings { seed, iterations: Some(2000), tier: 1 },
+            consents: Consents::Nobody,
+            clock: &|| 0.0,
+            until: 1.0,
+        };
+        let mut aim_search = AimSearch::new(
+            &Arc::new(Brief::new(&situation, &Guidance::default())),
+            Aim::Cheapest,
+            Outset::Waiting,
+            pace,
+        );
+        aim_search.remove_faults();
+        aim_search.improve(1000);
         let found = aim_search.found();
         let cost = cost::price(&Operation::new(&situation, &found.plan));
         assert_eq!(found.cost, cost.total.0, "{report}, seed {seed}: {cost:?}");

@@ -13,6 +13,8 @@ use super::{Change, Objective, Score};
 
 /// How many other aircraft one move may retime for the sake of their crews.
 pub(super) const MOST_KNOCK_ONS: usize = 12;
+/// How often one move may time legs again that its own changes of crew have left waiting.
+pub(super) const MOST_RETIMINGS: usize = 4;
 /// The way back to the best plan is kept as a trail until it is this long, and then as a copy.
 const LONGEST_TRAIL: usize = 400_000;
 /// The last of the time takes only what improves.
@@ -36,14 +38,25 @@ pub struct Tuning {
     /// The share that add a flight for passengers, and that may bridge a gap with one.
     pub adding: f32,
     pub bridging: f32,
+    /// The share that fetch an idle aircraft from another airport, and that send one to where it is wanted.
+    pub fetching: f32,
+    pub errands: f32,
+    /// The share in which an aircraft that cannot come back does not go out.
+    pub staying: f32,
     /// The share that may take slots from other aircraft.
     pub barging: f32,
+    /// Of those, the share that do nothing else.
+    pub queueing: f32,
     /// The share that are the objective's own, and that move passengers alone.
     pub own: f32,
     pub passengers: f32,
+    /// While the plan has faults, the share that start from those.
+    pub urgency: f32,
+    /// Passengers are cheap to move a few at a time, so their moves run at this share of the heat.
+    pub passenger_heat: f64,
     /// A passenger whose trip gets this much dearer looks for another.
     pub worth_a_look: i64,
-    /// A trip's cost also depends on its legs' aircraft, and on the legs that it was booked on.
+    /// A trip's cost also depends on the legs that it was booked on, and rises in steps.
     pub entangled: bool,
     /// An aircraft may fly its round trips in another order.
     pub reordering: bool,
@@ -55,6 +68,15 @@ pub struct Tuning {
     pub first_patience: Option<Minutes>,
     /// Connections worth holding for, with the time that each needs.
     pub connections: Vec<(LegId, LegId, Minutes)>,
+}
+
+/// What the first plan changes on the board that it is given.
+#[derive(Default)]
+pub struct Wishes {
+    /// Each of these aircraft's legs after its fixed ones. They are timed afresh, in this order.
+    pub rotations: Vec<(AircraftId, Vec<LegId>)>,
+    /// Legs that are not to leave before a time.
+    pub held: Vec<(LegId, Time)>,
 }
 
 /// A leg as it was before the move.
@@ -83,7 +105,7 @@ pub struct Search<T: Objective> {
     pub objective: T,
     pub board: Board,
     pub rng: Rng,
-    pub(super) tuning: Tuning,
+    pub tuning: Tuning,
     pub(super) seating: Seating,
     pub(super) trouble: Trouble,
     pub(super) seats: Vec<Seats>,
@@ -97,6 +119,10 @@ pub struct Search<T: Objective> {
     pub(super) trail: Vec<Undo>,
     /// Counts from 1, and stamps what each move has looked at.
     pub(super) moves_made: u32,
+    /// What the moves have taken, counting a slow one as several.
+    pub(super) effort: u64,
+    /// While a trial lasts, the legs that its moves start from.
+    pub(super) focus: Vec<LegId>,
     // The move in hand: the legs that it has taken up, each as it was, and where each is in that list.
     pub(super) lifted: Vec<(LegId, Flight)>,
     pub(super) lifted_at: Vec<u32>,
@@ -109,13 +135,13 @@ pub struct Search<T: Objective> {
 }
 
 impl<T: Objective> Search<T> {
-    /// Times the wishes of `replanned` aircraft afresh, in that order, and then seats the passengers.
+    /// Times the wishes, and then seats the passengers.
     pub fn new(
         objective: T,
         board: Board,
         parties: Vec<Party>,
         tuning: Tuning,
-        replanned: Vec<(AircraftId, Vec<LegId>)>,
+        Wishes { rotations, held }: Wishes,
     ) -> Self {
         let legs = board.services.len();
         let mut search = Self {
@@ -131,6 +157,8 @@ impl<T: Objective> Search<T> {
             copy_of_best: None,
             trail: Vec::new(),
             moves_made: 1,
+            effort: 0,
+            focus: Vec::new(),
             lifted: Vec::new(),
             lifted_at: vec![0; legs],
             retimed: Vec::new(),
@@ -143,20 +171,18 @@ impl<T: Objective> Search<T> {
             tuning,
         };
         (0..legs).map(LegId::from).for_each(|leg| search.publish(leg, search.board.services[leg].cancelled()));
-        for (tail, legs) in replanned {
+        for (tail, legs) in rotations {
             let mark = search.begin();
+            search.held.extend(held.iter().filter(|(leg, _)| legs.contains(leg)));
             let wishes = ProposedRotation { tail, keep: search.board.flown[tail], legs, then: 0 };
-            let decoded = search.decode(
-                &[wishes],
-                Manner { hurry: true, patience: search.tuning.first_patience, ..Manner::default() },
-                20 * MOST_KNOCK_ONS,
-            );
-            search.publish_lifted();
-            if decoded {
-                search.objective.prepare(&search.board, &search.change);
-                let reseated = search.objective.settle(&search.board, &search.change, 0);
-                reseated.into_iter().for_each(|leg| search.publish(leg, search.board.flights[leg]));
-            } else {
+            let manner = Manner {
+                hurry: true,
+                stay: search.tuning.staying > 0.0,
+                new_crew: search.tuning.first_patience.is_some(),
+                patience: search.tuning.first_patience,
+                ..Manner::default()
+            };
+            if !search.lay_out(vec![wishes], manner) {
                 search.undo_to(mark);
             }
         }
@@ -165,6 +191,30 @@ impl<T: Objective> Search<T> {
         search.forget();
         search.survey();
         search
+    }
+
+    /// Times rotations, and then whatever waits for them, before anyone is seated.
+    fn lay_out(&mut self, mut wishes: Vec<ProposedRotation>, manner: Manner) -> bool {
+        for _ in 0..MOST_RETIMINGS {
+            let decoded = self.decode(&wishes, manner, 20 * MOST_KNOCK_ONS);
+            self.publish_lifted();
+            if !decoded {
+                return false;
+            }
+            self.objective.prepare(&self.board, &self.change);
+            let reseated = self.objective.settle(&self.board, &self.change, None);
+            reseated.into_iter().for_each(|leg| self.publish(leg, self.board.flights[leg]));
+            wishes = self.waiting_rotations();
+            if wishes.is_empty() || manner.new_crew {
+                break;
+            }
+            self.begin();
+        }
+        true
+    }
+
+    pub fn effort(&self) -> u64 {
+        self.effort
     }
 
     pub fn score(&self) -> Score {
@@ -184,11 +234,13 @@ impl<T: Objective> Search<T> {
     /// Anneals while `progress`, which is given the moves made and the best score, says how far along the cooling
     /// is, from 0 to 1. Gives the number of moves.
     pub(crate) fn anneal(&mut self, heat: Heat, mut progress: impl FnMut(u64, Score) -> Option<f64>) -> u64 {
-        let (mut temperature, mut made, mut accepted) = (heat.start, 0, 0);
+        let (mut temperature, mut made, mut accepted, start) = (heat.start, 0, 0, self.effort);
+        let mut next_look = start;
         let survey_after = (self.seating.groups.len() + 8 * self.board.services.len()) as u64 / 40 + 8;
         loop {
-            if made % 32 == 0 {
-                let Some(along) = progress(made, self.best) else { return made };
+            if self.effort >= next_look {
+                next_look = self.effort + 32;
+                let Some(along) = progress(self.effort - start, self.best) else { return self.effort - start };
                 temperature = if along > COLD_FROM { 0.0 } else { heat.start * (heat.end / heat.start).powf(along) };
             }
             made += 1;
@@ -224,14 +276,19 @@ impl<T: Objective> Search<T> {
     }
 
     /// Counts the best plan afresh from the present one.
-    pub(super) fn start_over(&mut self) {
+    pub(crate) fn start_over(&mut self) {
         (self.best, self.copy_of_best) = (self.score(), None);
         self.forget();
     }
 
+    /// Leaves its own plan for the other's.
+    pub(crate) fn copy_plan(&mut self, other: &Self) {
+        *self = Self { rng: self.rng.clone(), effort: self.effort, ..other.clone() };
+    }
+
     pub(crate) fn return_to_best(&mut self) {
         match self.copy_of_best.take() {
-            Some(copy) => *self = Self { rng: self.rng.clone(), ..*copy },
+            Some(copy) => *self = Self { rng: self.rng.clone(), effort: self.effort, ..*copy },
             None => self.undo_to(Default::default()),
         }
         self.survey();

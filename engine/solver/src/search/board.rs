@@ -2,7 +2,7 @@
 
 use model::network::{AircraftId, AirportId, LegId, Movements};
 use model::plan::Flight;
-use model::time::{Minutes, Time};
+use model::time::{Minutes, Span, Time};
 
 use super::capacity::{AirportCapacity, Movement};
 
@@ -33,6 +33,29 @@ impl Service {
     pub fn cancelled(&self) -> Flight {
         let (departure, tail) = self.planned.unwrap_or((self.earliest, AircraftId(0)));
         Flight { departure, arrival: departure + self.block, tail, cancelled: true }
+    }
+
+    /// Another carrier's trip, which no aircraft flies and no move changes.
+    pub fn outside(origin: AirportId, destination: AirportId, Span { from, until }: Span) -> (Self, Flight) {
+        let (block, earliest, latest) = (until - from, from, from);
+        let (fixed, may_cancel, takes_slots, timetabled) = (true, false, false, false);
+        let service = Self {
+            origin,
+            destination,
+            block,
+            planned: None,
+            earliest,
+            latest,
+            fixed,
+            may_cancel,
+            takes_slots,
+            timetabled,
+        };
+        (service, Flight { cancelled: false, ..service.cancelled() })
+    }
+
+    fn is_outside(&self) -> bool {
+        self.fixed && self.planned.is_none()
     }
 
     /// It must fly, at one time only, so it holds its slots throughout.
@@ -68,6 +91,8 @@ pub(super) struct CityPair {
     pub services: Vec<LegId>,
     /// In order of time.
     pub departures: Vec<Departure>,
+    /// Likewise, those of other carriers.
+    pub outside: Vec<Departure>,
 }
 
 #[derive(Clone)]
@@ -93,6 +118,7 @@ pub struct Board {
     /// One bit for each airport with a departure from, or to, each airport.
     outward: Vec<u64>,
     inward: Vec<u64>,
+    pub(super) has_outside: bool,
 }
 
 impl Board {
@@ -118,6 +144,7 @@ impl Board {
             pairs: vec![CityPair::default()],
             outward: masks.clone(),
             inward: masks,
+            has_outside: services.iter().any(|(service, _)| service.is_outside()),
             starts,
             capacity,
             airports,
@@ -195,10 +222,9 @@ impl Board {
 
     /// Shows passengers the leg as it is now, if it has seats.
     pub(super) fn list(&mut self, leg: LegId, before: Flight, seats: Seats) {
-        let (Service { origin, destination, .. }, flight) = (self.services[leg], self.flights[leg]);
-        let departures = &mut self.pairs
-            [self.pair_numbers[origin.index() * self.airports + destination.index()] as usize]
-            .departures;
+        let (service @ Service { origin, destination, .. }, flight) = (self.services[leg], self.flights[leg]);
+        let pair = &mut self.pairs[self.pair_numbers[origin.index() * self.airports + destination.index()] as usize];
+        let departures = if service.is_outside() { &mut pair.outside } else { &mut pair.departures };
         if !before.cancelled {
             departures.retain(|departure| departure.leg != leg);
         }
@@ -206,13 +232,21 @@ impl Board {
             let place = departures.partition_point(|other| (other.time, other.leg) < (flight.departure, leg));
             departures.insert(place, Departure { time: flight.departure, arrival: flight.arrival, leg });
         }
-        let (served, words) = (u64::from(!departures.is_empty()), self.airports.div_ceil(64));
+        let (served, words) =
+            (u64::from(!(pair.departures.is_empty() && pair.outside.is_empty())), self.airports.div_ceil(64));
         for (masks, own, other) in
             [(&mut self.outward, origin, destination.index()), (&mut self.inward, destination, origin.index())]
         {
             let word = &mut masks[own.index() * words + other / 64];
             *word = *word & !(1 << (other % 64)) | served << (other % 64);
         }
+    }
+
+    /// When to try again, if the airports have no room for a leg that leaves then.
+    pub fn refusal(&self, leg: LegId, departure: Time) -> Option<Time> {
+        let service = &self.services[leg];
+        let mut movements = service.movements(departure, departure + service.block).into_iter();
+        movements.find_map(|movement| Some(self.capacity.refusal(movement)? - (movement.time - departure)))
     }
 
     /// The movements over the airports' limits. The decoder adds none, but the first plan may have some.

@@ -13,6 +13,9 @@ use super::capacity::Movement;
 /// A bridge that makes the next leg this much later is not worth flying.
 const LONGEST_BRIDGING_DELAY: Minutes = 4 * HOUR;
 
+/// The most legs that are given up so that an aircraft stays where it is needed.
+const LONGEST_STAY: usize = 2;
+
 /// The legs that an aircraft is to fly after the first `keep` of its rotation, in front of the last `then`.
 pub(super) struct ProposedRotation {
     pub tail: AircraftId,
@@ -28,10 +31,14 @@ pub(super) struct Manner {
     /// A leg does not wait for its crew, in the hope that others can be found.
     pub new_crew: bool,
     pub bridge: bool,
+    /// An aircraft that cannot come back for its next leg does not go out either.
+    pub stay: bool,
     /// How many slots may be taken from lighter flights of other aircraft.
     pub barge: usize,
     /// A leg that would leave this much later than before is cancelled instead.
     pub patience: Option<Minutes>,
+    /// That goes only for the legs after the ones that are wished for.
+    pub insist: bool,
     pub hold: Option<(LegId, Time)>,
 }
 
@@ -82,7 +89,7 @@ impl<T: Objective> Search<T> {
     }
 
     /// Whether a leg leaves before its crew are there, or may be waiting for them needlessly.
-    fn is_mistimed(&self, tail: AircraftId, place: usize, manner: Manner) -> bool {
+    pub(super) fn is_mistimed(&self, tail: AircraftId, place: usize, manner: Manner) -> bool {
         let rotation = &self.board.rotations[tail];
         let (leg, departure) = (rotation[place], self.board.flights[rotation[place]].departure);
         let turned = self.turned(tail, rotation[..place].last().copied(), leg).unwrap_or(departure);
@@ -111,7 +118,12 @@ impl<T: Objective> Search<T> {
         let mut rotation = Vec::with_capacity(wish.keep + wish.legs.len() + wish.then + 2);
         rotation.extend_from_slice(&old[..wish.keep]);
         for &leg in &wish.legs {
-            self.append(tail, &mut rotation, leg, manner);
+            self.append(
+                tail,
+                &mut rotation,
+                leg,
+                Manner { patience: manner.patience.filter(|_| !manner.insist), ..manner },
+            );
         }
         for place in old.len() - wish.then..old.len() {
             let (leg, flight) = (old[place], self.board.flights[old[place]]);
@@ -129,7 +141,7 @@ impl<T: Objective> Search<T> {
         }
     }
 
-    fn turned(&self, tail: AircraftId, before: Option<LegId>, leg: LegId) -> Option<Time> {
+    pub(super) fn turned(&self, tail: AircraftId, before: Option<LegId>, leg: LegId) -> Option<Time> {
         let ground = self.objective.turn(&self.board, tail, before, leg)?;
         Some(before.map_or_else(Time::default, |before| self.board.flights[before].arrival + ground))
     }
@@ -153,6 +165,10 @@ impl<T: Objective> Search<T> {
         if !self.board.flights[leg].cancelled || !self.objective.may_fly(&self.board, tail, leg) {
             return;
         }
+        if manner.stay && self.turned(tail, before, leg).is_none() {
+            self.stay_for(tail, rotation, leg);
+        }
+        let before = rotation.last().copied();
         if let Some(turned) = self.turned(tail, before, leg) {
             rotation.extend(self.take_off(tail, leg, turned, service.latest, manner));
         } else if manner.bridge || !service.may_cancel {
@@ -164,6 +180,16 @@ impl<T: Objective> Search<T> {
                 Some(leg) => rotation.extend([bridge, leg]),
                 None => self.lift(bridge),
             }
+        }
+    }
+
+    /// Gives up the last legs, if they take the aircraft away from where `leg` starts and were not going to.
+    fn stay_for(&mut self, tail: AircraftId, rotation: &mut Vec<LegId>, leg: LegId) {
+        let (board, origin) = (&self.board, self.board.services[leg].origin);
+        let last = (board.flown[tail]..rotation.len()).rev().take(LONGEST_STAY);
+        let mut last = last.take_while(|place| board.services[rotation[*place]].may_cancel);
+        if let Some(kept) = last.find(|place| board.services[rotation[*place]].origin == origin) {
+            rotation.drain(kept..).for_each(|leg| self.lift(leg));
         }
     }
 
@@ -211,12 +237,11 @@ impl<T: Objective> Search<T> {
                 && self.seats[*leg] == [0; 3]
                 && !self.spoken_for.contains(leg)
         };
-        let leg = board
-            .pair(from, to)
-            .services
-            .iter()
-            .copied()
-            .find(idle)
+        let mut idle = board.pair(from, to).services.iter().copied().filter(idle);
+        // An empty flight and one for passengers may share a route.
+        let leg = idle
+            .next()
+            .map(|first| if board.has_outside && self.rng.bool() { idle.next().unwrap_or(first) } else { first })
             .or_else(|| Some(self.open(self.objective.extra(from, to)?)))?;
         self.spoken_for.push(leg);
         Some(leg)

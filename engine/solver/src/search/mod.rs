@@ -1,4 +1,4 @@
-//! The search: simulated annealing over aircraft and passengers together. It knows no rule and no price; [`Terms`]
+//! The search: simulated annealing over aircraft and passengers together. It knows no rule and no price; [`Objective`]
 //! brings those. A move only edits the lists of legs that one or two aircraft wish to fly. One decoder times the
 //! lists, passengers are moved to suit, and a trail undoes it all if the result is not accepted.
 
@@ -14,6 +14,7 @@ mod seating;
 mod settling;
 mod step;
 mod threads;
+mod trial;
 mod trouble;
 
 use std::ops::{Add, AddAssign, Sub};
@@ -23,12 +24,12 @@ use model::network::{AircraftId, AirportId, LegId};
 use model::plan::Flight;
 use model::time::{Minutes, Time};
 
-pub use self::anneal::{Heat, Search, Tuning};
+pub use self::anneal::{Heat, Search, Tuning, Wishes};
 pub use self::board::{Board, Seats, Service};
 pub use self::capacity::AirportCapacity;
 pub use self::seating::{Party, Route};
-pub(crate) use self::threads::in_parallel;
-pub use self::threads::together;
+pub use self::threads::{in_parallel, together};
+pub use self::trial::Trials;
 
 /// Fewer faults always beat a lower cost. The cost is in hundredths of the currency.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
@@ -70,6 +71,16 @@ pub struct Change {
     pub tails: Vec<AircraftId>,
 }
 
+#[derive(Default)]
+pub struct OwnMove {
+    /// To be timed again. Empty if it did nothing.
+    pub legs: Vec<LegId>,
+    /// What it took, as a number of ordinary moves.
+    pub effort: u64,
+    /// They are not to wait for what the objective has now given them, in the hope that it finds something else.
+    pub is_tentative: bool,
+}
+
 /// An aircraft that ought to be somewhere else.
 pub struct Errand {
     pub tail: AircraftId,
@@ -95,14 +106,23 @@ pub trait Objective: Clone {
     /// For each unit of the party. An empty route strands them, and `None` forbids the route.
     fn trip_cost(&self, board: &Board, party: usize, route: &Route) -> Option<i64>;
 
+    /// Whether a change of a leg's aircraft can change what its passengers' trips cost.
+    fn minds_swap(&self, _leg: LegId, _from: AircraftId, _to: AircraftId) -> bool {
+        false
+    }
     /// Legs that wait for something other than an aircraft that `leg` brings.
     fn followers(&self, _board: &Board, _leg: LegId) -> Vec<LegId> {
         Vec::new()
     }
     /// Catches up with the board as far as that is quick, and gives the most by which `settle` could lower the score.
     fn prepare(&mut self, board: &Board, change: &Change) -> Score;
-    /// Does the slow rest for a move that may be kept, and gives the legs whose seats that alters. `choice` is random.
-    fn settle(&mut self, _board: &Board, _change: &Change, _choice: usize) -> Vec<LegId> {
+    /// Does the slow rest for a move that may be kept, and gives the legs whose seats that alters. With a random
+    /// `choice`, it also tries to mend what the move has broken.
+    fn settle(&mut self, _board: &Board, _change: &Change, _choice: Option<usize>) -> Vec<LegId> {
+        Vec::new()
+    }
+    /// The legs that what it has settled may have made too early, or needlessly late.
+    fn take_mistimed(&mut self) -> Vec<LegId> {
         Vec::new()
     }
     /// Of all that is not a flight's or a trip's cost.
@@ -110,10 +130,17 @@ pub trait Objective: Clone {
     /// The legs at which that score arises.
     fn troubles(&self, board: &Board) -> Vec<LegId>;
     fn errand(&self, board: &Board, rng: &mut Rng) -> Option<Errand>;
-    /// Changes something of its own near `leg`, and gives the legs to be timed again. Empty if it did nothing.
-    fn own_move(&mut self, _leg: LegId, _rng: &mut Rng) -> Vec<LegId> {
+    /// Changes something of its own near the first of `legs`, at this price for a fault.
+    fn own_move(&mut self, _board: &Board, _legs: &[LegId], _fault: i64, _rng: &mut Rng) -> OwnMove {
+        OwnMove::default()
+    }
+    /// Takes back its own changes to these legs.
+    fn restore(&mut self, _legs: &[LegId]) {}
+    /// Sets of legs at which it differs from another plan, of which it can only take over all or none.
+    fn ties(&self, _other: &Self) -> Vec<Vec<LegId>> {
         Vec::new()
     }
+    fn take_over(&mut self, _other: &Self, _legs: &[LegId]) {}
 
     fn mark(&self) -> Self::Mark;
     fn undo_to(&mut self, mark: Self::Mark);

@@ -30,23 +30,39 @@ impl<T: Objective> Search<T> {
             bridge: self.rng.f32() < self.tuning.bridging,
             patience: self.rng.bool().then(|| [HOUR, 2 * HOUR, 4 * HOUR][self.rng.usize(..3)]),
             barge: if self.rng.f32() < self.tuning.barging { self.rng.usize(1..=3) } else { 0 },
+            stay: self.rng.f32() < self.tuning.staying,
+            insist: self.rng.f32() < self.tuning.staying / 2.0,
             hold: None,
         };
         match self.rng.f32() {
             draw if draw < 0.12 => return self.hold(manner),
             draw if draw < 0.12 + self.tuning.adding => return self.add_flight(manner),
-            draw if draw > if self.objective.score().faults > 0 { 0.7 } else { 0.98 } => {
+            draw if draw > if self.objective.score().faults > 0 { 0.9 } else { 1.0 - self.tuning.errands } => {
                 return Some((self.run_errand()?, Manner { bridge: true, ..manner }));
             }
             _ => {}
         }
         let leg = self.troubled_leg()?;
+        if manner.barge > 0
+            && self.rng.f32() < self.tuning.queueing
+            && let Some(jump) = self.jump_queue(leg, manner)
+        {
+            return Some(jump);
+        }
         let Some((tail, legs)) = self.board.find(leg) else {
             return Some((self.reinstate(leg, manner.bridge)?, manner));
         };
         let stop = Stop { tail, legs };
+        if self.rng.f32() < self.tuning.fetching {
+            return Some((
+                self.swap(stop, true, true)?,
+                Manner { bridge: true, hurry: true, new_crew: self.rng.bool(), ..manner },
+            ));
+        }
+        let elsewhere = manner.bridge && self.rng.u8(..4) == 0;
         let wishes = match self.rng.u8(..100) {
-            0..60 => self.swap(stop, manner.bridge)?,
+            0..60 => self.swap(stop, manner.bridge, elsewhere)?,
+            60..64 if self.board.has_outside => self.short_cut(stop)?,
             60..75 => self.cancel(stop),
             75..79 => self.restore(tail)?,
             79..84 if self.tuning.reordering => self.reorder(stop)?,
@@ -119,18 +135,25 @@ impl<T: Objective> Search<T> {
 
     /// Some aircraft, anywhere else, that is on the ground in time to be flown in for `leg`.
     fn aircraft_elsewhere(&mut self, leg: LegId, by: Time) -> Option<Stop> {
-        (0..12).find_map(|_| {
-            let tail = AircraftId::from(self.rng.usize(..self.board.rotations.len()));
-            let (board, rotation) = (&self.board, &self.board.rotations[tail]);
-            let legs =
-                rotation.partition_point(|leg| board.flights[*leg].arrival + 2 * HOUR <= by).max(board.flown[tail]);
-            let idle = self.on_ground(Stop { tail, legs }).1 >= by;
-            (idle && self.objective.may_fly(board, tail, leg)).then_some(Stop { tail, legs })
-        })
+        let board = &self.board;
+        let mut drawn = (0..12).map(|_| AircraftId::from(self.rng.usize(..board.rotations.len())));
+        let mut stop = |tail: AircraftId| {
+            let legs = board.rotations[tail]
+                .partition_point(|leg| board.flights[*leg].arrival + 2 * HOUR <= by)
+                .max(board.flown[tail]);
+            let leaves = board.rotations[tail].get(legs).map_or(Time::NEVER, |leg| board.flights[*leg].departure);
+            (leaves >= by && self.objective.may_fly(board, tail, leg)).then_some((leaves, Stop { tail, legs }))
+        };
+        // Of several, the one that is idle for longest has least to give up.
+        let found = match self.tuning.fetching > 0.0 {
+            true => drawn.filter_map(stop).max_by_key(|(leaves, _)| *leaves),
+            false => drawn.find_map(&mut stop),
+        };
+        found.map(|(_, stop)| stop)
     }
 
     /// Two aircraft trade legs until they meet again, or to the end. Sometimes what one gives up is cancelled.
-    fn swap(&mut self, mut own: Stop, may_bridge: bool) -> Option<Vec<ProposedRotation>> {
+    fn swap(&mut self, mut own: Stop, may_bridge: bool, elsewhere: bool) -> Option<Vec<ProposedRotation>> {
         while own.legs > self.board.flown[own.tail] && self.rng.u8(..4) == 0 {
             own.legs -= 1;
         }
@@ -139,7 +162,6 @@ impl<T: Objective> Search<T> {
         let due = if service.planned.is_some() { service.earliest } else { departure };
         let slack = [0, 30, 90, 240][self.rng.usize(..4)];
         let by = if self.rng.bool() { due } else { departure } + slack / 2;
-        let elsewhere = may_bridge && self.rng.u8(..4) == 0;
         let other = if elsewhere {
             self.aircraft_elsewhere(leg, by)
         } else {
@@ -162,6 +184,7 @@ impl<T: Objective> Search<T> {
         endings[1..].sort_unstable_by_key(|(given, taken)| given + taken);
         let pick = match self.rng.u8(..10) {
             0..2 => 0,
+            2..6 if elsewhere && self.tuning.fetching > 0.0 => 0,
             _ => (1 + self.rng.usize(..endings.len()).min(self.rng.usize(..endings.len()))) % endings.len(),
         };
         let (given, taken) = if may_bridge && self.rng.u8(..4) == 0 {
@@ -173,6 +196,10 @@ impl<T: Objective> Search<T> {
         if self.rng.u8(..6) == 0 {
             let dropped = self.round_trips(service.origin, &to_own).next().unwrap_or(0);
             to_own.drain(..dropped);
+        }
+        // A rescued aircraft with nothing left to fly goes to where its rescuer was.
+        if elsewhere && self.tuning.fetching > 0.0 && given == all_own && to_own.is_empty() && self.rng.u8(..4) > 0 {
+            to_own.extend(self.extra(service.origin, self.board.place(other.tail, other.legs)));
         }
         Some(vec![self.replace(other, taken, to_other), self.replace(own, given, to_own)])
     }
@@ -194,6 +221,14 @@ impl<T: Objective> Search<T> {
             _ => 1 + self.rng.usize(..all.min(2)),
         };
         vec![self.replace(stop, count, Vec::new())]
+    }
+
+    /// An aircraft flies straight to where its next two legs would take it.
+    fn short_cut(&mut self, mut stop: Stop) -> Option<Vec<ProposedRotation>> {
+        stop.legs -= usize::from(stop.legs > self.board.flown[stop.tail] && self.rng.bool());
+        let end = self.board.services[*self.ahead(stop).get(1)?].destination;
+        let direct = self.extra(self.board.place(stop.tail, stop.legs), end)?;
+        Some(vec![self.replace(stop, 2, vec![direct])])
     }
 
     /// An aircraft flies its next round trip or two ahead of one that has to wait.
@@ -245,6 +280,9 @@ impl<T: Objective> Search<T> {
                 return None;
             }
         }
+        if self.tuning.own > 0.0 && self.rng.bool() {
+            self.objective.restore(&Vec::from_iter(tails.iter().flat_map(|tail| board.planned[*tail].iter().copied())));
+        }
         Some(
             tails
                 .into_iter()
@@ -267,6 +305,27 @@ impl<T: Objective> Search<T> {
             vec![self.replace(stop, count, self.ahead(stop)[..count].to_vec())],
             Manner { hurry: self.rng.u8(..3) > 0, hold, ..manner },
         )
+    }
+
+    /// A flight that waits for a slot takes an earlier one, and its holder gets the next that is free.
+    fn jump_queue(&mut self, leg: LegId, manner: Manner) -> Option<Move> {
+        let (tail, first) = self.board.find(leg)?;
+        let rotation = &self.board.rotations[tail];
+        let waits = |legs: usize| {
+            let (leg, before) = (rotation[legs], rotation[..legs].last().copied());
+            let from = self.turned(tail, before, leg)?.max(self.board.services[leg].earliest);
+            let ready = self.objective.earliest(&self.board, tail, leg, from, true);
+            Some((legs, self.board.flights[leg].departure - ready)).filter(|(_, wait)| *wait > 0)
+        };
+        let (legs, wait) = (first..rotation.len().min(first + 3))
+            .chain((self.board.flown[tail]..first).rev().take(2))
+            .find_map(waits)?;
+        let (leg, sooner) = (rotation[legs], self.rng.i32(1..=wait).min(self.rng.i32(1..=2 * HOUR + 30)).max(5));
+        let hold = Some((leg, self.board.flights[leg].departure - sooner));
+        Some((
+            vec![self.replace(Stop { tail, legs }, 1, vec![leg])],
+            Manner { hold, hurry: true, patience: None, ..manner },
+        ))
     }
 
     /// A flight waits for passengers who would just miss it.

@@ -25,14 +25,29 @@ impl<T: Objective> Search<T> {
         let upset = self.tuning.least_upset;
         let each = moved.iter().map(|&(leg, before)| {
             let flight = self.board.flights[leg];
-            i64::from(self.load(leg))
-                * match i64::from(flight.departure - before.flight.departure) {
-                    _ if flight.cancelled => upset,
-                    later @ 0.. => upset * later.min(AS_BAD_AS_LOST) / AS_BAD_AS_LOST,
-                    later => upset * later / AS_GOOD_AS_FOUND,
+            let (load, later) = (i64::from(self.load(leg)), i64::from(flight.departure - before.flight.departure));
+            match () {
+                () if flight.cancelled => load * upset,
+                () if self.tuning.entangled
+                    && (later < 0 || before.flight.cancelled || before.seats < self.seats[leg]) =>
+                {
+                    -self.at_stake(leg)
                 }
+                () if later >= 0 => load * (upset * later.min(AS_BAD_AS_LOST) / AS_BAD_AS_LOST),
+                () => load * (upset * later / AS_GOOD_AS_FOUND),
+            }
         });
         if upset == 0 { i64::MIN } else { each.sum() }
+    }
+
+    /// What those who are on a leg, or booked on it, cost now.
+    fn at_stake(&self, leg: LegId) -> i64 {
+        let seating = &self.seating;
+        let booked =
+            seating.booked_on.get(leg.index()).into_iter().flatten().flat_map(|party| seating.groups_of(*party));
+        let elsewhere = booked.filter(|id| !seating.groups[*id as usize].route.legs().contains(&leg));
+        let groups = seating.aboard[leg].iter().copied().chain(elsewhere).map(|id| &seating.groups[id as usize]);
+        groups.map(|group| group.cost * i64::from(group.units)).sum()
     }
 
     /// Prices everyone on or booked on the moved legs again, and takes off those who lose their seats. Changes
@@ -44,7 +59,7 @@ impl<T: Objective> Search<T> {
         for &(leg, before) in moved {
             let flight = self.board.flights[leg];
             let retimed = flight.cancelled || before.flight.cancelled || flight.departure != before.flight.departure;
-            if !retimed && !self.tuning.entangled {
+            if !retimed && !self.objective.minds_swap(leg, before.flight.tail, flight.tail) {
                 continue;
             }
             let booked = seating.booked_on.get(leg.index()).filter(|_| self.tuning.entangled || !flight.cancelled);

@@ -8,6 +8,9 @@ use super::anneal::Search;
 use super::board::Departure;
 use super::seating::{Displaced, Party, Route};
 
+/// Between two airports, for one party.
+const MOST_RIDES: usize = 6;
+
 /// A route as far as it has got.
 #[derive(Clone, Copy)]
 struct Partial {
@@ -79,6 +82,32 @@ impl<T: Objective> Quest<'_, T> {
         self.consider(whole);
     }
 
+    /// With one trip on another carrier, first or last. Its fares differ, so a later one may be the better.
+    fn explore_outside(&mut self) {
+        let (board, Party { origin, destination, .. }, start) = (&self.search.board, *self.party, self.start());
+        let too_late = self.too_late;
+        let rides = |from: Partial, origin, destination| {
+            let departures = board.pair(origin, destination).outside.iter();
+            departures.filter(move |it| it.time >= from.arrival && it.arrival < too_late).take(MOST_RIDES)
+        };
+        let consider = |quest: &mut Self, whole| {
+            quest.consider(whole);
+            quest.too_late = too_late;
+        };
+        for ride in rides(start, origin, destination) {
+            consider(self, self.board(&start, ride));
+        }
+        for stop in board.stops(origin, Some(destination)) {
+            for ride in rides(start, origin, stop) {
+                consider(self, self.board(&start, ride).and_then(|there| self.fly(&there, stop, destination)));
+            }
+            let Some(there) = self.fly(&start, origin, stop) else { continue };
+            for ride in rides(there, stop, destination) {
+                consider(self, self.board(&there, ride));
+            }
+        }
+    }
+
     fn explore(&mut self, deep: bool) {
         let (board, Party { origin, destination, booked, .. }, start) = (&self.search.board, *self.party, self.start());
         self.as_booked();
@@ -141,6 +170,9 @@ impl<T: Objective> Search<T> {
     fn best_route(&self, number: u32, below: i64, deep: bool) -> Option<(Route, i64)> {
         let mut quest = self.quest(number, below);
         quest.explore(deep);
+        if self.board.has_outside && quest.cost > 0 {
+            quest.explore_outside();
+        }
         if quest.party.cabin > 0 && quest.cost > 0 {
             quest.lowest_cabin = 0;
             quest.explore(false);

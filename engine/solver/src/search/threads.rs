@@ -13,7 +13,7 @@ const MOVES_TO_REHEAT: u64 = 30;
 const MOST_COOLINGS: f64 = 12.0;
 
 /// Runs each job on a thread of its own, and gives the results in order.
-pub(crate) fn in_parallel<J: Send, R: Send>(jobs: Vec<J>, work: impl Fn(J) -> R + Sync) -> Vec<R> {
+pub fn in_parallel<J: Send, R: Send>(jobs: Vec<J>, work: impl Fn(J) -> R + Sync) -> Vec<R> {
     std::thread::scope(|scope| {
         let mut jobs = jobs.into_iter();
         let first = jobs.next();
@@ -63,7 +63,7 @@ pub fn together<T: Objective + Send>(
         if next.score() < best.score() {
             std::mem::swap(&mut best, &mut next);
         }
-        best.graft(&next.board, heat.fault);
+        best.graft(&next, heat.fault);
         best.return_to_best();
     }
     (best, moves)
@@ -92,7 +92,7 @@ fn cool<T: Objective + Send>(
                 std::mem::swap(other, &mut leader);
             }
         }
-        others.iter().for_each(|other| leader.graft(&other.board, heat.fault));
+        others.iter().for_each(|other| leader.graft(other, heat.fault));
         let record = outrun.as_ref().map_or(leader.best(), |outrun| outrun.best().min(leader.best()));
         outrun = others.into_iter().filter(|other| other.best() < record).min_by_key(Search::best).or(outrun);
     }

@@ -12,6 +12,10 @@ use super::anneal::{Before, Search};
 
 /// How many of the unhappy, dearest first, are offered a changed flight that they would need a connection for.
 const MOST_CONNECTING: usize = 40;
+/// The share of a trial's moves that start from what it has changed. The rest may use what it has freed.
+const FOCUSED: f32 = 0.85;
+/// Of a leg's bookings, to find one that is worth a move.
+const MOST_DRAWN: usize = 8;
 
 #[derive(Clone, Copy)]
 struct Unhappy {
@@ -34,8 +38,11 @@ pub(super) struct Trouble {
     between: FxHashMap<(AirportId, AirportId), Vec<Unhappy>>,
     /// Legs that differ from the schedule, legs that the objective complains of, and every leg that may be changed.
     changed: Vec<LegId>,
-    faulty: Vec<LegId>,
+    pub faulty: Vec<LegId>,
     open: Vec<LegId>,
+    count: usize,
+    /// Which half of the fleet it keeps to, while another search has the rest.
+    half: Option<bool>,
 }
 
 impl<T: Objective> Search<T> {
@@ -80,14 +87,34 @@ impl<T: Objective> Search<T> {
         };
         trouble.changed = trouble.open.iter().copied().filter(differs).collect();
         trouble.faulty = self.objective.troubles(board);
+        trouble.count = trouble.changed.len() + trouble.faulty.len();
+        for legs in [&mut trouble.changed, &mut trouble.faulty] {
+            let is_own =
+                |leg: &LegId| trouble.half.is_none_or(|half| half == board.flights[*leg].tail.0.is_multiple_of(2));
+            if legs.iter().any(is_own) {
+                legs.retain(is_own);
+            }
+        }
+    }
+
+    pub(crate) fn share(&mut self, half: Option<bool>) {
+        self.trouble.half = half;
+        self.survey();
     }
 
     pub(crate) fn troubled_legs(&self) -> usize {
-        self.trouble.changed.len() + self.trouble.faulty.len()
+        self.trouble.count
     }
 
     /// A group that is worse off than booked: by turns in proportion to its cost, and any as likely as another.
     pub(super) fn unhappy_group(&mut self) -> Option<u32> {
+        if let Some(&leg) = self.rng.choice(&self.focus) {
+            let parties = self.seating.booked_on.get(leg.index())?;
+            let is_unhappy =
+                |id: &u32| self.seating.groups[*id as usize].units > 0 && self.seating.groups[*id as usize].cost > 0;
+            let drawn = (0..MOST_DRAWN).filter_map(|_| self.rng.choice(parties).copied()).filter(is_unhappy);
+            return drawn.max_by_key(|id| self.seating.groups[*id as usize].cost);
+        }
         let weights = &self.trouble.weights;
         let draw = self.rng.i64(0..weights.last()?.0);
         let place = if self.rng.bool() {
@@ -103,7 +130,16 @@ impl<T: Objective> Search<T> {
     pub(super) fn troubled_leg(&mut self) -> Option<LegId> {
         let (draw, urgent) = (self.rng.f32(), self.objective.score().faults > 0);
         let list = match () {
-            () if draw < if urgent { 0.5 } else { 0.1 } && !self.trouble.faulty.is_empty() => &self.trouble.faulty,
+            () if draw < if urgent { self.tuning.urgency } else { 0.1 }
+                && (urgent || self.focus.is_empty())
+                && !self.trouble.faulty.is_empty() =>
+            {
+                &self.trouble.faulty
+            }
+            () if !self.focus.is_empty() && draw < FOCUSED => {
+                let drawn = (0..self.rng.u8(1..=2)).filter_map(|_| self.rng.choice(&self.focus).copied());
+                return drawn.max_by_key(|leg| self.flight_costs[*leg]);
+            }
             () if draw > 1.0 - self.tuning.roaming => &self.trouble.open,
             () if self.rng.bool() || self.trouble.weights.is_empty() => &self.trouble.changed,
             () => {

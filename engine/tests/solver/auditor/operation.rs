@@ -6,11 +6,12 @@ use serde::Deserialize;
 
 use super::duties::{self, Duty};
 use super::fault::{Faults, Kind};
-use super::records::{Airline, Files, Leg, Minute, Plan, minute, rows};
+use super::records::{Airline, Files, HangarSlot, Leg, Minute, Plan, minute, rows};
 
 #[derive(Clone)]
 pub(super) struct Operation {
     pub legs: BTreeMap<String, Leg>,
+    pub hangar_slots: Vec<HangarSlot>,
     pub rosters: BTreeMap<String, Vec<Duty>>,
     pub bookings: BTreeMap<String, Booking>,
 }
@@ -60,7 +61,8 @@ impl Operation {
                 (legs[&route[0]].origin.clone(), legs[route.last().unwrap()].destination.clone());
             (row.booking_id, Booking { passengers: row.passengers, legs: route, origin, destination })
         };
-        Self { bookings: rows(files, "bookings.csv").into_iter().map(booking).collect(), legs, rosters }
+        let bookings = rows(files, "bookings.csv").into_iter().map(booking).collect();
+        Self { bookings, legs, rosters, hangar_slots: rows(files, "maintenance.csv") }
     }
 
     pub fn flying(&self) -> impl Iterator<Item = &Leg> {
@@ -93,6 +95,18 @@ impl Operation {
                 let reached = journey.legs.last().map_or(&booking.origin, |name| &after.legs[name].destination);
                 booking.destination = reached.clone();
             }
+        }
+        // Only maintenance can move a slot.
+        for moved in plan.particulars.hangar_slots.iter().filter(|_| plan.legality == "needs_consent") {
+            after.hangar_slots.retain_mut(|slot| {
+                let is_other = (&slot.tail, slot.start) != (&moved.tail, moved.booked_from);
+                is_other
+                    || moved
+                        .from
+                        .zip(moved.until)
+                        .map(|(from, until)| (slot.start, slot.end) = (from.0, until.0))
+                        .is_some()
+            });
         }
         duties::write_in(&mut after, &plan.particulars.calls, now, faults);
         Some(after)

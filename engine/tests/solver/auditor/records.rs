@@ -102,7 +102,7 @@ pub(super) struct Member {
     pub types: String,
 }
 
-#[derive(Deserialize)]
+#[derive(Clone, Deserialize)]
 pub(super) struct HangarSlot {
     pub tail: String,
     pub airport: String,
@@ -126,7 +126,6 @@ pub(super) struct Airline {
     pub timetable: BTreeMap<String, Leg>,
     pub aircraft: BTreeMap<String, Aircraft>,
     pub crew: BTreeMap<String, Member>,
-    pub hangar_slots: Vec<HangarSlot>,
     pub curfews: Vec<Curfew>,
 }
 
@@ -146,7 +145,6 @@ impl Airline {
             timetable: rows(files, "flights.csv").into_iter().map(named).collect(),
             aircraft: rows(files, "aircraft.csv").into_iter().map(|it: Aircraft| (it.tail.clone(), it)).collect(),
             crew: rows(files, "crew.csv").into_iter().map(|it: Member| (it.crew_id.clone(), it)).collect(),
-            hangar_slots: rows(files, "maintenance.csv"),
             curfews: rows(files, "curfews.csv"),
         }
     }
@@ -183,7 +181,21 @@ pub(super) struct Action {
 #[derive(Deserialize)]
 pub(super) struct Particulars {
     pub calls: Vec<Call>,
+    #[serde(default)]
+    pub hangar_slots: Vec<MovedSlot>,
 }
+
+#[derive(Deserialize)]
+pub(super) struct MovedSlot {
+    pub tail: String,
+    #[serde(deserialize_with = "minute")]
+    pub booked_from: Minute,
+    pub from: Option<At>,
+    pub until: Option<At>,
+}
+
+#[derive(Clone, Copy, Deserialize)]
+pub(super) struct At(#[serde(deserialize_with = "minute")] pub Minute);
 
 /// A report that is not the roster's.
 #[derive(Deserialize)]

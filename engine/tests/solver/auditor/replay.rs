@@ -52,7 +52,7 @@ pub(super) fn check(audit: &Audit, faults: &mut Faults) {
     }
     // A real timetable can give one aircraft two legs in one minute; they are taken in the timetable's order.
     movements.values_mut().for_each(|legs| legs.sort_by_key(|leg| leg.arrival));
-    let slots = &audit.airline.hangar_slots;
+    let slots = &audit.after.hangar_slots;
     let minutes: BTreeSet<Minute> = movements.keys().map(|it| it.0).chain(slots.iter().map(|it| it.end)).collect();
     let (mut replay, mut runways) = (Replay::new(audit), Runways::new(audit));
     for minute in minutes.first().copied().unwrap_or(0)..=minutes.last().copied().unwrap_or(0) {

@@ -9,8 +9,13 @@ import { exportButtons } from "./exports.js";
 
 /** @param {Plan} plan */
 export function actionsOf(plan) {
-  const items = plan.actions.map(({ by, who, text }) =>
-    h("li", {}, h("time", { datetime: by }, timeOf(by)), h("span", {}, text, h("small", {}, ` ${who}`))),
+  const items = plan.actions.map(({ by, who, text, why }) =>
+    h(
+      "li",
+      {},
+      h("time", { datetime: by }, timeOf(by)),
+      h("span", {}, text, h("small", {}, ` ${who}`), why && h("small.why", {}, why)),
+    ),
   );
   return items.length ? h("ol.actions", {}, items) : h("p.faint", {}, "Nothing to do.");
 }

@@ -22,6 +22,7 @@ export function notices(desk, result) {
     "div.notices",
     {},
     result.notice && notice("bad", h("b", {}, result.notice)),
+    isOpen(result) && result.ask_first && notice("caution", h("b", {}, "Ask first. "), result.ask_first.text),
     desk.earlier > 0 && notice("caution", "This is an earlier revision. It cannot be approved."),
     status === "running" && notice("active", "The agents and the solver are at work."),
     status === "escalated" && notice("bad", h("b", {}, "No plan can be offered. "), result.reason),
@@ -41,6 +42,7 @@ export function notices(desk, result) {
     recorded.length > 0 && notice("quiet", h("b", {}, "From the messages: "), listed(recorded, 8)),
     earlier.length > 0 && notice("quiet", h("b", {}, "Also plans around "), listed(earlier.map(describe), 6)),
     what_if.length > 0 && notice("active", h("b", {}, "What if: "), what_if.join("; ")),
+    result.why_not?.map(({ subject, text }) => notice("active", h("b", {}, `Why not ${subject}? `), text)),
     failure(desk.refusal),
   );
 }

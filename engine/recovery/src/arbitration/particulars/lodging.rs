@@ -1,9 +1,10 @@
-//! The travel and the nights away that a plan gives crew, which its changed legs alone do not show.
+//! The travel, the rides and the nights away that a plan gives crew, which its changed legs alone do not show.
 
-use model::network::{AirportId, CrewId, DutyId, Sector, numbered};
+use model::money::Money;
+use model::network::{CrewId, DutyId, Mode, Network, Ride, Sector, numbered};
 use model::operation::Operation;
 use model::time::Time;
-use rules::roster::{Roster, rostered_places, whereabouts};
+use rules::roster::{Roster, Stay, stays};
 use serde::{Deserialize, Serialize};
 
 /// A new seat as a passenger, or a leg to work where the roster had such a seat.
@@ -27,6 +28,42 @@ pub struct HotelView {
     pub from: Time,
     /// The next report there. `None` if the plan has no way on for the member.
     pub until: Option<Time>,
+}
+
+/// A trip by road, by rail or on another airline.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, schemars::JsonSchema)]
+pub struct RideView {
+    pub mode: Mode,
+    /// From `other_flights.csv`.
+    pub number: Option<String>,
+    pub origin: String,
+    pub destination: String,
+    pub departure: Time,
+    pub arrival: Time,
+    /// For each person.
+    pub fare: Money,
+}
+
+impl RideView {
+    pub fn of(network: &Network, ride: &Ride) -> Self {
+        let (&Ride { mode, departure, arrival, fare, .. }, code) = (ride, |airport| network.code(airport).to_owned());
+        let number = Some(ride.number.clone()).filter(|number| !number.is_empty());
+        Self { mode, number, origin: code(ride.origin), destination: code(ride.destination), departure, arrival, fare }
+    }
+
+    /// With its dates in full, for those who are not in the room.
+    pub fn describe(&self) -> String {
+        let [leaves, arrives] = [self.departure, self.arrival].map(|time| time.brief(Time::default()));
+        let name = self.number.as_deref().unwrap_or(self.mode.word());
+        format!("{name} {}-{}, {leaves} to {arrives}", self.origin, self.destination)
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, schemars::JsonSchema)]
+pub struct CrewRide {
+    pub crew_id: String,
+    #[serde(flatten)]
+    pub ride: RideView,
 }
 
 pub(super) fn seats(operation: &Operation) -> Vec<SeatView> {
@@ -57,39 +94,29 @@ pub(super) fn seats(operation: &Operation) -> Vec<SeatView> {
     seats
 }
 
+/// Those whose duties the plan touches.
+fn rosters<'a>(operation: &'a Operation) -> impl Iterator<Item = (CrewId, Roster<'a>)> {
+    let members = (0..operation.situation.network.crew.len()).map(CrewId::from);
+    let touched = members.filter(|id| operation.situation.index.roster(*id).any(|duty| operation.touches_duty(duty)));
+    touched.map(|id| (id, Roster::new(operation, id)))
+}
+
 pub(super) fn hotels(operation: &Operation) -> Vec<HotelView> {
-    let (situation, network) = (operation.situation, &operation.situation.network);
-    let mut hotels = Vec::new();
-    for (id, member) in numbered::<CrewId, _>(&network.crew) {
-        if !situation.index.roster(id).any(|duty| operation.touches_duty(duty)) {
-            continue;
-        }
-        let roster = Roster::new(operation, id);
-        let (places, is_left_away) = whereabouts(&roster, id);
-        let flies = |duty: DutyId| operation.sectors(duty).next().is_some();
-        let mut stays: Vec<(AirportId, Time, Option<Time>)> = Vec::new();
-        let (mut released, mut place) = (situation.now, None);
-        for (index, (period, before)) in roster.periods.iter().zip(places).enumerate() {
-            let is_booked = |at: AirportId, until| stays.last().is_some_and(|stay| (stay.0, stay.2) == (at, until));
-            let ends = if flies(period.id) { period.to } else { before };
-            let next = roster.periods[index + 1..].iter().find(|next| flies(next.id));
-            let until = next.filter(|next| next.from == ends).map(|next| next.report);
-            let is_elsewhere = operation.touches_duty(period.id) && ends != rostered_places(situation, period.duty).1;
-            let layover = period.duty.after_layover && !is_booked(period.from, Some(period.report));
-            let stop = is_elsewhere && !is_booked(ends, until);
-            stays.extend(layover.then_some((period.from, released, Some(period.report))));
-            (released, place) = (period.release.max(situation.now), Some(ends));
-            stays.extend(stop.then_some((ends, released, until)));
-        }
-        // A duty that has lost all its legs before it began has no period.
-        if is_left_away && stays.last().is_none_or(|stay| stay.2.is_some()) {
-            let first =
-                situation.index.roster(id).map(|duty| rostered_places(situation, &network.duties[duty]).0).next();
-            stays.extend(place.or(first).map(|place| (place, released, None)));
-        }
-        hotels.extend(stays.into_iter().filter(|(place, ..)| *place != member.base).map(|(place, from, until)| {
-            HotelView { crew_id: member.id.clone(), airport: network.code(place).to_owned(), from, until }
-        }));
-    }
-    hotels
+    let network = &operation.situation.network;
+    let each = rosters(operation).flat_map(|(id, roster)| stays(&roster, id).into_iter().map(move |stay| (id, stay)));
+    let view = |(id, Stay { airport, from, until }): (CrewId, Stay)| HotelView {
+        crew_id: network.crew[id].id.clone(),
+        airport: network.code(airport).to_owned(),
+        from,
+        until,
+    };
+    each.map(view).collect()
+}
+
+pub(super) fn rides(operation: &Operation) -> Vec<CrewRide> {
+    let network = &operation.situation.network;
+    let each = rosters(operation)
+        .flat_map(|(id, roster)| roster.periods.into_iter().flat_map(|it| it.rides).map(move |it| (id, it)));
+    each.map(|(id, ride)| CrewRide { crew_id: network.crew[id].id.clone(), ride: RideView::of(network, &ride) })
+        .collect()
 }

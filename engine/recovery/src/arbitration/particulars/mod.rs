@@ -5,13 +5,17 @@ mod lodging;
 use formats::messages::Flights;
 use jiff::civil::Date;
 use model::cause::Cause;
-use model::network::{BookingId, DutyId, Leg, LegId, LegKind, numbered};
+use model::network::{BookingId, DutyId, HangarSlot, Leg, LegId, LegKind, numbered};
 use model::operation::Operation;
 use model::plan::{Journey, Plan};
-use model::time::Time;
+use model::time::{Span, Time};
+use rules::cost::passengers::arrival;
+use rules::maintenance::hangar_slot;
+use rules::roster::period;
 use rustc_hash::FxHashSet;
 use serde::{Deserialize, Serialize};
 
+pub use self::lodging::{CrewRide, RideView};
 use self::lodging::{HotelView, SeatView};
 
 /// `legs` and `journeys` are in the order of the plan's own.
@@ -24,6 +28,21 @@ pub struct Particulars {
     pub seats: Vec<SeatView>,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub hotels: Vec<HotelView>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub rides: Vec<CrewRide>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub hangar_slots: Vec<MovedSlot>,
+}
+
+/// A hangar slot that maintenance control is asked to change.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, schemars::JsonSchema)]
+pub struct MovedSlot {
+    pub tail: String,
+    pub airport: String,
+    pub booked_from: Time,
+    /// Both null if the schedule leaves no time for it, so that it must be booked anew.
+    pub from: Option<Time>,
+    pub until: Option<Time>,
 }
 
 impl Particulars {
@@ -32,7 +51,15 @@ impl Particulars {
         let ticket = |(id, journey): &(BookingId, Journey)| Ticket {
             booked: situation.network.bookings[*id].legs.iter().map(|leg| situation.name(*leg)).collect(),
             due: situation.network.bookings[*id].due,
-            arrival: journey.legs.last().filter(|_| !journey.stranded).map(|leg| operation.flights[*leg].arrival),
+            arrival: arrival(situation, &operation.flights, &journey.legs, journey.ride.as_deref())
+                .filter(|_| !journey.stranded),
+        };
+        let moved = |(slot, span): (&HangarSlot, Option<Span>)| MovedSlot {
+            tail: situation.network.aircraft[slot.tail].tail.clone(),
+            airport: situation.network.code(slot.airport).to_owned(),
+            booked_from: slot.span.from,
+            from: span.map(|span| span.from),
+            until: span.map(|span| span.until),
         };
         Some(Self {
             legs: operation
@@ -44,6 +71,8 @@ impl Particulars {
             calls: calls(operation),
             seats: lodging::seats(operation),
             hotels: lodging::hotels(operation),
+            rides: lodging::rides(operation),
+            hangar_slots: hangar_slot::moved(operation).map(moved).collect(),
         })
     }
 }
@@ -108,7 +137,7 @@ impl<'a> Timetables<'a> {
         let has_ferry = changed().any(|id| operation.leg(id).is_ferry());
         let legs = operation.legs().filter(|id| match operation.leg(*id).kind {
             LegKind::Continuation => false,
-            LegKind::Ferry => operation.flies(*id),
+            LegKind::Ferry | LegKind::Restart => operation.flies(*id),
             _ => has_ferry || numbers.contains(operation.leg(*id).flight.as_str()),
         });
         Self { operation, flights: Flights::of(&operation.situation.network, legs) }
@@ -126,11 +155,8 @@ impl<'a> Timetables<'a> {
             operation.legs().take_while(|other| *other != id).filter(|other| began(operation.leg(*other))).last()
         };
         let (flight, route) = self.flights.route_of(if is_onward { diverted()? } else { id })?;
-        let leaves = if leg.kind == LegKind::Ferry {
-            operation.flights[id].departure
-        } else {
-            network.legs[route[0]].published()
-        };
+        let leaves =
+            if leg.kind.is_added() { operation.flights[id].departure } else { network.legs[route[0]].published() };
         let members = |duties: &[DutyId]| Vec::from_iter(duties.iter().map(|duty| operation.member(*duty).id.clone()));
         let (before, mut after) = (members(&situation.index.rostered_on[id]), members(&operation.crew_on[id]));
         after.retain(|_| operation.flies(id));
@@ -143,7 +169,7 @@ impl<'a> Timetables<'a> {
             is_part: is_onward || route.len() > 1,
             departure: leg.departure,
             arrival: leg.arrival,
-            tail: if leg.kind == LegKind::Ferry { aircraft } else { &network.aircraft[leg.tail] }.tail.clone(),
+            tail: if leg.kind.is_added() { aircraft } else { &network.aircraft[leg.tail] }.tail.clone(),
             aircraft_type: aircraft.model.clone(),
             seats: aircraft
                 .seats
@@ -159,7 +185,7 @@ impl<'a> Timetables<'a> {
 fn calls(operation: &Operation) -> Vec<CallView> {
     let network = &operation.situation.network;
     let call = |(id, duty): (DutyId, &model::network::Duty)| {
-        let (report, first) = (operation.work[id].report, operation.sectors(id).next()?);
+        let (report, _) = (operation.work[id].report, operation.sectors(id).next()?);
         let kind = match () {
             () if duty.after_layover => "layover",
             () if duty.kind.is_standby() && duty.sectors.is_empty() => "standby",
@@ -167,7 +193,7 @@ fn calls(operation: &Operation) -> Vec<CallView> {
             () => return None,
         };
         let (crew_id, airport) =
-            (operation.member(id).id.clone(), network.code(operation.leg(first.leg).origin).to_owned());
+            (operation.member(id).id.clone(), network.code(period(operation, id)?.from).to_owned());
         Some(CallView { crew_id, airport, report, kind: kind.to_owned() })
     };
     numbered(&network.duties).filter_map(call).collect()
