@@ -1,6 +1,7 @@
 //! A case from its report to each of its ends.
 
 use serde_json::{Value, json};
+use skymarshal_shared::CaseId;
 use skymarshal_shared::cases::progress::{Admission, admit};
 use skymarshal_tickets::sweep_cases;
 
@@ -79,6 +80,22 @@ async fn news_corrects_a_case_and_a_what_if_stays_until_it_is_replaced() {
     assert_eq!(case["options"][0]["impact"]["swapped_legs"], 2);
     assert_eq!(service.act(&path, "approve", json!({ "option": "A", "revision": 3 })).await.0, 409);
     assert_eq!(service.act(&path, "approve", json!({ "option": "A", "revision": 4 })).await.0, 200);
+}
+
+#[tokio::test]
+async fn a_revision_starts_from_the_last_plan_unless_that_was_turned_down() {
+    let service = Service::on(airline(1)).await;
+    let (path, _) = service.report(&said("late", "ZZ1 delayed 3 hours, hydraulic leak")).await;
+    let id: CaseId = path.rsplit('/').next().unwrap().parse().unwrap();
+    let starts_from = async |revision| {
+        let opened = service.cases.store.case(&id.run(revision)).opened().await.unwrap();
+        Vec::from_iter(opened.previous.into_iter().filter_map(|leg| leg.tail))
+    };
+    service.again(&path, "revise", json!({ "report": "ZZ1 delayed 185 minutes, hydraulic leak" })).await;
+    assert_eq!(starts_from(2).await, ["SPARE", "SPARE"]);
+    assert_eq!(service.act(&path, "reject", json!({ "reason": "No" })).await.0, 200);
+    service.again(&path, "revise", json!({})).await;
+    assert_eq!(starts_from(3).await, [""; 0]);
 }
 
 #[tokio::test]

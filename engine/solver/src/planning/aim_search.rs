@@ -55,6 +55,14 @@ impl Found {
         Score { faults: self.faults, cost: self.cost }
     }
 
+    /// It has fewer faults, costs a hundredth less, or is a twentieth better in some other respect.
+    pub fn stands_out_from(&self, best: &Self) -> bool {
+        self.faults < best.faults
+            || self.price * 100 < best.price * 99
+            || self.passenger_minutes * 20 < best.passenger_minutes * 19
+            || self.changes * 20 < best.changes * 19
+    }
+
     /// With this operation as its plan.
     pub fn measuring(self, operation: &Operation) -> Self {
         let impact = Impact::of(operation);

@@ -14,7 +14,9 @@ use super::outset::Outset;
 use crate::search::in_parallel;
 
 /// The share of the time that is kept for the other aims.
-const FOR_OTHER_AIMS: f64 = 0.1;
+const FOR_OTHER_AIMS: f64 = 0.07;
+/// And in a large case, for settling the crews and passengers of the plans that are found.
+const FOR_FINISHING: f64 = 0.08;
 /// With more legs than this in trouble, there is no time to start afresh.
 const MOST_TO_RESTART: u64 = 80;
 /// With more disturbed legs than this, the two searches share out the fleet from the start.
@@ -29,8 +31,9 @@ pub(super) struct Sought {
 }
 
 pub(super) fn seek<'a>(brief: &Arc<Brief<'a>>, guidance: &Guidance, pace: Pace<'a>) -> Sought {
-    let first = Pace { until: pace.until * (1.0 - FOR_OTHER_AIMS), ..pace };
     let is_large = brief.situation.disturbed().count() > LARGE;
+    let pace = Pace { until: pace.until * if is_large { 1.0 - FOR_FINISHING } else { 1.0 }, ..pace };
+    let first = Pace { until: pace.until * (1.0 - FOR_OTHER_AIMS), ..pace };
     let previous = brief.situation.previous.as_ref();
     let fresh = AimSearch::new(brief, Aim::Cheapest, previous.map_or(Outset::Waiting, Outset::Earlier), first);
     let ((mut pair, is_hurried), plain) = match is_large || previous.is_some() {
@@ -64,7 +67,7 @@ pub(super) fn seek<'a>(brief: &Arc<Brief<'a>>, guidance: &Guidance, pace: Pace<'
     jobs.extend((is_first_round && guidance.waiting_is_not_legal).then_some((Aim::WithConsent, &best)));
     jobs.extend((guidance.an_office_may_help && best.cost > 0).then_some((Aim::WithPermit, &best)));
     let threads = jobs.len();
-    let others = in_parallel(jobs, |(aim, from)| {
+    let mut others = in_parallel(jobs, |(aim, from)| {
         let mut search = seek_one(AimSearch::after(brief, aim, from, pace));
         // What an office could allow may be nearer to waiting than to the plan that does without.
         if aim == Aim::WithPermit && !is_large {
@@ -73,6 +76,8 @@ pub(super) fn seek<'a>(brief: &Arc<Brief<'a>>, guidance: &Guidance, pace: Pace<'
         }
         search.found()
     });
+    // Finishing and checking a large plan takes long, and one so like the best would not be offered.
+    others.retain(|other| !is_large || other.stands_out_from(&best));
     let cut_short = cut_short || (pace.clock)() >= pace.until;
     Sought { found: [best].into_iter().chain(plain).chain(others).collect(), threads, cut_short }
 }
