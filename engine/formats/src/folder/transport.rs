@@ -7,6 +7,7 @@ use text::problem::quoted;
 use super::airports::{Airports, span_between};
 use super::numbers::whole;
 use super::row::Row;
+use super::table::identifier;
 use super::{Folder, Unique};
 
 fn mode(text: &str) -> Result<Mode, String> {
@@ -45,7 +46,7 @@ pub(super) fn other_flights(folder: &Folder, airports: &mut Airports) -> Vec<Oth
         (["flight", "origin", "destination", "departure", "arrival", "seats", "fare"], Unique::default());
     folder.rows("other_flights.csv", &columns, &["mode"], |row| {
         let (number, ends) =
-            (row.need("flight", |text| Ok(flight_code(text))), ends(row, airports, ["origin", "destination"]));
+            (row.need("flight", |text| identifier(&flight_code(text))), ends(row, airports, ["origin", "destination"]));
         let span = span_between(row, ("departure", row.zone("origin")), ("arrival", row.zone("destination")));
         let (seats, fare) = (row.need("seats", whole(10_000)), row.need("fare", row.amount()));
         let mode = row.maybe("mode", mode).unwrap_or(Mode::Flight);

@@ -2,6 +2,7 @@
 //! questions, and a plan of their own.
 
 mod constraints;
+mod given;
 
 use serde::{Deserialize, Serialize};
 
