@@ -45,8 +45,11 @@ fn a_home_standby_is_not_rung_during_their_minimum_rest() {
     assert_eq!([judged(&airline, 0).legality, judged(&tired, 75).legality], [Legality::Legal; 2]);
     assert_eq!(breaches(&judged(&tired, 74)), ["crew connection"]);
     let sectors = [0, 1].map(|leg| json!({ "leg": leg, "positioning": false }));
-    let rung =
-        |report| with_work(&tired, "05:00", ill("CA"), json!([[2, { "report": at(report), "sectors": sectors }]]));
+    let duties = tired.case("05:00", &[ill("CA")]).situation.network.duties.clone();
+    let standby = duties.iter().position(|duty| duty.kind.is_standby()).unwrap();
+    let rung = |report| {
+        with_work(&tired, "05:00", ill("CA"), json!([[standby, { "report": at(report), "sectors": sectors }]]))
+    };
     assert_eq!(["08:29", "08:30"].map(|report| breaches(&rung(report)).contains(&"ORO.FTL.235(a)")), [true, false]);
 
     let best = tired.best("05:00", &[ill("CA")]);

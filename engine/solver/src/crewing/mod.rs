@@ -46,6 +46,7 @@ const LAST_RESORT: Money = Money::whole(1_000_000_000);
 
 /// A tangle of more duties than this is hardly ever better undone as a whole.
 const MOST_RESTORED: usize = 32;
+const MOST_SETTLINGS: usize = 3;
 
 /// Whose consent a search may rely on.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -91,16 +92,29 @@ pub(crate) fn settled(mut operation: Operation) -> Operation {
     }
     let mut searched = Crewing::finishing(operation);
     searched.reinstate();
-    let flights = Plan { work: Vec::new(), ..searched.operation.plan(Aim::Own) };
-    let mut listed = Crewing::finishing(Operation::new(situation, &flights));
-    listed.adopt(&searched.seats());
     let members = (0..situation.network.crew.len()).map(CrewId::from).collect();
-    let legs: BTreeSet<LegId> = searched.operation.legs().filter(|leg| searched.operation.is_changed(*leg)).collect();
-    let breaks = |crewing: &Crewing| {
-        let score = crewing.account(&members, &legs);
-        (score.faults > 0, score.cost >= LAST_RESORT.0)
-    };
-    if breaks(&listed) <= breaks(&searched) { listed.operation } else { searched.operation }
+    // Other duties and reports may leave a change needless that was not before.
+    for round in 1..=MOST_SETTLINGS {
+        let flights = Plan { work: Vec::new(), ..searched.operation.plan(Aim::Own) };
+        let mut listed = Crewing::finishing(Operation::new(situation, &flights));
+        listed.adopt(&searched.seats());
+        let legs: BTreeSet<LegId> = listed.operation.legs().filter(|leg| searched.operation.is_changed(*leg)).collect();
+        let breaks = |crewing: &Crewing| {
+            let score = crewing.account(&members, &legs);
+            (score.faults > 0, score.cost >= LAST_RESORT.0)
+        };
+        if breaks(&listed) > breaks(&searched) {
+            break;
+        }
+        searched = Crewing::finishing(listed.operation);
+        if round < MOST_SETTLINGS {
+            searched.reinstate();
+        }
+        if searched.mark() == 0 {
+            break;
+        }
+    }
+    searched.operation
 }
 
 impl<'a> Crewing<'a> {
