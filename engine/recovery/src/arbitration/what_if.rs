@@ -64,5 +64,10 @@ pub(super) fn no_plan(situation: &Situation, mut views: Vec<PlanView>) -> String
         ),
     };
     views.retain(|view| !matches!(view.aim, Aim::Own | Aim::WhyNot) && view.breaks_what_if.is_empty());
+    // What is wrong with a person's own changes comes before what follows from leaving the rest unmended.
+    let given = Vec::from_iter(situation.constraints.given.keys().map(|leg| situation.name(*leg)));
+    for view in &mut views {
+        view.findings.sort_by_key(|finding| !finding.leg.as_ref().is_some_and(|leg| given.contains(leg)));
+    }
     collision(&views) + &constraints
 }
