@@ -74,7 +74,8 @@ pub fn from_json<T: DeserializeOwned>(json: &Value, name: &str) -> Result<T, Pro
 fn faulty_field(event: &Value, path: &serde_path_to_error::Path) -> String {
     let Some(serde_path_to_error::Segment::Seq { index }) = path.iter().next_back() else { return String::new() };
     let faulty = |(name, value): &(&String, &Value)| match name.as_str() {
-        "from" | "until" | "arrival" | "doors_closed" => Time::deserialize(*value).is_err(),
+        "from" | "arrival" => Time::deserialize(*value).is_err(),
+        "until" | "next_update" | "doors_closed" => Option::<Time>::deserialize(*value).is_err(),
         "minutes" => Minutes::deserialize(*value).is_err(),
         "departures_per_hour" | "arrivals_per_hour" => Option::<u16>::deserialize(*value).is_err(),
         "cause" => Cause::deserialize(*value).is_err(),

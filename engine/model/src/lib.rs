@@ -7,6 +7,7 @@ pub mod cause;
 pub mod config;
 pub mod demands;
 pub mod disruption;
+pub mod ends;
 pub mod event;
 pub mod finding;
 pub mod model_call;

@@ -90,7 +90,14 @@ pub(crate) fn aircraft(
         let period = |zone: &Zone, start| periods::of(statement, zone, start);
         let (airport, Span { from, until }) = locate(&track, (statement, all), period, desk, gaps)?;
         let cause = cause.unwrap_or(Cause::Technical);
-        Some(Disruption::AircraftOut(AircraftOut { tail: aircraft.tail.clone(), from, until, cause, airport }))
+        Some(Disruption::AircraftOut(AircraftOut {
+            tail: aircraft.tail.clone(),
+            from,
+            until,
+            cause,
+            airport,
+            next_update: None,
+        }))
     };
     each(statement, tails(statement, desk), outage, desk, gaps)
 }
@@ -157,6 +164,7 @@ pub(crate) fn crew(
             until,
             cause: crew_cause(cause),
             airport,
+            next_update: None,
         }))
     };
     each(statement, members(statement, desk), outage, desk, gaps)
@@ -226,7 +234,15 @@ pub(crate) fn airport(statement: &Statement, cause: Option<Cause>, desk: &Desk, 
     let limited = |id: AirportId, gaps: &mut Gaps| {
         let Span { from, until } = gaps.note(periods::of(statement, desk.zone(id), desk.now))?;
         let airport = desk.network.code(id).to_owned();
-        Some(Disruption::Airport(AirportLimit { airport, from, until, departures_per_hour, arrivals_per_hour, cause }))
+        Some(Disruption::Airport(AirportLimit {
+            airport,
+            from,
+            until,
+            departures_per_hour,
+            arrivals_per_hour,
+            cause,
+            next_update: None,
+        }))
     };
     each(statement, airports(statement, desk), limited, desk, gaps)
 }

@@ -157,6 +157,7 @@ impl Instance {
                     until: span.until,
                     cause: Cause::Technical,
                     airport: None,
+                    next_update: None,
                 })
             }));
         }
@@ -179,6 +180,7 @@ impl Instance {
                     departures_per_hour,
                     arrivals_per_hour,
                     cause,
+                    next_update: None,
                 }));
             }
         }

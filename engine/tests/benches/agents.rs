@@ -63,6 +63,7 @@ fn measure(legs: usize) -> Outcome<(usize, [f64; 3])> {
         departures_per_hour: None,
         arrivals_per_hour: None,
         cause: Cause::Weather,
+        next_update: None,
     })];
     let read = timed(|| Ok(load_network(sample.files.clone())?))?;
     let audit = timed(|| Ok(agents::audit(&Situation::undisturbed(network.clone(), None)?)))?;

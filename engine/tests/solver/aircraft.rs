@@ -105,8 +105,15 @@ fn the_one_departure_of_an_hour_goes_to_the_fuller_flight() {
     let airline = airline.flies("A", &["ZZ1 FRA VIE 08:00 09:30"]).flies("B", &["ZZ3 FRA HAM 08:10 09:10"]);
     let (departures_per_hour, arrivals_per_hour) = (Some(1), None);
     let (airport, from, until, cause) = ("FRA".into(), at("08:00"), at("12:00"), Cause::Atc);
-    let limit =
-        Disruption::Airport(AirportLimit { airport, from, until, departures_per_hour, arrivals_per_hour, cause });
+    let limit = Disruption::Airport(AirportLimit {
+        airport,
+        from,
+        until,
+        departures_per_hour,
+        arrivals_per_hour,
+        cause,
+        next_update: None,
+    });
     let best = airline.booking("FEW", 5, "ZZ1").booking("MANY", 170, "ZZ3").best("07:00", &[limit]);
     assert_eq!(actions(&best), ["Delay ZZ1 by 1 h 10"]);
 }
@@ -152,6 +159,7 @@ fn a_case_at_the_end_of_the_calendar_can_be_stored_and_read_back() {
             until,
             cause: Cause::Technical,
             airport: None,
+            next_update: None,
         })],
     );
     event.at = Some(from);

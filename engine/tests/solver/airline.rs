@@ -45,6 +45,7 @@ pub fn grounded(tail: &str, from: &str, until: &str) -> Disruption {
         until: at(until),
         cause: Cause::Technical,
         airport: None,
+        next_update: None,
     })
 }
 
@@ -55,6 +56,7 @@ pub fn ill(member: &str) -> Disruption {
         until: at("48:00"),
         cause: Cause::Crew,
         airport: None,
+        next_update: None,
     })
 }
 

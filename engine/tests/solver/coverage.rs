@@ -27,6 +27,7 @@ fn closed(from: &str, until: &str) -> Disruption {
         departures_per_hour: None,
         arrivals_per_hour: None,
         cause,
+        next_update: None,
     })
 }
 

@@ -117,7 +117,14 @@ fn the_next_mornings_report_waits_for_the_end_of_the_rest() {
 fn the_only_standby_is_called_although_waiting_would_outlast_their_period() {
     let away = |member: &str| {
         let (from, until) = (at("05:00"), at("29:00"));
-        Disruption::CrewOut(CrewOut { crew_id: member.into(), from, until, cause: Cause::Crew, airport: None })
+        Disruption::CrewOut(CrewOut {
+            crew_id: member.into(),
+            from,
+            until,
+            cause: Cause::Crew,
+            airport: None,
+            next_update: None,
+        })
     };
     let airline = crewed().aircraft("B", "FRA").flies("B", &["ZZ3 FRA MUC 08:00 09:00", "ZZ4 MUC FRA 10:00 11:00"]);
     let airline = airline.team("B", "FRA", "flight", ["07:00", "11:30"], "ZZ3 ZZ4").row("crew", "CS,captain,FRA,A320");

@@ -21,6 +21,7 @@ fn away(member: &str, from: &str, until: &str) -> Disruption {
         until: at(until),
         cause: Cause::Crew,
         airport: None,
+        next_update: None,
     })
 }
 

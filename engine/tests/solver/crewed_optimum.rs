@@ -103,7 +103,14 @@ pub fn puzzle(seed: u64) -> Puzzle {
         match rng.u8(..4) {
             0 if teams[team].ready.take().is_some() => disruptions.extend(["C", "F"].map(|rank| {
                 let (crew_id, from, until) = (format!("{rank}{team}"), at(NOW), at("72:00"));
-                Disruption::CrewOut(CrewOut { crew_id, from, until, cause: Cause::Crew, airport: None })
+                Disruption::CrewOut(CrewOut {
+                    crew_id,
+                    from,
+                    until,
+                    cause: Cause::Crew,
+                    airport: None,
+                    next_update: None,
+                })
             })),
             1 => {
                 let (tail, from, until) = (format!("T{}", leg.tail), leg.departure - 10, leg.departure + minutes);
@@ -114,6 +121,7 @@ pub fn puzzle(seed: u64) -> Puzzle {
                     until,
                     cause: Cause::Technical,
                     airport: None,
+                    next_update: None,
                 }));
             }
             _ => {

@@ -53,12 +53,20 @@ pub fn event(files: &Files, seed: u64) -> Event {
                 until,
                 cause: Cause::Technical,
                 airport: None,
+                next_update: None,
             }),
             2 => {
                 let named = format!("{}/{}", leg["flight"], &leg["departure"][..10]);
                 let crew: Vec<&Row> = duties.iter().filter(|duty| duty["legs"].contains(&named)).collect();
                 let crew_id = pick(&crew, rng)["crew_id"].clone();
-                Disruption::CrewOut(CrewOut { crew_id, from, until: until + 6 * 60, cause: Cause::Crew, airport: None })
+                Disruption::CrewOut(CrewOut {
+                    crew_id,
+                    from,
+                    until: until + 6 * 60,
+                    cause: Cause::Crew,
+                    airport: None,
+                    next_update: None,
+                })
             }
             3 => {
                 let rate = *pick(&[None, None, Some(1), Some(3)], rng);
@@ -70,6 +78,7 @@ pub fn event(files: &Files, seed: u64) -> Event {
                     departures_per_hour: rate,
                     arrivals_per_hour: rate,
                     cause: outside,
+                    next_update: None,
                 })
             }
             4 if !airborne.is_empty() => {

@@ -94,6 +94,7 @@ fn puzzle(seed: u64) -> Puzzle {
                     until,
                     cause: Cause::Technical,
                     airport: None,
+                    next_update: None,
                 })
             }
         });

@@ -353,6 +353,8 @@ pub fn read_folder(files: Files) -> Result<Network, Problems> {
         warnings: Vec::new(),
         turns: history::turn_times(&folder),
         heard: Default::default(),
+        outage_lengths: BTreeMap::new(),
+        recalled: BTreeMap::new(),
         airline,
         aircraft,
         legs,

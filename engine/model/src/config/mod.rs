@@ -4,7 +4,7 @@ pub(crate) mod prices;
 pub mod rules;
 
 use std::hash::Hasher;
-use std::sync::LazyLock;
+use std::sync::{Arc, LazyLock, Mutex};
 
 use jiff::civil::Date;
 use text::parsing::{from_table, parse_toml};
@@ -26,8 +26,14 @@ const MOST_AMENDMENTS: usize = 200;
 pub struct EffectiveDated<T> {
     /// The built-in version, then the airline's own with a fingerprint of its file.
     pub version: String,
-    first: T,
-    amended: Vec<(Date, T)>,
+    first: Arc<T>,
+    amended: Arc<[(Date, T)]>,
+}
+
+impl<T> Clone for EffectiveDated<T> {
+    fn clone(&self) -> Self {
+        Self { version: self.version.clone(), first: self.first.clone(), amended: self.amended.clone() }
+    }
 }
 
 impl<T> EffectiveDated<T> {
@@ -36,7 +42,7 @@ impl<T> EffectiveDated<T> {
     }
 }
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct Config {
     pub rules: EffectiveDated<Rules>,
     pub prices: EffectiveDated<Prices>,
@@ -44,6 +50,21 @@ pub struct Config {
 
 impl Config {
     pub fn new(currency: &str, own_rules: Option<&str>, own_prices: Option<&str>) -> Result<Self, Problems> {
+        // Reading the files takes longer than all else that a message needs.
+        static LAST: Mutex<Option<([Option<String>; 3], Config)>> = Mutex::new(None);
+        let (sources, mut last) = ([Some(currency), own_rules, own_prices], LAST.lock().ok());
+        let known = last.as_deref().and_then(Option::as_ref);
+        if let Some((_, config)) = known.filter(|(read, _)| read.each_ref().map(Option::as_deref) == sources) {
+            return Ok(config.clone());
+        }
+        let config = Self::read(currency, own_rules, own_prices)?;
+        if let Some(last) = last.as_deref_mut() {
+            *last = Some((sources.map(|text| text.map(str::to_owned)), config.clone()));
+        }
+        Ok(config)
+    }
+
+    fn read(currency: &str, own_rules: Option<&str>, own_prices: Option<&str>) -> Result<Self, Problems> {
         let rules = Layers::new("rules.toml", DEFAULT_RULES, own_rules)
             .and_then(|rules| rules.editions(|date| from_table::<Rules>(rules.file, rules.on(date))?.checked()));
         let prices = Layers::new("prices.toml", DEFAULT_PRICES, own_prices).and_then(|prices| {
@@ -151,7 +172,7 @@ impl Layers {
         dates.sort();
         dates.dedup();
         let amended = dates.into_iter().map(|date| Ok((date, edition(date)?))).collect::<Result<_, Problems>>()?;
-        Ok(EffectiveDated { version: self.version.clone(), first: edition(Date::MIN)?, amended })
+        Ok(EffectiveDated { version: self.version.clone(), first: edition(Date::MIN)?.into(), amended })
     }
 }
 

@@ -6,6 +6,7 @@ use serde::Deserialize;
 use text::problem::Problems;
 
 use crate::cause::Cause;
+use crate::ends::SHORTEST;
 use crate::money::Money;
 use crate::time::{Clock, DAY};
 
@@ -52,6 +53,12 @@ impl Rules {
                 problems.add(format_args!("rules.toml, {key}.currency"), "is not the regulation's; use EUR or GBP");
             }
         }
+        for (cause, [short, usual, long]) in &self.ends {
+            if short.0 < SHORTEST || short >= usual || usual >= long {
+                let what = format_args!("is faulty; give three lengths that grow, from {} on", Clock(SHORTEST));
+                problems.add(format_args!("rules.toml, ends.{cause}"), what);
+            }
+        }
         problems.or(self)
     }
 }
@@ -60,6 +67,8 @@ impl Rules {
 #[serde(deny_unknown_fields)]
 pub struct Rules {
     pub operations: Operations,
+    /// How long a trouble with no known end lasts. `other` stands for any cause that is not listed.
+    pub ends: BTreeMap<Cause, [Clock; 3]>,
     pub easa: Easa,
     pub far117: Far117,
     pub mel: Mel,
@@ -87,6 +96,8 @@ pub struct Operations {
     pub report_change_notice: Clock,
     pub swap_notice: Clock,
     pub cancellation_notice: Clock,
+    pub advance_notice: Clock,
+    pub reinstatement_notice: Clock,
     pub passenger_connection: Clock,
     pub rebooking_notice: Clock,
     pub cargo_connection: Clock,

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use serde::{Deserialize, Serialize};
 
 use super::names::sight;
-use super::{Applied, Disrupted, Fault, Kind, where_and_when};
+use super::{Applied, Disrupted, Fault, Kind, open, where_and_when};
 use crate::cause::Cause;
 use crate::network::{Leg, Network};
 use crate::news::{News, Outage, Who};
@@ -17,7 +17,13 @@ use crate::time::{Span, Time};
 pub struct AircraftOut {
     pub tail: String,
     pub from: Time,
+    /// Left out while nobody knows.
+    #[serde(default = "open::end", deserialize_with = "open::read", skip_serializing_if = "open::is_end")]
+    #[schemars(with = "Option<Time>")]
     pub until: Time,
+    /// When more will be known of an end that is not.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub next_update: Option<Time>,
     pub cause: Cause,
     /// Where the report puts the aircraft. A leg that is only assumed to have left from there has not.
     #[serde(default, skip_serializing_if = "Option::is_none")]
@@ -47,7 +53,7 @@ impl Kind for AircraftOut {
     }
 
     fn describe(&self, now: Time) -> String {
-        let period = where_and_when(self.airport.as_deref(), Span::new(self.from, self.until), now);
+        let period = where_and_when(self.airport.as_deref(), Span::new(self.from, self.until), self.next_update, now);
         format!("{} is out of service {period}", self.tail)
     }
 }

@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 use text::words::{count, list};
 
 use super::names::find_airport;
-use super::{Applied, Disrupted, Fault, Kind, where_and_when};
+use super::{Applied, Disrupted, Fault, Kind, open, where_and_when};
 use crate::cause::Cause;
 use crate::network::{Leg, Movements, Network};
 use crate::news::{HourlyLimit, News};
@@ -18,7 +18,13 @@ use crate::time::{Span, Time};
 pub struct AirportLimit {
     pub airport: String,
     pub from: Time,
+    /// Left out while nobody knows.
+    #[serde(default = "open::end", deserialize_with = "open::read", skip_serializing_if = "open::is_end")]
+    #[schemars(with = "Option<Time>")]
     pub until: Time,
+    /// When more will be known of an end that is not.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub next_update: Option<Time>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub departures_per_hour: Option<u16>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
@@ -53,7 +59,7 @@ impl Kind for AirportLimit {
     }
 
     fn describe(&self, now: Time) -> String {
-        let period = where_and_when(None, Span::new(self.from, self.until), now);
+        let period = where_and_when(None, Span::new(self.from, self.until), self.next_update, now);
         let rates = [(self.departures_per_hour, "departure"), (self.arrivals_per_hour, "arrival")];
         let rates = Vec::from_iter(rates.iter().filter_map(|(rate, noun)| rate.map(|rate| count(rate, noun))));
         match rates.is_empty() {

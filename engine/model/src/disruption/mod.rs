@@ -7,6 +7,7 @@ mod crew_out;
 mod delay;
 mod diversion;
 mod names;
+mod open;
 
 use std::sync::Arc;
 
@@ -91,7 +92,7 @@ pub(crate) trait Kind {
 
     /// What is wrong with it, whatever the network.
     fn fault(&self) -> Option<(&'static str, &'static str)> {
-        match self.period()?.minutes() {
+        match self.period().filter(|period| period.until != Time::NEVER)?.minutes() {
             ..=0 => Some(("until", "is not after from; check the date and the offset")),
             length if length > LONGEST_OUTAGE => Some(("until", "is more than a year after from; check the date")),
             _ => None,
@@ -133,6 +134,31 @@ impl Disruption {
         self.kind().fault()
     }
 
+    /// An outage, absence or closure whose end nobody knows. It is held as [`Time::NEVER`].
+    pub fn has_no_end(&self) -> bool {
+        self.period().is_some_and(|period| period.until == Time::NEVER)
+    }
+
+    pub fn next_update(&self) -> Option<Time> {
+        match self {
+            Self::AircraftOut(AircraftOut { next_update, .. })
+            | Self::CrewOut(CrewOut { next_update, .. })
+            | Self::Airport(AirportLimit { next_update, .. }) => *next_update,
+            _ => None,
+        }
+    }
+
+    /// News of a leg has no period, and stays as it is.
+    pub fn lasting(mut self, period: Span) -> Self {
+        if let Self::AircraftOut(AircraftOut { from, until, .. })
+        | Self::CrewOut(CrewOut { from, until, .. })
+        | Self::Airport(AirportLimit { from, until, .. }) = &mut self
+        {
+            (*from, *until) = (period.from, period.until);
+        }
+        self
+    }
+
     pub fn cause(&self) -> Cause {
         each!(self, it => it.cause)
     }
@@ -153,7 +179,12 @@ impl Disruption {
 }
 
 /// `at FRA from 09:00Z until 12:00Z`, with or without the place.
-fn where_and_when(place: Option<&str>, Span { from, until }: Span, now: Time) -> String {
+fn where_and_when(place: Option<&str>, Span { from, until }: Span, next_update: Option<Time>, now: Time) -> String {
     let at = place.map_or_else(String::new, |code| format!("at {code} "));
-    format!("{at}from {} until {}", from.brief(now), until.brief(now))
+    let end = match (until, next_update) {
+        (Time::NEVER, None) => ", with no end known".to_owned(),
+        (Time::NEVER, Some(update)) => format!(", with the next update at {}", update.brief(now)),
+        _ => format!(" until {}", until.brief(now)),
+    };
+    format!("{at}from {}{end}", from.brief(now))
 }

@@ -12,7 +12,7 @@ const EARTH_RADIUS_KM: f64 = 6371.0;
 /// Sorted by code. `scripts/airports.py` generates it; its licence stands beside it.
 static TABLE: LazyLock<Vec<&str>> = LazyLock::new(|| include_str!("../../../data/airports.csv").lines().collect());
 
-#[derive(Clone, Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Airport {
     pub code: String,
     pub city: String,

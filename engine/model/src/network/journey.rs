@@ -138,7 +138,7 @@ pub enum Mishap {
 }
 
 /// What happened to a journey.
-#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Claim {
     pub mishap: Mishap,
     /// At the final destination; `None` if it is never reached on the airline's flights.
@@ -157,7 +157,7 @@ pub struct Claim {
 }
 
 /// A journey as an approved plan left it. The amended schedule has lost its old flights and the cause.
-#[derive(Clone, Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Recovery {
     pub journey: BookedJourney,
     pub claim: Claim,

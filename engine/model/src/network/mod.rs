@@ -9,6 +9,7 @@ pub mod message_log;
 mod records;
 mod transport;
 
+use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
@@ -24,6 +25,8 @@ pub use self::records::{
     Notice, Qualification, Role, Sector, SeriesClock, Shipment, Slot, Visibility,
 };
 pub use self::transport::{GroundLink, Mode, OtherFlight, Ride};
+use crate::cause::Cause;
+use crate::ends::Lengths;
 use crate::time::{Time, parse_date};
 
 macro_rules! ids {
@@ -63,7 +66,7 @@ pub fn numbered<I: From<usize>, T>(records: &[T]) -> impl DoubleEndedIterator<It
 }
 
 /// Every list is in a fixed order, so the order of rows in the files changes nothing.
-#[derive(Clone, Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Network {
     pub airline: Airline,
     pub airports: Vec<Airport>,
@@ -117,6 +120,12 @@ pub struct Network {
     pub ground_links: Vec<GroundLink>,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub other_flights: Vec<OtherFlight>,
+    /// Learned from `outages.csv`.
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    pub outage_lengths: BTreeMap<Cause, Lengths>,
+    /// By name, the legs of a decision that was taken back. People were told of a later time, so each has its earliest.
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    pub recalled: BTreeMap<String, (Time, Cause)>,
 }
 
 keywords!(

@@ -97,7 +97,7 @@ impl Movements {
     }
 }
 
-#[derive(Clone, Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct Airline {
     pub code: String,
@@ -123,7 +123,7 @@ pub struct Airline {
     pub far117_clock: Option<SeriesClock>,
 }
 
-#[derive(Clone, Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Leg {
     pub flight: String,
     /// The local date of the scheduled departure.
@@ -174,7 +174,7 @@ impl Leg {
     }
 }
 
-#[derive(Clone, Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Aircraft {
     pub tail: String,
     pub model: String,
@@ -199,7 +199,7 @@ pub struct Aircraft {
     pub remarks: String,
 }
 
-#[derive(Clone, Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct CrewMember {
     pub id: String,
     pub role: Role,
@@ -252,7 +252,7 @@ pub struct Duty {
 }
 
 /// One direction of a booking. A return trip is two journeys with the same id.
-#[derive(Clone, Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Booking {
     pub id: String,
     pub passengers: i32,
@@ -358,7 +358,7 @@ pub struct Notice {
     pub text: String,
 }
 
-#[derive(Clone, Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Shipment {
     pub awb: String,
     pub weight_kg: i32,

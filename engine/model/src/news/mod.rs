@@ -9,7 +9,7 @@ use crate::cause::Cause;
 use crate::network::{AircraftId, AirportId, CrewId, LegId, Movements, Network};
 use crate::time::{HOUR, Minutes, Span, Time};
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct News {
     /// The earliest departures of legs that are themselves held.
     pub holds: FxHashMap<LegId, Vec<(Time, Cause)>>,

@@ -133,7 +133,14 @@ fn grounding(network: &Network, delayed: LegId, Span { from: at, until }: Span, 
     let landed = network.legs[..delayed.index()].iter().rfind(|earlier| earlier.tail == leg.tail);
     let from = at.min(leg.departure).max(landed.map_or_else(Time::default, |earlier| earlier.arrival));
     let tail = network.aircraft[leg.tail].tail.clone();
-    (from < until).then_some(Disruption::AircraftOut(AircraftOut { tail, from, until, cause, airport: None }))
+    (from < until).then_some(Disruption::AircraftOut(AircraftOut {
+        tail,
+        from,
+        until,
+        cause,
+        airport: None,
+        next_update: None,
+    }))
 }
 
 /// A plan may since have delayed those legs, and the repair starts the later for it.

@@ -89,7 +89,7 @@ pub(super) fn wait(situation: &Situation, pass: Pass) -> Result<Vec<Waiting>, Pr
     let kept = situation.index.sequence.iter().copied().filter(|id| keeps_its_turn(*id));
     let mut traffic = Traffic::new(&situation.rates, kept.flat_map(turn_of));
 
-    for &id in &situation.index.sequence {
+    for &id in situation.index.sequence.iter().filter(|id| !network.legs[**id].kind.is_added()) {
         let leg = &network.legs[id];
         let before = last_flown[leg.tail];
         let crew = || situation.index.rostered_on[id].iter().map(|duty| network.duties[*duty].crew);

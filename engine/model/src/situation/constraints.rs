@@ -19,7 +19,7 @@ pub(crate) enum Ban {
 /// With no leg, it holds for all.
 pub(crate) type Constraint = (Ban, Option<LegId>);
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Constraints {
     pub(crate) bans: BTreeSet<Constraint>,
     pub given: BTreeMap<LegId, Given>,

@@ -11,6 +11,15 @@ use crate::news::diversions::AlternateLanding;
 use crate::time::{DAY, Time};
 
 impl News {
+    /// Holds each leg of a decision that was taken back until its passengers and crew can be there.
+    pub(super) fn recall(&mut self, network: &Network, now: Time) {
+        for (name, &(earliest, cause)) in network.recalled.iter().filter(|(_, (earliest, _))| *earliest + DAY > now) {
+            if let Ok(id) = network.find_leg(name) {
+                self.holds.entry(id).or_default().push((earliest, cause));
+            }
+        }
+    }
+
     /// Also gives the disruptions with their names in full, and the order of legs once diversions are written in.
     pub(super) fn read(
         network: &mut Arc<Network>,

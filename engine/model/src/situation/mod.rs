@@ -12,6 +12,7 @@ mod filing;
 mod given;
 mod heard;
 mod layovers;
+mod open_ends;
 mod rates;
 mod region;
 mod rides;
@@ -36,6 +37,7 @@ pub use self::curfews::nights;
 pub use self::elsewhere::Elsewhere;
 pub use self::ferries::ferry;
 pub use self::given::Given;
+pub use self::open_ends::OpenEnd;
 use self::rates::Rates;
 pub use self::rates::Source;
 pub use self::region::Region;
@@ -54,12 +56,15 @@ use crate::news::News;
 use crate::plan::{Flight, Plan};
 use crate::time::{DAY, Minutes, Time};
 
+#[derive(Clone)]
 pub struct Situation {
     /// With diversions written in.
     pub network: Arc<Network>,
     pub now: Time,
     /// As reported, with every name in full.
     pub disruptions: Vec<Disruption>,
+    /// Those of them that have no known end. Each is taken to last longest, until it is weighed.
+    pub open_ends: Vec<OpenEnd>,
     /// What the case's messages recorded, in words.
     pub recorded: Vec<String>,
     pub config: Config,
@@ -87,6 +92,7 @@ pub struct Situation {
 }
 
 /// The schedule, looked up from each side.
+#[derive(Clone)]
 pub struct Index {
     /// Scheduled order, with each continuation straight after its diverted leg and the possible ferries last.
     pub sequence: Vec<LegId>,
@@ -180,21 +186,24 @@ impl Situation {
         let rules = config.rules.on(today);
         let busiest = rates::busiest(&network);
         let disruptions = heard::with_given(&network, now, disruptions, to_others);
+        let open_ends = OpenEnd::all(&network, rules, now, &disruptions);
+        let disruptions = OpenEnd::with_each(&open_ends, disruptions, |open| open.taken);
         let (mut news, disruptions, mut sequence) = News::read(&mut network, now, &disruptions)?;
+        let disruptions = OpenEnd::with_each(&open_ends, disruptions, |_| Time::NEVER);
+        news.recall(&network, now);
         news.hear(&mut network, now, &mut sequence);
         let index = Index::new(&network, sequence, rules);
         let rates = Rates::new(&network, &news, now, &busiest, rules.operations.fewest_in_15_minutes.max(1));
-        let horizon = if disruptions.is_empty() {
-            Time::NEVER
-        } else {
-            (now + rules.operations.recovery_window.0).max(news.last_moment + DAY)
-        };
+        let is_quiet = disruptions.is_empty() && news.holds.is_empty();
+        let horizon =
+            if is_quiet { Time::NEVER } else { (now + rules.operations.recovery_window.0).max(news.last_moment + DAY) };
         let (waiting, constraints, own_plan, through_flights) = Default::default();
         let mut situation = Self {
-            audit: disruptions.is_empty(),
+            audit: is_quiet,
             network,
             now,
             disruptions,
+            open_ends,
             recorded: Vec::new(),
             config,
             today,

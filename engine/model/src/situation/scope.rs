@@ -162,7 +162,9 @@ impl Troubles<'_> {
                 Thing::Own | Thing::Leg(_) => {}
             }
         }
-        let periods = elsewhere.disruptions.iter().filter_map(period);
+        let taken = whole.as_taken();
+        let away = self.disruptions.iter().zip(&taken).filter(|(it, _)| elsewhere.disruptions.contains(it));
+        let periods = away.filter_map(|(_, taken)| period(taken));
         elsewhere.airports = periods.map(|(code, span)| (code.to_owned(), span)).collect();
         // The actual times of an undisturbed leg still count towards its crew's hours.
         let told = numbered(&self.network.legs).filter(|(id, leg)| {

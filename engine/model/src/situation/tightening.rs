@@ -37,7 +37,7 @@ pub enum Target {
 }
 
 /// The tightenings of a case, found in its network.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Heeded(Vec<(Target, Tightening)>);
 
 impl Tightening {

@@ -18,6 +18,7 @@ impl Observation {
             departures_per_hour,
             arrivals_per_hour,
             cause,
+            next_update: None,
         }))
     }
 }

@@ -26,8 +26,14 @@ impl Standing<'_> {
             let from = earlier.map(|other| other.arrival).fold(now.min(leg.published()), Time::max);
             let is_over = until + AFTERMATH < now || is_own && (has_left || leg.kind != LegKind::Scheduled);
             let cause = self.record.fault(tail)?;
-            let outage =
-                Disruption::AircraftOut(AircraftOut { tail: tail.to_owned(), from, until, cause, airport: None });
+            let outage = Disruption::AircraftOut(AircraftOut {
+                tail: tail.to_owned(),
+                from,
+                until,
+                cause,
+                airport: None,
+                next_update: None,
+            });
             (!is_over && until > from.max(leg.published())).then_some(Repair { leg: self.id, is_own, outage })
         })
     }

@@ -9,7 +9,7 @@ use serde::{Deserialize, Serialize};
 
 use self::claim::best;
 pub use self::claim::{Claim, Delivery, Fact, Rank, Receipt};
-pub use self::weather::STANDS_FOR;
+pub use self::weather::{Hazard, STANDS_FOR, Taf};
 use super::Network;
 use super::records::Leg;
 use crate::cause::Cause;
@@ -32,6 +32,9 @@ pub struct MessageLog {
     /// Each with the case that brought it.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub brought: Vec<(Brought, String)>,
+    /// The latest TAF, by IATA code.
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    pub forecasts: BTreeMap<String, Taf>,
 }
 
 /// What a message adds to the network besides claims.

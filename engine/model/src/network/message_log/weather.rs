@@ -1,12 +1,28 @@
 //! The METARs that have come, and the visibility that the landing minima then test.
 
+use serde::{Deserialize, Serialize};
+
 use super::{Brought, Observation};
 use crate::network::records::Visibility;
 use crate::network::{AirportId, Network, Subject};
-use crate::time::{HOUR, Minutes, Span};
+use crate::time::{HOUR, Minutes, Span, Time};
 
 /// How long a report stands unless a newer one comes: the period that its own trend covers.
 pub const STANDS_FOR: Minutes = 2 * HOUR;
+
+/// What a forecast holds that could stop a landing. It binds no plan, and only puts flights on the watch list.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+pub struct Taf {
+    pub issued: Time,
+    pub hazards: Vec<Hazard>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+pub struct Hazard {
+    pub span: Span,
+    /// In words, with any chance: `a 30% chance of 300 m in fog`.
+    pub text: String,
+}
 
 impl Observation {
     pub fn span(self) -> Span {
