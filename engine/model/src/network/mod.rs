@@ -1,6 +1,7 @@
 //! An airline's schedule, fleet, rosters, bookings and freight. Records refer to each other by position.
 
 mod airport;
+mod call_signs;
 mod coverage;
 pub mod document;
 mod edits;

@@ -101,6 +101,9 @@ impl Movements {
 #[serde(deny_unknown_fields)]
 pub struct Airline {
     pub code: String,
+    /// The three letters that start its call signs.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub icao: Option<String>,
     pub name: Option<String>,
     pub country: String,
     pub currency: String,

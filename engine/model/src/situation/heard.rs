@@ -77,6 +77,9 @@ impl News {
                 }
             } else if let Some(expected) = heard.reading.expected.filter(|_| leg.kind == LegKind::Diverted) {
                 self.holds.entry(id).or_default().push((expected.min(leg.arrival - 1), Cause::Other));
+            } else if let Some(hold) = heard.record.hold(origin).filter(|(at, _)| *at > leg.departure && *at >= now) {
+                // A slot outlasts a swap, and any other news of the leg.
+                self.holds.entry(id).or_default().push(hold);
             }
             let timetable = heard.record.timetable(origin);
             if timetable.is_some() || heard.record.first_tail.as_ref() != Some(&network.aircraft[leg.tail].tail) {

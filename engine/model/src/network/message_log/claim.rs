@@ -84,6 +84,14 @@ pub enum Fact {
         is_first: bool,
         tail: String,
     },
+    /// The earliest time off blocks that its take-off slot allows. `None` once it has no slot.
+    Slot {
+        at: Option<Time>,
+    },
+    /// Likewise for a ground stop at its destination.
+    Stopped {
+        at: Option<Time>,
+    },
 }
 
 impl Fact {
@@ -95,8 +103,13 @@ impl Fact {
             | Self::Due { at }
             | Self::Diverting { at }
             | Self::Arrived { at, .. } => Some(*at),
+            Self::Slot { at } | Self::Stopped { at } => *at,
             Self::Cancelled | Self::Reinstated | Self::FlownBy { .. } => None,
         }
+    }
+
+    pub(crate) fn is_hold(&self) -> bool {
+        matches!(self, Self::Slot { .. } | Self::Stopped { .. })
     }
 
     pub(crate) fn is_actual(&self) -> bool {

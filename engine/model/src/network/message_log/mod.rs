@@ -1,6 +1,7 @@
 //! What messages have said, and what stands of each leg as a result.
 
 mod claim;
+mod notam;
 mod weather;
 
 use std::collections::{BTreeMap, BTreeSet};
@@ -9,6 +10,7 @@ use serde::{Deserialize, Serialize};
 
 use self::claim::best;
 pub use self::claim::{Claim, Delivery, Fact, Rank, Receipt};
+pub use self::notam::Notam;
 pub use self::weather::{Hazard, STANDS_FOR, Taf};
 use super::Network;
 use super::records::Leg;
@@ -35,6 +37,9 @@ pub struct MessageLog {
     /// The latest TAF, by IATA code.
     #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
     pub forecasts: BTreeMap<String, Taf>,
+    /// By IATA code and number, as in `LIS A4821/26`.
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    pub notams: BTreeMap<String, Notam>,
 }
 
 /// What a message adds to the network besides claims.
@@ -94,7 +99,9 @@ impl MessageLog {
     pub fn adds_to(&self, earlier: &Self) -> bool {
         let is_known =
             |(name, record): (&String, &Record)| earlier.legs.get(name).is_some_and(|it| record.says_the_same(it));
-        (&self.weather, &self.renumbered) != (&earlier.weather, &earlier.renumbered) || !self.legs.iter().all(is_known)
+        (&self.weather, &self.renumbered) != (&earlier.weather, &earlier.renumbered)
+            || (&self.forecasts, &self.notams) != (&earlier.forecasts, &earlier.notams)
+            || !self.legs.iter().all(is_known)
     }
 
     pub fn bring(&mut self, what: Brought, case: &str) {
@@ -184,6 +191,18 @@ impl Record {
         }
     }
 
+    /// The later of its slot and a ground stop. Each stands apart from the other, and from any estimate.
+    fn holding(&self, origin: &str) -> Option<&Claim> {
+        let slot = self.best(|claim| claim.station == origin && matches!(claim.fact, Fact::Slot { .. }));
+        let stop = self.best(|claim| claim.station == origin && matches!(claim.fact, Fact::Stopped { .. }));
+        slot.into_iter().chain(stop).filter(|claim| claim.fact.time().is_some()).max_by_key(|claim| claim.fact.time())
+    }
+
+    /// Until when air traffic control keeps the leg on its stand, whichever aircraft flies it.
+    pub fn hold(&self, origin: &str) -> Option<(Time, Cause)> {
+        self.holding(origin).and_then(|claim| claim.fact.time().zip(claim.cause))
+    }
+
     /// The departure and the block time that a change of schedule gave.
     pub fn timetable(&self, origin: &str) -> Option<(Time, Minutes)> {
         match self
@@ -255,6 +274,7 @@ impl Record {
         let since_return = |claim: &Claim| outbound(claim) && claim.fact.time() > returned;
         let left = self.best(|claim| since_return(claim) && matches!(claim.fact, Fact::Left { .. }));
         let expected = self.best(|claim| since_return(claim) && holds(claim));
+        let expected = self.holding(origin).filter(|hold| hold.fact.time() > time(expected)).or(expected);
         let status = self.best(|claim| outbound(claim) && matches!(claim.fact, Fact::Cancelled | Fact::Reinstated));
         let inbound = |claim: &Claim| claim.station == destination && claim.fact.time() > time(left);
         let landed = self.landing(destination).filter(|claim| inbound(claim));
@@ -265,7 +285,8 @@ impl Record {
         let has_cause = |claim: &&Claim| claim.has_cause() && !is_of_another(claim);
         let diverting = self.best(|claim| matches!(claim.fact, Fact::Diverting { .. }));
         let telling = [cancelled, diverting, left, expected, revised].into_iter().flatten().find(has_cause);
-        let telling = telling.or_else(|| self.best(|claim| has_cause(&claim) && claim.fact.time().is_some()));
+        let telling = telling
+            .or_else(|| self.best(|claim| has_cause(&claim) && claim.fact.time().is_some() && !claim.fact.is_hold()));
         LegStatus {
             expected: time(expected),
             left: time(left),
