@@ -8,7 +8,7 @@ use rustc_hash::FxHashMap;
 use text::problem::quoted;
 
 use super::moments::{time_of_day, weekday};
-use super::numbers::whole;
+use super::numbers::{minutes, whole};
 use super::row::{ALREADY_SAID, Row};
 use super::table::parsed;
 use super::{Folder, LegNames, Refused, Unique};
@@ -97,9 +97,9 @@ fn own_airport(row: &Row) -> Option<Airport> {
             .unwrap_or_default(),
         country: country.to_uppercase(),
         approach: row.maybe("approach_category", parsed),
-        min_connection: row.maybe("min_connection_minutes", whole(DAY)),
-        taxi_out: row.maybe("taxi_out_minutes", whole(180)),
-        taxi_in: row.maybe("taxi_in_minutes", whole(180)),
+        min_connection: row.maybe("min_connection_minutes", minutes(DAY)),
+        taxi_out: row.maybe("taxi_out_minutes", minutes(180)),
+        taxi_in: row.maybe("taxi_in_minutes", minutes(180)),
         code,
         latitude,
         longitude,

@@ -4,7 +4,8 @@ use model::network::{Aircraft, AircraftId, Airline, Defect, HangarSlot, MelCateg
 use model::time::{DAY, Zone};
 
 use super::airports::{Airports, span};
-use super::numbers::{hours, kilograms, whole};
+use super::codes::configuration;
+use super::numbers::{hours, kilograms, minutes, whole};
 use super::table::{identifier, parsed};
 use super::{Folder, Names, Unique};
 
@@ -23,17 +24,20 @@ pub(super) fn aircraft(folder: &Folder, airports: &mut Airports) -> Vec<Aircraft
         "check_due_hours",
         "check_due_cycles",
     ];
-    let mut unique = Unique::default();
+    let (mut unique, mut all_economy) = (Unique::default(), Vec::new());
     let mut fleet =
         folder.rows("aircraft.csv", &["tail", "type", "seats", "min_turn_minutes", "airport"], &optional, |row| {
             let (tail, model) = (row.need("tail", identifier), row.need("type", identifier));
-            let (seats, premium_seats) = (row.maybe("seats", whole(1000)), row.maybe("premium_seats", whole(1000)));
+            let cabins = configuration(row.text("seats"));
+            let seats = cabins.map(|(seats, _)| seats).or_else(|| row.maybe("seats", whole(1000)));
+            let premium_seats =
+                row.maybe("premium_seats", whole(1000)).or(cabins.map(|(_, premium)| premium).filter(|it| *it > 0));
             if seats.zip(premium_seats).is_some_and(|(seats, premium)| premium > seats) {
                 return row.fault("premium_seats", "is more than seats; seats counts every cabin");
             }
             let airport = airports.cell(row, "airport");
             let aircraft = Aircraft {
-                min_turn: row.maybe("min_turn_minutes", whole(DAY)),
+                min_turn: row.maybe("min_turn_minutes", minutes(DAY)),
                 etops: row.kept("etops_minutes", whole(1000)),
                 range_km: row.kept("range_km", whole(40_000)),
                 hold_kg: row.kept("hold_kg", kilograms),
@@ -47,12 +51,22 @@ pub(super) fn aircraft(folder: &Folder, airports: &mut Airports) -> Vec<Aircraft
                 airports: row.each("permitted_airports", |code| airports.find(code))?,
                 airport: airport?,
                 tail: tail?,
-                model: model?.to_uppercase().replace(' ', ""),
+                model: folder.style.codes.model(&model?),
                 seats,
                 premium_seats,
             };
-            unique.check(row, "tail", &aircraft.tail).map(|()| aircraft)
+            unique.check(row, "tail", &aircraft.tail)?;
+            all_economy.push(cabins.is_some() && premium_seats.is_none());
+            Some(aircraft)
         });
+    // A fleet of one cabin is read as one that gives its seats as numbers.
+    if fleet.iter().any(|aircraft| aircraft.premium_seats.is_some()) {
+        fleet
+            .iter_mut()
+            .zip(all_economy)
+            .filter(|(_, is)| *is)
+            .for_each(|(aircraft, _)| aircraft.premium_seats = Some(0));
+    }
     fleet.sort_by(|a, b| a.tail.cmp(&b.tail));
     fleet
 }
@@ -106,7 +120,7 @@ pub(super) fn defects<'a>(
 }
 
 pub(super) fn hangar_slots(folder: &Folder, airports: &mut Airports, tails: &Names<AircraftId>) -> Vec<HangarSlot> {
-    folder.rows("maintenance.csv", &["tail", "airport", "start", "end"], &["clears"], |row| {
+    folder.rows("maintenance.csv", &["tail", "airport", "start", "end"], &["clears", "date"], |row| {
         let (tail, span) = (row.need("tail", |tail| tails.find(tail)), span(row, "start", "end"));
         Some(HangarSlot {
             airport: airports.cell(row, "airport")?,

@@ -5,12 +5,13 @@ use text::words::list;
 
 use super::slips::meant;
 use super::table::{Layout, Log, reader};
+use super::usual_names::usual_names;
 
 /// How far down a header may stand, under titles and empty rows.
 const WITHIN_ROWS: usize = 50;
 const WITHIN_BYTES: usize = 256 << 10;
 /// No check and no price rests on these optional columns.
-const DESCRIPTIVE: [&str; 6] = ["name", "email", "city", "date", "id", "flight"];
+const DESCRIPTIVE: [&str; 9] = ["name", "email", "city", "date", "id", "flight", "origin", "destination", "ssr"];
 
 pub(super) struct Header<'a> {
     pub delimiter: u8,
@@ -18,6 +19,8 @@ pub(super) struct Header<'a> {
     pub row: usize,
     pub cells: Vec<String>,
     pub columns: Vec<(&'a str, usize)>,
+    /// Whether it needed the names that airlines' systems use.
+    pub is_export: bool,
 }
 
 /// Whether two names are the same but for letter case, spaces and punctuation.
@@ -33,8 +36,8 @@ impl<'a> Layout<'a> {
         self.required.iter().chain(self.optional).copied()
     }
 
-    /// Each name that a column may have, the best first. A pair of `aliases` is a column and its other name.
-    fn names<'b>(&self, aliases: &'b [(String, String)], log: &Log) -> Vec<(&'a str, &'b str)>
+    /// The airline's own names for columns. A pair of `aliases` is a column and its other name.
+    fn mapped<'b>(&self, aliases: &'b [(String, String)], log: &Log) -> Vec<(&'a str, &'b str)>
     where
         'a: 'b,
     {
@@ -51,22 +54,43 @@ impl<'a> Layout<'a> {
                 }
             }
         }
-        names.extend(self.known().map(|column| (column, column)));
         names
     }
 
-    /// The delimiter and row that name the most required columns.
+    /// The usual names are tried only where the airline's and ours leave a required column out.
     fn likeliest(&self, text: &str, aliases: &[(String, String)], log: &Log) -> Option<Header<'a>> {
-        let (names, text) = (self.names(aliases, log), &text[..text.floor_char_boundary(WITHIN_BYTES)]);
+        let (mapped, text) = (self.mapped(aliases, log), &text[..text.floor_char_boundary(WITHIN_BYTES)]);
+        let found = |header: &Option<Header>| {
+            header.iter().flat_map(|it| &it.columns).filter(|(column, _)| self.required.contains(column)).count()
+        };
+        let mut names = mapped.clone();
+        names.extend(self.known().map(|column| (column, column)));
+        let plain = self.best_row(text, &names, false);
+        if found(&plain) == self.required.len() {
+            return plain;
+        }
+        let mut names = mapped.clone();
+        for columns in [self.required, self.optional] {
+            names.extend(columns.iter().map(|column| (*column, *column)));
+            for column in columns.iter().filter(|column| mapped.iter().all(|(own, _)| own != *column)) {
+                names.extend(usual_names(self.table, column).map(|name| (*column, name)));
+            }
+        }
+        let usual = self.best_row(text, &names, true);
+        if found(&usual) > found(&plain) { usual } else { plain }
+    }
+
+    /// The delimiter and row that name the most required columns. `names` has the best for each column first.
+    fn best_row(&self, text: &str, names: &[(&'a str, &str)], is_export: bool) -> Option<Header<'a>> {
         let mut best = ((0, 0), None);
         'search: for delimiter in *b",;\t|" {
             for (row, cells) in reader(text.as_bytes(), delimiter).records().take(WITHIN_ROWS).flatten().enumerate() {
-                let columns = places(&names, &cells);
+                let columns = places(names, &cells);
                 let found =
                     (columns.iter().filter(|(column, _)| self.required.contains(column)).count(), columns.len());
                 if (found.0 > 0 || self.required.is_empty()) && found > best.0 {
                     let cells = cells.iter().map(str::to_owned).collect();
-                    best = (found, Some(Header { delimiter, row, cells, columns }));
+                    best = (found, Some(Header { delimiter, row, cells, columns, is_export }));
                 }
                 // A title may hold the name of a column or two.
                 if found.0 == self.required.len() && found.1 > 3 {

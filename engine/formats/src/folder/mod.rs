@@ -2,16 +2,22 @@
 
 mod airports;
 pub(crate) mod archive;
+mod codes;
+mod defaults;
 mod documents;
 mod fleet;
 mod front_matter;
 mod header;
 mod history;
+mod kept;
+mod leg_names;
 pub mod limits;
 mod load;
+mod log;
 pub(crate) mod moments;
 mod notices;
 mod numbers;
+mod outages;
 mod rosters;
 mod row;
 pub(crate) mod saved;
@@ -22,17 +28,17 @@ mod starter;
 pub(crate) mod style;
 pub mod table;
 mod transport;
+mod usual_names;
 pub(crate) mod workbook;
 pub mod write;
 
-use std::cell::{Cell, OnceCell, RefCell};
+use std::cell::{Cell, RefCell};
 use std::collections::BTreeMap;
 use std::hash::BuildHasher;
 use std::ops::Range;
 
-use jiff::civil::Date;
 use model::config::Config;
-use model::network::{Airport, CrewRules, Leg, LegId, LegReference, Network, Subject, flight_code, numbered};
+use model::network::{Airport, CrewRules, Network, Subject, flight_code, numbered};
 use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 use text::problem::{Problems, quoted, suggestion};
 
@@ -40,6 +46,8 @@ use self::airports::Airports;
 pub use self::archive::FromZip;
 pub use self::documents::{DOCUMENTS_FOLDER, LARGEST_DOCUMENT_BYTES, MOST_DOCUMENTS, is_document};
 pub(crate) use self::history::{COLUMNS, FILE};
+pub use self::kept::{is_whole, kept_files, laid_over};
+use self::leg_names::LegNames;
 pub use self::limits::{LARGEST_FILE_BYTES, LARGEST_INPUT_BYTES};
 pub(crate) use self::moments::time_of_day;
 pub(crate) use self::numbers::whole;
@@ -55,7 +63,7 @@ use self::table::{Layout, Log};
 pub type Files = BTreeMap<String, Vec<u8>>;
 
 /// The files that a network can hold. The first three are required.
-pub const FILE_NAMES: [&str; 24] = [
+pub const FILE_NAMES: [&str; 25] = [
     "airline.toml",
     "flights.csv",
     "aircraft.csv",
@@ -78,6 +86,7 @@ pub const FILE_NAMES: [&str; 24] = [
     "rules.toml",
     "prices.toml",
     "history.csv",
+    "outages.csv",
     "handoffs.toml",
     "prompts.toml",
 ];
@@ -120,10 +129,9 @@ impl Folder<'_> {
         mut read: impl FnMut(&Row) -> Option<T>,
     ) -> Vec<T> {
         let Some((name, bytes)) = self.saved.names.get(file).zip(self.saved.files.get(file)) else { return Vec::new() };
-        let layout = Layout { file: name, required, optional, closed: true };
-        let aliases = self.style.columns.get(stem(file)).map(Vec::as_slice).unwrap_or_default();
+        let layout = Layout { file: name, table: stem(file), required, optional, closed: file != outages::FILE };
         let (mut refused, unread) = (Refused::default(), self.log.unread.get());
-        let made = layout.rows(&self.style, aliases, bytes, &self.log, |row| {
+        let made = layout.rows(&self.style, bytes, &self.log, |row| {
             read(row).or_else(|| {
                 match required.first().map(|column| row.text(column)) {
                     Some(key) if !key.is_empty() && refused.keys.len() < 10_000 => {
@@ -151,7 +159,7 @@ impl Folder<'_> {
     }
 
     fn sound(&self) -> Result<(), Problems> {
-        self.log.problems.borrow().clone().or(())
+        self.log.problems().or(())
     }
 }
 
@@ -160,6 +168,8 @@ struct Names<'a, I> {
     file: &'static str,
     names: Vec<&'a str>,
     ids: FxHashMap<String, I>,
+    /// Without their punctuation, where that is allowed. Nothing if two are then alike.
+    plain: FxHashMap<String, Option<I>>,
     refused: Refused,
     /// Looking for a near name is slow, and only the first faults are shown.
     hints_left: Cell<usize>,
@@ -169,16 +179,27 @@ impl<'a, I: From<usize> + Copy> Names<'a, I> {
     fn new(file: &'static str, names: impl Iterator<Item = &'a str>) -> Self {
         let names: Vec<&str> = names.collect();
         let ids = numbered(&names).map(|(id, name)| (name.to_uppercase(), id)).collect();
-        Self { file, ids, names, refused: Refused::default(), hints_left: 100.into() }
+        Self { file, ids, names, plain: FxHashMap::default(), refused: Refused::default(), hints_left: 100.into() }
     }
 
     fn read_from(self, folder: &Folder) -> Self {
         Self { refused: folder.refused(self.file), ..self }
     }
 
+    /// Registrations are written with and without their hyphen.
+    fn in_any_punctuation(mut self) -> Self {
+        for (id, name) in numbered(&self.names) {
+            self.plain.entry(codes::plain(name)).and_modify(|id| *id = None).or_insert(Some(id));
+        }
+        let refused = Vec::from_iter(self.refused.keys.iter().map(|key| codes::plain(key)));
+        self.refused.keys.extend(refused);
+        self
+    }
+
     fn find(&self, name: &str) -> Result<I, String> {
-        self.ids.get(name).or_else(|| self.ids.get(&name.to_uppercase())).copied().ok_or_else(|| {
-            if self.refused.may_hold(name) {
+        let exact = self.ids.get(name).or_else(|| self.ids.get(&name.to_uppercase())).copied();
+        exact.or_else(|| *self.plain.get(&codes::plain(name))?).ok_or_else(|| {
+            if self.refused.may_hold(name) || (!self.plain.is_empty() && self.refused.may_hold(&codes::plain(name))) {
                 return ALREADY_SAID.to_owned();
             }
             let tried = if self.hints_left.replace(self.hints_left.get().saturating_sub(1)) > 0 { 2000 } else { 0 };
@@ -199,54 +220,27 @@ struct Unique {
 
 impl Unique {
     fn check(&mut self, row: &Row, column: &str, key: &str) -> Option<()> {
+        self.earlier(key, row.line).map_or(Some(()), |line| Self::refuse(row, column, key, line))
+    }
+
+    fn refuse(row: &Row, column: &str, key: &str, line: u64) -> Option<()> {
+        row.fault(column, format_args!("{} is also on line {line}; keep one row", quoted(key)))
+    }
+
+    /// The number that `key` was first noted with, unless this is the first time.
+    fn earlier(&mut self, key: &str, number: u64) -> Option<u64> {
         let start = self.keys.len();
         self.keys.push_str(&key.to_uppercase());
         let mut place = FxBuildHasher.hash_one(&self.keys[start..]);
-        while let Some((earlier, line)) = self.lines.get(&place) {
+        while let Some((earlier, number)) = self.lines.get(&place) {
             if self.keys[earlier.clone()] == self.keys[start..] {
-                return row.fault(column, format_args!("{} is also on line {line}; keep one row", quoted(key)));
+                self.keys.truncate(start);
+                return Some(*number);
             }
             place = place.wrapping_add(1);
         }
-        self.lines.insert(place, (start..self.keys.len(), row.line));
-        Some(())
-    }
-}
-
-struct LegNames<'a> {
-    legs: &'a [Leg],
-    /// Built when a row first names a leg.
-    by_flight: OnceCell<FxHashMap<(&'a str, Date), Vec<LegId>>>,
-    refused: Refused,
-}
-
-impl<'a> LegNames<'a> {
-    fn new(legs: &'a [Leg], refused: Refused) -> Self {
-        Self { legs, by_flight: OnceCell::new(), refused }
-    }
-
-    fn index(&self) -> FxHashMap<(&'a str, Date), Vec<LegId>> {
-        let mut by_flight: FxHashMap<_, Vec<LegId>> = FxHashMap::default();
-        numbered(self.legs)
-            .for_each(|(id, leg)| by_flight.entry((leg.flight.as_str(), leg.date)).or_default().push(id));
-        by_flight
-    }
-
-    fn find(&self, text: &str, airports: &Airports) -> Result<LegId, String> {
-        let reference = LegReference::parse(text)?;
-        let same_flight = self.by_flight.get_or_init(|| self.index()).get(&(reference.flight.as_str(), reference.date));
-        let picked = reference.pick(same_flight.into_iter().flatten().copied(), self.legs, &airports.known);
-        picked.map_err(|what| if self.refused.may_hold(&reference.flight) { ALREADY_SAID.to_owned() } else { what })
-    }
-
-    /// A row's list of legs, in the order flown.
-    fn list(&self, row: &Row, column: &str, airports: &Airports) -> Option<Vec<LegId>> {
-        let mut legs = row.each(column, |text| self.find(text, airports))?;
-        legs.sort();
-        if legs.windows(2).any(|pair| pair[0] == pair[1]) {
-            return row.fault(column, "names a leg twice; remove the repeat");
-        }
-        Some(legs)
+        self.lines.insert(place, (start..self.keys.len(), number));
+        None
     }
 }
 
@@ -314,19 +308,20 @@ pub fn read_folder(files: Files) -> Result<Network, Problems> {
     let mut folder = Folder { saved: &saved, style: Style::default(), log, refused: RefCell::default() };
     check_file_names(&folder);
     let airline;
-    (airline, folder.style) = settings.map_err(|problems| folder.log.problems.take().and(problems))?;
+    (airline, folder.style) = settings.map_err(|problems| folder.log.problems().and(problems))?;
     let (own_rules, own_prices) = (folder.text("rules.toml"), folder.text("prices.toml"));
     if let Err(problems) = Config::new(&airline.currency, own_rules.as_deref(), own_prices.as_deref()) {
-        folder.log.problems.borrow_mut().extend(problems);
+        folder.log.add(problems);
     }
 
     let mut airports = Airports::read(&folder);
     let aircraft = fleet::aircraft(&folder, &mut airports);
-    let tails = Names::new("aircraft.csv", aircraft.iter().map(|aircraft| aircraft.tail.as_str())).read_from(&folder);
-    let (legs, conditions_kept) = schedule::legs(&folder, &mut airports, &tails);
+    let tails = Names::new("aircraft.csv", aircraft.iter().map(|aircraft| aircraft.tail.as_str()));
+    let tails = tails.read_from(&folder).in_any_punctuation();
+    let (legs, conditions_kept) = schedule::legs(&folder, &mut airports, &tails, &airline.code);
     let mut crew = rosters::members(&folder, &mut airports);
 
-    let leg_names = LegNames::new(&legs, folder.refused("flights.csv"));
+    let leg_names = LegNames::new(&legs, &airline.code, folder.refused("flights.csv"));
     rosters::add_qualifications(&folder, &mut crew);
     let mut network = Network {
         duties: rosters::duties(&folder, &mut airports, &crew, &leg_names).into(),
@@ -353,7 +348,7 @@ pub fn read_folder(files: Files) -> Result<Network, Problems> {
         warnings: Vec::new(),
         turns: history::turn_times(&folder),
         heard: Default::default(),
-        outage_lengths: BTreeMap::new(),
+        outage_lengths: outages::lengths(&folder),
         recalled: BTreeMap::new(),
         airline,
         aircraft,

@@ -47,6 +47,14 @@ pub(crate) fn whole(most: i32) -> impl Fn(&str) -> Result<i32, String> + Copy {
     }
 }
 
+/// Minutes up to `most`, as `35` or `00:35`.
+pub(crate) fn minutes(most: i32) -> impl Fn(&str) -> Result<i32, String> + Copy {
+    move |text| {
+        let clock = Some(text).filter(|text| text.contains(':')).and_then(|text| text.parse::<Clock>().ok());
+        clock.map(|clock| clock.0).filter(|minutes| *minutes <= most).map_or_else(|| whole(most)(text), Ok)
+    }
+}
+
 fn decimal(text: &str, most: i64) -> Result<i64, String> {
     let unfit = || format!("{} is not a number from 0 to {most}; write it like 1234.5, with no unit", quoted(text));
     // Both readings count even where one is too large, as that one may be the one that was meant.

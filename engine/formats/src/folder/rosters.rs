@@ -1,31 +1,78 @@
 //! `crew.csv`, `qualifications.csv` and `duties.csv`.
 
-use model::network::{CrewId, CrewMember, Duty, DutyKind, LegId, Qualification, Sector};
+use model::network::{CrewId, CrewMember, Duty, DutyKind, LegId, Qualification, Role, Sector};
 use model::time::{DAY, Span, Zone};
+use text::problem::quoted;
 use text::words::{count, list};
 
 use super::airports::{Airports, span_between};
-use super::numbers::whole;
+use super::codes::{Activity, plain};
+use super::leg_names::When;
+use super::numbers::minutes;
 use super::row::Row;
-use super::table::{identifier, parsed};
+use super::table::identifier;
 use super::{Folder, LegNames, Names, Unique};
 
+/// The required ones, and the others.
+pub(super) const CREW_COLUMNS: (&[&str], &[&str]) = (&["crew_id", "role", "base", "types"], &["remarks"]);
+/// A captain at some airlines; a cabin attendant and a chief purser at others.
+const TWOFOLD_RANKS: [&str; 2] = ["CA", "CP"];
+
 pub(super) fn members(folder: &Folder, airports: &mut Airports) -> Vec<CrewMember> {
-    let mut unique = Unique::default();
-    let mut crew = folder.rows("crew.csv", &["crew_id", "role", "base", "types"], &["remarks"], |row| {
-        let (id, role, base) = (row.need("crew_id", identifier), row.need("role", parsed), airports.cell(row, "base"));
+    let (mut unique, codes, mut roles) = (Unique::default(), &folder.style.codes, Vec::new());
+    let rows = folder.rows("crew.csv", CREW_COLUMNS.0, CREW_COLUMNS.1, |row| {
+        let (id, mut twofold) = (row.need("crew_id", identifier), None);
+        let role = row.need("role", |text| match codes.role.read(text) {
+            Ok(role) => {
+                roles.extend(Some(role).filter(|role| !roles.contains(role)));
+                Ok(role)
+            }
+            Err(unknown) => {
+                twofold = TWOFOLD_RANKS.into_iter().find(|rank| *rank == plain(text)).map(|rank| (rank, row.line));
+                twofold.map(|_| Role::Cabin).ok_or(unknown)
+            }
+        });
+        let base = airports.cell(row, "base");
+        let is_slash = |mark| mark == '/' && row.is_export();
         let member = CrewMember {
             id: id?,
             role: role?,
             base: base?,
-            types: row.list("types").map(str::to_uppercase).collect(),
+            types: codes.types(
+                row.text("types"),
+                row.list("types").flat_map(|item| item.split(is_slash)).filter(|it| !it.is_empty()),
+            ),
             qualifications: Vec::new(),
             remarks: row.remarks(),
         };
-        unique.check(row, "crew_id", &member.id).map(|()| member)
+        unique.check(row, "crew_id", &member.id).map(|()| (member, twofold))
     });
+    let has_cp = rows.iter().any(|(_, twofold)| matches!(twofold, Some(("CP", _))));
+    let settled = |(mut member, twofold): (CrewMember, Option<(&str, u64)>)| {
+        let Some((rank, line)) = twofold else { return member };
+        match twofold_role(rank, &roles, has_cp) {
+            Some(role) => member.role = role,
+            None => {
+                let what = format!("{} may be captain or cabin crew; {}", quoted(rank), codes.role.remedy(rank));
+                let file = folder.saved.names.get("crew.csv").map_or("crew.csv", String::as_str);
+                folder.log.row_problem(file, line, "role", what);
+            }
+        }
+        member
+    };
+    let mut crew: Vec<CrewMember> = rows.into_iter().map(settled).collect();
     crew.sort_by(|a, b| a.id.cmp(&b.id));
     crew
+}
+
+/// What the `roles` that have other codes in the file leave for `rank` to mean.
+fn twofold_role(rank: &str, roles: &[Role], has_cp: bool) -> Option<Role> {
+    let has = |role| roles.contains(&role);
+    match rank {
+        "CP" => (!has(Role::Captain) || has(Role::Purser)).then_some(Role::Captain),
+        _ if has(Role::Captain) || has_cp => (!has(Role::Cabin)).then_some(Role::Cabin),
+        _ => has(Role::FirstOfficer).then_some(Role::Captain),
+    }
 }
 
 fn names<'a>(folder: &Folder, crew: &'a [CrewMember]) -> Names<'a, CrewId> {
@@ -83,10 +130,22 @@ pub(super) fn duties(folder: &Folder, airports: &mut Airports, crew: &[CrewMembe
 }
 
 fn duty(row: &Row, airports: &mut Airports, names: &Names<CrewId>, legs: &LegNames) -> Option<Duty> {
-    let (crew, kind) = (row.need("crew_id", |id| names.find(id)), row.need("kind", parsed::<DutyKind>));
+    let crew = row.need("crew_id", |id| names.find(id));
+    let activity = row.need("kind", |text| row.table.style.codes.kind.read(text));
+    let has_flights = || !(row.text("legs").is_empty() && row.text("positioning").is_empty());
+    match activity {
+        Some(Activity::Off) if has_flights() => {
+            return row.fault("kind", "is time off, but has legs; correct one of them");
+        }
+        Some(Activity::Off) => return None,
+        // It may be time off, whose other cells are rightly blank.
+        None if row.text("start").is_empty() => return None,
+        _ => {}
+    }
     let (here, airport) = (row.zone("airport"), airports.cell(row, "airport"));
     let start = row.need("start", row.time(here.clone()));
-    let (listed, positioning) = (legs.list(row, "legs", airports), legs.list(row, "positioning", airports));
+    let [listed, positioning] =
+        ["legs", "positioning"].map(|column| legs.list(row, column, airports, When::DutyFrom(start)));
     let has_legs = listed.is_some() && positioning.is_some();
     let (mut listed, positioning) = (listed.unwrap_or_default(), positioning.unwrap_or_default());
     listed.extend(&positioning);
@@ -95,7 +154,7 @@ fn duty(row: &Row, airports: &mut Airports, names: &Names<CrewId>, legs: &LegNam
     // A duty ends where its last leg does.
     let there = listed.last().map(|last| airports.known[legs.legs[last.index()].destination].zone.clone());
     let end = row.maybe("end", row.time_after(there.or(here.clone()).filter(|_| has_legs), start));
-    let (kind, start) = (kind?, start.filter(|_| has_legs)?);
+    let (kind, start) = (activity?.kind()?, start.filter(|_| has_legs)?);
     let report = match row.maybe("report", row.time_after(here.clone(), Some(start - 1))) {
         None if kind.is_standby() && !listed.is_empty() => {
             return row.fault("report", "is blank, but this standby has legs; give the time of reporting for them");
@@ -105,12 +164,13 @@ fn duty(row: &Row, airports: &mut Airports, names: &Names<CrewId>, legs: &LegNam
     };
     let stop = break_zone(&listed, airports, legs).or(here.clone());
     let has_break = !(row.text("break_start").is_empty() && row.text("break_end").is_empty());
+    let is_carried = |leg| activity == Some(Activity::Positioning) || positioning.contains(&leg);
     Some(Duty {
         end,
         called: row
             .maybe("called", row.time_after(here.clone(), Some(start - if kind.is_standby() { 1 } else { DAY }))),
         original_report: row.maybe("original_report", row.time_after(here.clone(), Some(start - DAY))),
-        flight_minutes: row.maybe("flight_minutes", whole(DAY)),
+        flight_minutes: row.maybe("flight_minutes", minutes(DAY)),
         split_break: if has_break {
             span_between(row, ("break_start", stop.clone()), ("break_end", stop))
         } else {
@@ -119,8 +179,8 @@ fn duty(row: &Row, airports: &mut Airports, names: &Names<CrewId>, legs: &LegNam
         suitable_accommodation: row.flag("suitable_accommodation"),
         planned_extension: row.flag("planned_extension"),
         reduced_rest: row.flag("reduced_rest"),
-        inflight_rest: row.maybe("inflight_rest_minutes", whole(DAY)),
-        sectors: listed.iter().map(|&leg| Sector { leg, positioning: positioning.contains(&leg) }).collect(),
+        inflight_rest: row.maybe("inflight_rest_minutes", minutes(DAY)),
+        sectors: listed.iter().map(|&leg| Sector { leg, positioning: is_carried(leg) }).collect(),
         kind: if kind == DutyKind::Ground && !listed.is_empty() { DutyKind::Flight } else { kind },
         after_layover: false,
         crew: crew?,

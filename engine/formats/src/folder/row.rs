@@ -37,17 +37,16 @@ impl Row<'_> {
             header.columns.iter().find(|(name, _)| *name == column).map(|(_, place)| header.cells[*place].trim());
         let named = match written.filter(|written| !same(written, column)) {
             Some(written) => format!("{column} ({})", quoted(written)),
+            None if self.fill(column).is_some() => format!("{column} (from [defaults] in airline.toml)"),
             None => column.to_owned(),
         };
         self.table.log.row_problem(self.table.file, self.line, &named, what);
         None
     }
 
-    fn parse_fault<T>(&self, column: &str, what: String) -> Option<T> {
+    pub(super) fn parse_fault<T>(&self, column: &str, what: String) -> Option<T> {
         match what.as_str() {
-            ALREADY_SAID if self.table.log.problems.borrow().is_empty() => {
-                self.fault(column, "cannot be read; correct it")
-            }
+            ALREADY_SAID if self.table.log.is_sound() => self.fault(column, "cannot be read; correct it"),
             ALREADY_SAID => None,
             _ => self.fault(column, what),
         }
@@ -57,9 +56,22 @@ impl Row<'_> {
         self.table.has(column)
     }
 
+    pub(super) fn is_export(&self) -> bool {
+        self.table.header.is_export
+    }
+
+    fn fill(&self, column: &str) -> Option<&str> {
+        let (_, fill) = self.table.fills.iter().find(|(name, _)| *name == column)?;
+        Some(
+            fill.cell(
+                || if column == "type" { String::new() } else { self.table.style.codes.model(self.text("type")) },
+            ),
+        )
+    }
+
     pub fn text(&self, column: &str) -> &str {
         let place = self.table.header.columns.iter().find(|(name, _)| *name == column).map(|(_, place)| *place);
-        let cell = place.and_then(|place| self.cells.get(place)).unwrap_or_default();
+        let cell = place.map_or_else(|| self.fill(column), |place| self.cells.get(place)).unwrap_or_default();
         let text = cell
             .trim_matches(|letter: char| letter.is_whitespace() || matches!(letter, '\0' | '\u{200b}' | '\u{feff}'));
         // A space after the delimiter keeps the CSV reader from seeing the quotes.

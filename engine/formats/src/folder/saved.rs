@@ -38,6 +38,19 @@ fn table_name(table: &str) -> Option<&'static str> {
     FILE_NAMES.into_iter().find(|name| name.strip_suffix(".csv").is_some_and(|name| name.eq_ignore_ascii_case(table)))
 }
 
+fn sheet_table(sheet: &str) -> &str {
+    sheet.trim().trim_end_matches(".csv")
+}
+
+/// The names in [`FILE_NAMES`] that a saved file holds.
+pub(super) fn standard_names(name: &str, bytes: &[u8]) -> Vec<&'static str> {
+    if !name.eq_ignore_ascii_case(WHOLE_WORKBOOK) {
+        return standard_name(name).into_iter().collect();
+    }
+    let sheets = Workbook::open(bytes).map(|workbook| workbook.sheets()).unwrap_or_default();
+    sheets.iter().filter_map(|sheet| table_name(sheet_table(sheet))).collect()
+}
+
 /// Whether a network needs the contents of a file with this name. Give any other as empty, for its name to be checked.
 pub fn is_network_file(name: &str) -> bool {
     standard_name(name).is_some() || name.eq_ignore_ascii_case(WHOLE_WORKBOOK)
@@ -97,7 +110,7 @@ impl Saved {
             Err(what) => return log.problem(name, what),
         };
         for sheet in workbook.sheets() {
-            let table = sheet.trim().trim_end_matches(".csv");
+            let table = sheet_table(&sheet);
             if let Some(standard) = table_name(table) {
                 self.add(standard, format!("{name}, sheet {table}"), log, || workbook.csv(&sheet));
             } else {

@@ -6,12 +6,18 @@ use text::problem::{quoted, suggestion};
 use text::words::{count, list};
 
 use super::airports::{Airports, span_between};
+use super::leg_names::full_number;
 use super::numbers::whole;
 use super::table::{Log, identifier};
 use super::{Folder, Names, Unique};
 
 /// The legs in order of departure, and whether the file says what conditions they meet.
-pub(super) fn legs(folder: &Folder, airports: &mut Airports, tails: &Names<AircraftId>) -> (Vec<Leg>, bool) {
+pub(super) fn legs(
+    folder: &Folder,
+    airports: &mut Airports,
+    tails: &Names<AircraftId>,
+    carrier: &str,
+) -> (Vec<Leg>, bool) {
     let required = ["flight", "origin", "destination", "departure", "arrival", "tail"];
     let (mut unique, mut conditions_kept) = (Unique::default(), false);
     let mut unknown_conditions = rustc_hash::FxHashSet::default();
@@ -21,6 +27,7 @@ pub(super) fn legs(folder: &Folder, airports: &mut Airports, tails: &Names<Aircr
             code if code.contains(['/', ',', ';']) => {
                 Err(format!("{} is not a flight; write it like ZZ412", quoted(text)))
             }
+            code if row.is_export() => Ok(full_number(carrier, &code)),
             code => Ok(code),
         });
         let (origin, destination) = (airports.cell(row, "origin"), airports.cell(row, "destination"));
@@ -64,7 +71,7 @@ pub(super) fn legs(folder: &Folder, airports: &mut Airports, tails: &Names<Aircr
             etops,
         })
     });
-    if legs.is_empty() && folder.sound().is_ok() {
+    if legs.is_empty() && folder.log.is_sound() {
         folder.log.problem("flights.csv", "has no legs; add a row for each");
     }
     let key = |leg: &Leg| (leg.departure, leg.arrival, leg.tail);

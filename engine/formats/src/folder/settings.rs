@@ -9,6 +9,8 @@ use text::problem::{Problems, quoted, suggestion};
 use toml::{Table, Value};
 
 use super::FILE_NAMES;
+use super::codes::Codes;
+use super::defaults::Fill;
 use super::moments::DateOrder;
 use super::saved::stem;
 use super::style::{Style, Times};
@@ -17,7 +19,7 @@ use super::table::Log;
 const FILE: &str = "airline.toml";
 /// The required keys. These values stand in for faulty ones while the other files are checked.
 const STAND_INS: [(&str, &str); 4] = [("code", "ZZ"), ("country", "DE"), ("currency", "EUR"), ("crew_rules", "easa")];
-const STYLE_KEYS: [&str; 3] = ["times", "dates", "columns"];
+const STYLE_KEYS: [&str; 5] = ["times", "dates", "columns", "codes", "defaults"];
 
 #[derive(Default, Deserialize)]
 #[serde(default)]
@@ -25,6 +27,8 @@ struct StyleKeys {
     times: Option<Times>,
     dates: Option<DateOrder>,
     columns: BTreeMap<String, BTreeMap<String, String>>,
+    codes: BTreeMap<String, BTreeMap<String, String>>,
+    defaults: BTreeMap<String, BTreeMap<String, Value>>,
 }
 
 /// Faults go to the log. One in the file's syntax ends the load, as the file says how to read the others.
@@ -55,14 +59,28 @@ pub(super) fn read(text: Option<&str>, log: &Log) -> Result<(Airline, Style), Pr
             (Err(_), hint) if !is_style && !hint.is_empty() => {
                 log.problem(FILE, format_args!("has the unknown key {}{hint}; correct it", quoted(&key)));
             }
-            (Err(problems), _) => log.problems.borrow_mut().extend(problems),
+            (Err(problems), _) => log.add(problems),
         }
     }
     let mut airline: Airline = from_table(FILE, sound)?;
     check_codes(&mut airline, log);
-    let StyleKeys { times, dates, columns } = from_table(FILE, style_keys)?;
-    let (currency, columns) = (airline.currency.clone(), mappings(columns, log));
-    Ok((airline, Style { times, dates, currency, columns, ..Style::default() }))
+    let StyleKeys { times, dates, columns, codes, defaults } = from_table(FILE, style_keys)?;
+    let (currency, columns) = (airline.currency.clone(), by_table("columns", columns, log));
+    let (codes, defaults) = (Codes::new(codes, log), fills(defaults, log));
+    Ok((airline, Style { times, dates, currency, columns, codes, defaults, ..Style::default() }))
+}
+
+fn fills(given: BTreeMap<String, BTreeMap<String, Value>>, log: &Log) -> BTreeMap<String, Vec<(String, Fill)>> {
+    let mut fills: BTreeMap<String, Vec<_>> = BTreeMap::new();
+    for (table, values) in by_table("defaults", given, log) {
+        for (column, value) in values {
+            match Fill::new(&table, &value) {
+                Ok(fill) => fills.entry(table.clone()).or_default().push((column, fill)),
+                Err(what) => log.problem(format_args!("{FILE}, defaults.{table}, {}", quoted(&column)), what),
+            }
+        }
+    }
+    fills
 }
 
 fn check_codes(airline: &mut Airline, log: &Log) {
@@ -83,16 +101,20 @@ fn check_codes(airline: &mut Airline, log: &Log) {
     }
 }
 
-fn mappings(given: BTreeMap<String, BTreeMap<String, String>>, log: &Log) -> BTreeMap<String, Vec<(String, String)>> {
+fn by_table<T>(
+    key: &str,
+    given: BTreeMap<String, BTreeMap<String, T>>,
+    log: &Log,
+) -> BTreeMap<String, Vec<(String, T)>> {
     let tables = || FILE_NAMES.into_iter().filter_map(|name| name.strip_suffix(".csv"));
     let mut mappings: BTreeMap<String, Vec<_>> = BTreeMap::new();
     for (name, columns) in given {
         match tables().find(|table| stem(&name).eq_ignore_ascii_case(table)) {
             Some(table) => mappings.entry(table.to_owned()).or_default().extend(columns),
             None => log.problem(
-                "airline.toml, columns",
+                format_args!("{FILE}, {key}"),
                 format_args!(
-                    "{} is not a table{}; write it like [columns.flights]",
+                    "{} is not a table{}; write it like [{key}.flights]",
                     quoted(&name),
                     suggestion(&name, tables())
                 ),

@@ -1,80 +1,29 @@
 //! Reads one delimited file into rows whose cells report their own faults.
 
-use std::cell::{Cell, OnceCell, RefCell};
-use std::fmt::Display;
+use std::cell::{OnceCell, RefCell};
 use std::io::{self, Read};
 use std::str::FromStr;
 
-use rustc_hash::FxHashMap;
 use text::parsing::decode;
-use text::problem::{Problems, quoted};
+use text::problem::{quoted, suggestion};
 
-use super::header::Header;
+use super::defaults::Fill;
+use super::header::{Header, same};
 use super::limits::{LONGEST_LINE_BYTES, Lines};
+pub(crate) use super::log::Log;
 use super::moments::{DateOrder, Day, Written};
 use super::row::Row;
 use super::style::Style;
-
-/// More of one column's faults would crowd out those of other columns and files.
-const MOST_SHOWN_OF_A_KIND: usize = 25;
-const MOST_WARNINGS: usize = 200;
 
 /// The lines of a text, whichever way they end.
 pub fn lines(text: &str) -> impl Iterator<Item = &str> {
     text.lines().flat_map(|line| line.strip_suffix('\r').unwrap_or(line).split('\r'))
 }
 
-/// Faults and warnings gathered over all files.
-#[derive(Default)]
-pub(crate) struct Log {
-    pub problems: RefCell<Problems>,
-    pub warnings: RefCell<Vec<String>>,
-    /// How many rows and whole tables were refused before their cells could be read.
-    pub unread: Cell<usize>,
-    /// How many faults each file has in each column.
-    kinds: RefCell<FxHashMap<(String, String), usize>>,
-}
-
-impl Log {
-    pub fn problem(&self, place: impl Display, what: impl Display) {
-        self.problems.borrow_mut().add(place, what);
-    }
-
-    pub fn row_problem(&self, file: &str, line: u64, column: &str, what: impl Display) {
-        let mut kinds = self.kinds.borrow_mut();
-        let seen = kinds.entry((file.to_owned(), column.to_owned())).or_default();
-        *seen += 1;
-        match column {
-            _ if *seen > MOST_SHOWN_OF_A_KIND => self.problems.borrow_mut().add_unshown(),
-            "" => self.problem(format_args!("{file}, line {line}"), what),
-            _ => self.problem(format_args!("{file}, line {line}, {column}"), what),
-        }
-    }
-
-    pub fn warn(&self, text: String) {
-        let mut warnings = self.warnings.borrow_mut();
-        match warnings.len() {
-            ..MOST_WARNINGS => warnings.push(text),
-            MOST_WARNINGS => warnings.push("there are more warnings than these; mend them to see the rest".to_owned()),
-            _ => {}
-        }
-    }
-
-    /// Forgets any faults that `read` finds.
-    pub fn quietly<T>(&self, read: impl FnOnce() -> T) -> T {
-        let (problems, kinds, value) = (self.problems.take(), self.kinds.take(), read());
-        self.problems.replace(problems);
-        self.kinds.replace(kinds);
-        value
-    }
-
-    fn count_unread(&self) {
-        self.unread.set(self.unread.get() + 1);
-    }
-}
-
 pub(crate) struct Layout<'a> {
     pub file: &'a str,
+    /// Its name in `airline.toml`, if it is one of a network's tables.
+    pub table: &'a str,
     pub required: &'a [&'a str],
     pub optional: &'a [&'a str],
     /// Whether a column that is in neither list deserves a warning.
@@ -90,7 +39,6 @@ impl Layout<'_> {
     pub(super) fn rows<T>(
         &self,
         style: &Style,
-        aliases: &[(String, String)],
         bytes: &[u8],
         log: &Log,
         mut read: impl FnMut(&Row) -> Option<T>,
@@ -101,11 +49,29 @@ impl Layout<'_> {
             log.count_unread();
             return made;
         }
-        let text = decode(bytes);
-        if let Some(mut table) = Table::open(self, style, aliases, &text, log) {
+        let (text, fills) = (decode(bytes), self.fills(style, log));
+        let aliases = style.columns.get(self.table).map(Vec::as_slice).unwrap_or_default();
+        let (filled, required): (Vec<&str>, Vec<&str>) =
+            self.required.iter().partition(|column| fills.iter().any(|(filled, _)| filled == *column));
+        let layout = Layout { required: &required, optional: &[&filled, self.optional].concat(), ..*self };
+        if let Some(mut table) = Table::open(&layout, style, aliases, &text, log) {
+            table.fills = fills.into_iter().filter(|(column, _)| !table.has(column)).collect();
             table.read(&text, |row| made.extend(read(row)));
         }
         made
+    }
+
+    fn fills<'b>(&'b self, style: &'b Style, log: &Log) -> Vec<(&'b str, &'b Fill)> {
+        let known = || self.required.iter().chain(self.optional).copied();
+        let placed = |(name, fill): &'b (String, Fill)| {
+            let column = known().find(|column| same(column, name));
+            if column.is_none() {
+                let (name, hint) = (quoted(name), suggestion(name, known()));
+                log.problem("airline.toml, defaults", format_args!("{} has no {name}{hint}; correct it", self.file));
+            }
+            Some((column?, fill))
+        };
+        style.defaults.get(self.table).into_iter().flatten().filter_map(placed).collect()
     }
 }
 
@@ -113,6 +79,8 @@ impl Layout<'_> {
 pub(crate) struct Table<'a> {
     pub(super) file: &'a str,
     pub(super) header: Header<'a>,
+    /// The columns that it lacks and `airline.toml` supplies.
+    pub(super) fills: Vec<(&'a str, &'a Fill)>,
     pub(super) style: &'a Style,
     pub(super) log: &'a Log,
     /// The questions for `airline.toml` that have been put: once for a table is enough.
@@ -137,11 +105,23 @@ impl<'a> Table<'a> {
             return None;
         };
         let ((asked, orders), needs_several_cells) = (Default::default(), layout.required.len() > 2);
-        Some(Self { file: layout.file, header, style, log, asked, orders, needs_several_cells, rows: 0, line: 1 })
+        Some(Self {
+            file: layout.file,
+            header,
+            fills: Vec::new(),
+            style,
+            log,
+            asked,
+            orders,
+            needs_several_cells,
+            rows: 0,
+            line: 1,
+        })
     }
 
     pub fn has(&self, column: &str) -> bool {
         self.header.columns.iter().any(|(name, _)| *name == column)
+            || self.fills.iter().any(|(name, _)| *name == column)
     }
 
     pub fn read(&mut self, text: &str, mut read: impl FnMut(&Row)) {
@@ -194,7 +174,8 @@ impl<'a> Table<'a> {
             let (mut records, mut cells) = (Records::new(text, self.header.delimiter), csv::StringRecord::new());
             let mut orders = Vec::new();
             while orders.len() < 2 && records.next(&mut cells).unwrap_or(false) {
-                for (_, place) in self.header.columns.iter().filter(|(column, _)| *column != "remarks") {
+                for (_, place) in self.header.columns.iter().filter(|(column, _)| !["remarks", "ssr"].contains(column))
+                {
                     let cell = cells.get(*place).map(str::trim).filter(|cell| cell.len() >= 6);
                     let cell = cell.filter(|cell| cell.starts_with(|first: char| first.is_ascii_digit()));
                     match cell.and_then(Written::parse).and_then(|written| written.day) {

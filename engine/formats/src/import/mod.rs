@@ -154,7 +154,7 @@ impl<'a> Importer<'a> {
         if self.selection.carrier.is_none() && self.seen.len() > 1 {
             return Err(Problems::one("--carrier", format_args!("is needed, as the input has {carriers}; choose one")));
         }
-        log.problems.take().or(())?;
+        log.problems().or(())?;
         let Some(carrier) = self.chosen.filter(|_| !self.seen.is_empty()) else {
             return Err(Problems::one("input", "has no flights; give a file with rows under its header"));
         };

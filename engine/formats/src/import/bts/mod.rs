@@ -53,7 +53,7 @@ pub fn history(
             Ok(())
         })
     })?;
-    log.problems.take().or(unusable)
+    log.problems().or(unusable)
 }
 
 /// Adds the selected rows to `reading`, if `text` is on-time data. Other rows need only a sound carrier and date.

@@ -80,9 +80,9 @@ pub(super) fn each(
         names.iter().map(move |name| (column.into(), (*name).into()))
     };
     let aliases: Vec<(String, String)> = NAMES.into_iter().flat_map(pair).collect();
-    let (name, style) = (text.name, Style { dates: Some(DateOrder::MonthFirst), ..Style::default() });
+    let (name, style) = (text.name, Style::with_dates(DateOrder::MonthFirst));
     let any_columns = [&REQUIRED[..], &OPTIONAL].concat();
-    let layout = Layout { file: name, required: &[], optional: &any_columns, closed: false };
+    let layout = Layout { file: name, table: "", required: &[], optional: &any_columns, closed: false };
     let found = layout.columns_in(text.start(), &aliases);
     // An airline's own flights.csv has a few of the names too.
     if found.len() < 4 || !found.iter().any(|column| column.starts_with("scheduled_") || *column == "flight_date") {

@@ -64,7 +64,7 @@ impl Timetable {
         ];
         reading.left_out.extend(left_out.iter().flatten().cloned());
         let doubts = noted.time_mode.verdict().unwrap_or_else(|what| {
-            log.problems.borrow_mut().add("the time mode", what);
+            log.problem("the time mode", what);
             Vec::new()
         });
         let notes = [
