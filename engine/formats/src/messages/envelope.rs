@@ -3,20 +3,25 @@
 use model::event::{Event, LARGEST_EVENT_BYTES};
 use text::problem::{Problems, quoted};
 
+use super::advisory::{self, Advisory};
 use super::fields::{FlightDay, Stamp};
 use super::metar::Metar;
 use super::movement::Movement;
-use super::schedule::{self, Change};
-use super::sign_off;
+use super::notam::{self, Notam};
+use super::schedule::{self, Action, Change};
+use super::season::{self, Season};
+use super::slot::{self, Slot};
+use super::taf::Forecast;
+use super::{aidx, sign_off, wrapping};
 
 /// In one text. Each part of an ASM counts.
 pub const MOST_MESSAGES: usize = 5000;
 pub const LONGEST_LINE_BYTES: usize = 1000;
 
 /// They share a feed with ours, and say nothing that a recovery uses.
-const OTHER_KINDS: [&str; 11] = ["LDM", "CPM", "UCM", "PSM", "PTM", "PNL", "ADL", "BSM", "SSM", "SCR", "TAF"];
+const OTHER_KINDS: [&str; 10] = ["LDM", "CPM", "UCM", "PSM", "PTM", "PNL", "ADL", "BSM", "SCR", "TAF"];
 
-/// One MVT, DIV or METAR, or one part of an ASM.
+/// One message, or one part of an ASM, an SSM or an AIDX document.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Message {
     pub(super) line: usize,
@@ -31,12 +36,35 @@ pub struct Message {
 }
 
 impl Message {
+    pub(super) fn plain(line: usize, body: Body) -> Self {
+        Self { line, sent: None, correction: false, may_be_repeat: false, sign_off: None, body }
+    }
+
+    /// The flight and the registration of an MVT, a DIV or an AIDX leg's times. AIDX may leave the registration empty.
+    pub fn movement(&self) -> Option<(&FlightDay, &str)> {
+        if let Body::Movement(movement) = &self.body { Some((&movement.flight, &movement.registration)) } else { None }
+    }
+
+    /// A METAR, a TAF, or a kind that is passed over.
+    pub fn is_weather_or_nothing(&self) -> bool {
+        matches!(self.body, Body::Weather(_) | Body::Forecast(_) | Body::Other(_))
+    }
+
+    pub(super) fn action(&self) -> Option<Action> {
+        match &self.body {
+            Body::Schedule(change) | Body::Season(Season { change, .. }) => Some(change.action),
+            _ => None,
+        }
+    }
+
     /// It says when it was sent, or that it may have been sent before.
     pub fn is_known_when_repeated(&self) -> bool {
         let is_dated = match &self.body {
             Body::Movement(_) => false,
-            Body::Schedule(change) => change.reference.is_some(),
-            Body::Weather(_) | Body::Other(_) => true,
+            Body::Schedule(change) | Body::Season(Season { change, .. }) => change.reference.is_some(),
+            Body::Slot(slot) => slot.sent.is_some(),
+            Body::Advisory(advisory) => advisory.sent.is_some(),
+            Body::Weather(_) | Body::Forecast(_) | Body::Notam(_) | Body::Other(_) => true,
         };
         is_dated || self.sent.is_some() || self.may_be_repeat
     }
@@ -46,7 +74,12 @@ impl Message {
 pub(super) enum Body {
     Movement(Movement),
     Schedule(Change),
+    Season(Season),
+    Slot(Slot),
+    Advisory(Advisory),
+    Notam(Notam),
     Weather(Metar),
+    Forecast(Forecast),
     Other(&'static str),
 }
 
@@ -60,7 +93,13 @@ enum Kind {
     Movement,
     Diversion,
     Schedule,
+    Season,
+    Slot,
+    Advisory,
+    Notam,
+    Aidx,
     Weather,
+    Forecast,
     Other(&'static str),
 }
 
@@ -92,6 +131,16 @@ fn is_flag(word: &str) -> bool {
 
 /// The kind of message that starts on this line, and how many of its words only say so.
 fn heading(words: &[String]) -> Option<(Kind, usize)> {
+    let whole = [
+        (Kind::Slot, slot::starts(words)),
+        (Kind::Advisory, advisory::starts(words)),
+        (Kind::Notam, notam::starts(words)),
+        (Kind::Aidx, aidx::starts(words)),
+        (Kind::Forecast, Forecast::starts(words)),
+    ];
+    if let Some((kind, _)) = whole.into_iter().find(|(_, starts)| *starts) {
+        return Some((kind, 0));
+    }
     let flags = |from: usize| words.iter().skip(from).take_while(|word| is_flag(word)).count();
     let first = flags(0);
     let taken = first + 1 + flags(first + 1);
@@ -102,12 +151,29 @@ fn heading(words: &[String]) -> Option<(Kind, usize)> {
         "MVT" | "MVA" if names_flight() => Some((Kind::Movement, taken)),
         "DIV" if names_flight() => Some((Kind::Diversion, taken)),
         "ASM" if rest.is_empty() => Some((Kind::Schedule, taken)),
+        "SSM" if rest.is_empty() => Some((Kind::Season, taken)),
+        "TAF" if is_forecast(rest) => Some((Kind::Forecast, taken + usize::from(rest == ["AMD"]))),
         "METAR" | "SPECI" if rest.is_empty() || Metar::starts(rest) => Some((Kind::Weather, taken)),
         word => match OTHER_KINDS.into_iter().find(|kind| *kind == word && (rest.is_empty() || word == "TAF")) {
             Some(kind) => Some((Kind::Other(kind), taken)),
             None => (words[first].len() == 4 && Metar::starts(&words[first..])).then_some((Kind::Weather, first)),
         },
     }
+}
+
+/// Whether what follows the word `TAF` is a forecast's start, and not talk of one.
+fn is_forecast(rest: &[String]) -> bool {
+    let rest = &rest[usize::from(rest.first().is_some_and(|word| word == "AMD"))..];
+    rest.is_empty() || Metar::starts(rest) || Forecast::parse(&[(0, rest.to_vec())]).is_some()
+}
+
+pub(super) fn starts_message(words: &[String]) -> bool {
+    heading(words).is_some()
+}
+
+/// XML needs no line ends.
+fn is_too_long(line: &str) -> bool {
+    line.len() > LONGEST_LINE_BYTES && !line.starts_with('<')
 }
 
 fn is_address(word: &str) -> bool {
@@ -133,7 +199,7 @@ fn is_address_line(words: &[String], alone: bool) -> bool {
 /// Whether a report holds messages rather than plain words.
 pub fn is_message(text: &str) -> bool {
     let starts_one = |line| heading(&words(line)).is_some_and(|(kind, _)| !matches!(kind, Kind::Other(_)));
-    lines(text).any(|(_, line)| line.len() <= LONGEST_LINE_BYTES && starts_one(line))
+    lines(text).any(|(_, line)| !is_too_long(line) && starts_one(line))
 }
 
 /// Whether an event is messages alone, and so has no id of its sender's.
@@ -160,15 +226,28 @@ pub fn parse(text: &str) -> Result<Vec<Message>, Problems> {
     for Draft { kind, line, sent, flags, mut lines } in drafts {
         let is_flagged = |flag: &str| flags.iter().any(|given| given == flag);
         let (correction, may_be_repeat) = (is_flagged("COR") || is_flagged("REV"), is_flagged("PDM"));
-        let is_typed = matches!(kind, Kind::Movement | Kind::Diversion | Kind::Schedule);
+        let is_typed = matches!(kind, Kind::Movement | Kind::Diversion | Kind::Schedule | Kind::Season);
         let mut sign_off = is_typed.then(|| sign_off::take(&mut lines)).flatten();
+        let one = |body: Result<Body, String>| vec![body.map(|body| (line, body)).map_err(|what| (line, what))];
         let bodies = match kind {
             Kind::Movement | Kind::Diversion => {
                 vec![Movement::parse(line, &lines, kind == Kind::Diversion).map(|read| (line, Body::Movement(read)))]
             }
             Kind::Schedule => schedule::parse(line, &lines),
-            Kind::Weather => {
-                vec![Metar::parse(&lines).map(|read| (line, Body::Weather(read))).map_err(|what| (line, what))]
+            Kind::Season => season::parse(line, &lines),
+            Kind::Slot => slot::parse(line, &lines),
+            Kind::Advisory => one(Advisory::parse(&lines).map(Body::Advisory)),
+            Kind::Notam => one(Notam::parse(&lines).map(Body::Notam)),
+            Kind::Aidx => {
+                match aidx::parse(line, &lines) {
+                    Ok(read) => messages.extend(read),
+                    Err(fault) => faults.push(fault),
+                }
+                continue;
+            }
+            Kind::Weather => one(Metar::parse(&lines).map(Body::Weather)),
+            Kind::Forecast => {
+                one(Ok(Forecast::parse(&lines).map_or(Body::Other("A TAF that cannot be read"), Body::Forecast)))
             }
             Kind::Other(kind) => vec![Ok((line, Body::Other(kind)))],
         };
@@ -188,7 +267,7 @@ pub fn parse(text: &str) -> Result<Vec<Message>, Problems> {
         ));
     }
     if messages.is_empty() && faults.is_empty() {
-        faults.push((1, "holds no message; start one with MVT, DIV, ASM or METAR".into()));
+        faults.push((1, "holds no message; start one with a heading such as MVT, ASM or METAR".into()));
     }
     at_lines(faults).or(messages)
 }
@@ -204,7 +283,7 @@ pub(crate) fn within_limits(text: &str) -> Result<(), Problems> {
     if text.len() > LARGEST_EVENT_BYTES {
         return Err(Problems::one("report", "is larger than 256 KiB; send it in parts"));
     }
-    match lines(text).find(|(_, line)| line.len() > LONGEST_LINE_BYTES) {
+    match lines(text).find(|(_, line)| is_too_long(line)) {
         Some((number, _)) => Err(Problems::one(
             format_args!("line {number}"),
             format_args!("is longer than {LONGEST_LINE_BYTES} bytes; restore the message's line ends"),
@@ -213,22 +292,31 @@ pub(crate) fn within_limits(text: &str) -> Result<(), Problems> {
     }
 }
 
-fn cut(mut lines: Vec<Line>) -> (Vec<Draft>, Vec<Fault>) {
+fn cut(lines: Vec<Line>) -> (Vec<Draft>, Vec<Fault>) {
+    let mut lines = wrapping::as_type_b(lines);
+    let (mut drafts, mut faults) = (Vec::<Draft>::new(), wrapping::take_clock_notes(&mut lines));
     lines.retain(|(_, words)| !words.is_empty());
-    let (mut drafts, mut faults) = (Vec::<Draft>::new(), Vec::new());
+    let has_xml = lines.iter().any(|(_, words)| aidx::starts(words));
     let (mut open, mut sent, mut flags) = (false, None, Vec::new());
     for (place, (line, words)) in lines.iter().enumerate() {
         let before_signature = || lines.get(place + 1).is_some_and(|(_, next)| signature(next).is_some());
-        if let Some((kind, taken)) = heading(words) {
+        if let Some(last) = drafts.last_mut().filter(|last| open && last.kind == Kind::Aidx) {
+            last.lines.push((*line, words.clone()));
+            open = !aidx::ends(words);
+        } else if let Some((kind, taken)) = heading(words) {
             flags.extend(words[..taken].iter().filter(|word| is_flag(word)).cloned());
             let first = (taken < words.len()).then(|| (*line, words[taken..].to_vec()));
-            // A bulletin has the word METAR on a line of its own, above its reports.
-            let bulletin =
-                drafts.pop_if(|last| (last.kind, kind) == (Kind::Weather, Kind::Weather) && last.lines.is_empty());
+            // A bulletin has the word METAR or TAF on a line of its own, above its reports.
+            let bulletin = drafts.pop_if(|last| is_weather(last.kind) && is_weather(kind) && last.lines.is_empty());
             flags.extend(bulletin.into_iter().flat_map(|bulletin| bulletin.flags));
             let flags = std::mem::take(&mut flags);
             drafts.push(Draft { kind, line: *line, sent: sent.take(), flags, lines: first.into_iter().collect() });
-            open = true;
+            open = kind != Kind::Aidx || !aidx::ends(words);
+        } else if has_xml && (words[0].starts_with('<') || words[0].starts_with("XMLNS")) {
+            // A declaration, or a wrapper such as SOAP's.
+            open = false;
+        } else if lines.get(place + 1).is_some_and(|(_, next)| is_bulletin_heading(words, next)) {
+            open = false;
         } else if words.iter().all(|word| is_flag(word)) {
             let last = drafts.last_mut().filter(|last| open && last.lines.is_empty());
             last.map_or(&mut flags, |last| &mut last.flags).extend_from_slice(words);
@@ -250,5 +338,16 @@ fn cut(mut lines: Vec<Line>) -> (Vec<Draft>, Vec<Fault>) {
 fn is_weather_title(words: &[String], next: &[String]) -> bool {
     words.len() <= 4
         && words.iter().filter(|word| word.bytes().any(|byte| byte.is_ascii_digit())).count() == 2
-        && heading(next).is_some_and(|(kind, _)| kind == Kind::Weather)
+        && heading(next).is_some_and(|(kind, _)| is_weather(kind))
+}
+
+/// `FTPO31 LPMG 140500`, which ends whatever came before it.
+fn is_bulletin_heading(words: &[String], next: &[String]) -> bool {
+    words[0].len() == 6
+        && words.get(2).is_some_and(|time| time.len() == 6 && Stamp::parse(time).is_ok())
+        && is_weather_title(words, next)
+}
+
+fn is_weather(kind: Kind) -> bool {
+    matches!(kind, Kind::Weather | Kind::Forecast)
 }

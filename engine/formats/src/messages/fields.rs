@@ -1,5 +1,7 @@
 //! The fields that several kinds of message share.
 
+use std::sync::LazyLock;
+
 use jiff::civil::Date;
 use model::time::{Clock, DAY, HOUR, Minutes, Time, Zone, add_days};
 use text::calendar::month_named;
@@ -20,11 +22,31 @@ pub(super) fn station(text: &str) -> Result<String, String> {
         .ok_or_else(|| format!("{} is not a station; write it like FRA", quoted(text)))
 }
 
+/// `ICAO,IATA`, sorted. `scripts/airports.py` generates it.
+static CODES: LazyLock<Vec<&str>> = LazyLock::new(|| include_str!("../../../data/icao.csv").lines().collect());
+
+pub(super) fn iata_code(station: &str) -> &str {
+    let row = CODES.binary_search_by(|row| row.split(',').next().cmp(&Some(station)));
+    row.ok().and_then(|row| CODES[row].split(',').nth(1)).unwrap_or(station)
+}
+
+/// `YYMMDD`.
+pub(super) fn short_date(text: &str) -> Option<Date> {
+    let digits = number(text).filter(|_| text.len() == 6)?;
+    Date::new(2000 + (digits / 10_000) as i16, (digits / 100 % 100) as i8, (digits % 100) as i8).ok()
+}
+
 /// `HHMM` or `DDHHMM`. No month or year is ever sent.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) struct Stamp {
     pub day: Option<i8>,
     pub clock: Minutes,
+}
+
+impl From<Time> for Stamp {
+    fn from(time: Time) -> Self {
+        Self { day: Some(time.utc_date().day()), clock: Zone::UTC.clock(time).0 }
+    }
 }
 
 impl Stamp {
@@ -60,6 +82,12 @@ pub struct Day {
     day: i8,
     month: Option<i8>,
     year: Option<i16>,
+}
+
+impl From<Date> for Day {
+    fn from(date: Date) -> Self {
+        Self { day: date.day(), month: Some(date.month()), year: Some(date.year()) }
+    }
 }
 
 impl Day {

@@ -35,16 +35,18 @@ impl Filing<'_> {
     pub fn file_all(&mut self, messages: &[Message], Delivery { case, at }: &Delivery) -> Problems {
         let mut messages: Vec<(usize, &Message)> = messages.iter().enumerate().collect();
         // Other messages may be about the flights that these bring.
-        messages.sort_by_key(|(_, message)| match &message.body {
-            Body::Schedule(change) if change.action == Action::New => 0,
-            Body::Schedule(change) if change.action == Action::Renumber => 1,
-            Body::Schedule(change) if matches!(change.action, Action::Reroute | Action::Replace) => 2,
-            Body::Movement(movement) if movement.is_diversion => 2,
+        messages.sort_by_key(|(_, message)| match (message.action(), &message.body) {
+            (Some(Action::New), _) => 0,
+            (Some(Action::Renumber), _) => 1,
+            (Some(Action::Reroute | Action::Replace), _) => 2,
+            (_, Body::Movement(movement)) if movement.is_diversion => 2,
+            // Which flights it holds depends on what the others say.
+            (_, Body::Advisory(_)) => 4,
             _ => 3,
         });
         let refused = messages.into_iter().filter_map(|(place, message)| {
             // A flight is new once, and before anything else is said of it.
-            let is_new = matches!(&message.body, Body::Schedule(change) if change.action == Action::New);
+            let is_new = message.action() == Some(Action::New);
             self.receipt = Receipt { at: *at, place: if is_new { 0 } else { place + 1 }, case: case.clone() };
             self.may_be_repeat = message.may_be_repeat || is_new;
             Some((message.line, self.file(message).err()?))
@@ -61,6 +63,14 @@ impl Filing<'_> {
             Body::Movement(movement) => self.file_movement(movement, rank),
             Body::Schedule(change) => self.file_change(change, rank),
             Body::Weather(metar) => self.file_weather(metar, message.correction),
+            Body::Season(season) => self.file_season(season, rank),
+            Body::Slot(slot) => self.file_slot(slot, rank),
+            Body::Advisory(advisory) => self.file_advisory(advisory, rank),
+            Body::Notam(notam) => self.file_notam(notam),
+            Body::Forecast(forecast) => {
+                self.file_forecast(forecast);
+                Ok(())
+            }
             Body::Other(kind) => {
                 self.notes.push(format!("Line {}: {kind} changes no plan, and was passed over.", message.line));
                 Ok(())

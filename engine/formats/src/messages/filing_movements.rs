@@ -11,7 +11,7 @@ use super::movement::{Movement, Times};
 /// A time with no day is never read as more than this before the timetable's departure.
 const EARLIEST: Minutes = 3 * HOUR;
 /// What a return to the ramp takes, where neither the message nor the aircraft's minimum turn says.
-const USUAL_TURN: Minutes = 30;
+pub(super) const USUAL_TURN: Minutes = 30;
 /// A block time has room for a taxi that is longer than usual by less than this.
 const TAXI_SLACK: Minutes = 15;
 /// The least that a flight needs to turn back and land.
@@ -55,7 +55,7 @@ impl Filing<'_> {
                 let tail = self.network.aircraft[tail].tail.clone();
                 facts.push((movement.station.clone(), Fact::FlownBy { actual: true, is_first: false, tail }));
             }
-            found if found != Some(leg.tail) => {
+            found if found != Some(leg.tail) && !movement.registration.is_empty() => {
                 let (name, tail) = (self.network.name_of(leg), &self.network.aircraft[leg.tail].tail);
                 self.notes
                     .push(format!("{name} stays with {tail}, although its message names {}.", movement.registration));
@@ -66,7 +66,9 @@ impl Filing<'_> {
             (id, self.attribute(id, named, Claim::new(fact, station, rank, movement.why.cause, movement.why.knock_on)))
         };
         let claims = facts.into_iter().map(claim).collect();
-        self.claim(claims)
+        let planned = self.network.legs[id].tail;
+        self.claim(claims)?;
+        if self.network.legs[id].tail == planned { Ok(()) } else { self.follow_swap(id, planned, rank) }
     }
 
     /// The way back takes as long as the way out has.

@@ -10,8 +10,11 @@ use super::fields::FlightDay;
 /// Legs that share a number are one flight while each starts where the last ended, within this time.
 const LONGEST_STOP: i32 = DAY / 2;
 
-/// `ZZ0412` and `ZZ412` are one flight, and so is a schedule's plain `412`.
+/// `ZZ0412` and `ZZ412` are one flight, and so is a schedule's plain `412`, or its call sign.
 pub(super) fn designator(network: &Network, flight: &str) -> String {
+    if let Some(own) = network.airline.own_flight(flight) {
+        return own;
+    }
     let Some(start) = flight.bytes().skip(2).position(|byte| byte.is_ascii_digit()).map(|place| place + 2) else {
         return with_airline(network, flight);
     };

@@ -111,7 +111,7 @@ fn bounded(text: &str, metres: impl Fn(&str) -> Option<f64>) -> Option<i32> {
     }
 }
 
-fn metric(group: &str) -> Option<i32> {
+pub(super) fn metric(group: &str) -> Option<i32> {
     if let Some(kilometres) = group.strip_suffix("KM").filter(|figure| figure.len() <= 2) {
         return Some(number(kilometres)? * 1000);
     }
@@ -124,7 +124,7 @@ fn metric(group: &str) -> Option<i32> {
 }
 
 /// A fraction is always under one, so `11/2` is `1 1/2` with its space lost, and never five and a half.
-fn statute(whole: Option<i32>, miles: &str) -> Option<i32> {
+pub(super) fn statute(whole: Option<i32>, miles: &str) -> Option<i32> {
     bounded(miles, |miles| {
         let Some((above, below)) = miles.split_once('/') else {
             return number(miles).filter(|miles| *miles < 100).map(|miles| f64::from(miles) * MILE_METRES);

@@ -203,7 +203,7 @@ fn read_delays(value: &str) -> Result<Vec<(String, Minutes)>, String> {
     Ok(codes.into_iter().zip(lengths.into_iter().chain(std::iter::repeat(0))).collect())
 }
 
-fn why(mut delays: Vec<(String, Minutes)>, remarks: &str) -> Why {
+pub(super) fn why(mut delays: Vec<(String, Minutes)>, remarks: &str) -> Why {
     delays.sort_by_key(|(_, minutes)| -minutes);
     let causes = || delays.iter().map(|(code, _)| codes::of_delay(code, remarks));
     Why {

@@ -72,7 +72,7 @@ pub(super) fn parse(start: usize, mut lines: &[Line]) -> Vec<Result<(usize, Body
 }
 
 /// `14DEC00144E001`: the day, the message's number, and its place in a group.
-fn reference(word: &str) -> Option<(Day, i32)> {
+pub(super) fn reference(word: &str) -> Option<(Day, i32)> {
     let serial = number(word.get(5..10)?).filter(|_| matches!(word.get(10..11), Some("C" | "E")))?;
     Some((Day::parse(word.get(..5)?)?, serial * 1000 + number(word.get(11..14)?)?))
 }

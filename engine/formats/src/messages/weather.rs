@@ -1,21 +1,13 @@
 //! A METAR, filed in the network.
 
 use std::cmp::Reverse;
-use std::sync::LazyLock;
 
 use model::network::message_log::{AFTERMATH, Brought, Observation, STANDS_FOR};
 use model::time::Zone;
 
+use super::fields::iata_code;
 use super::filing::Filing;
 use super::metar::Metar;
-
-/// `ICAO,IATA`, sorted. `scripts/airports.py` generates it.
-static CODES: LazyLock<Vec<&str>> = LazyLock::new(|| include_str!("../../../data/icao.csv").lines().collect());
-
-fn iata_code(station: &str) -> &str {
-    let row = CODES.binary_search_by(|row| row.split(',').next().cmp(&Some(station)));
-    row.ok().and_then(|row| CODES[row].split(',').nth(1)).unwrap_or(station)
-}
 
 impl Filing<'_> {
     pub(super) fn file_weather(&mut self, metar: &Metar, correction: bool) -> Result<(), String> {

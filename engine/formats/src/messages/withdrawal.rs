@@ -8,7 +8,8 @@ pub fn withdraw(network: &Network, case: &str) -> Option<Network> {
     let heard = &network.heard;
     let named = heard.legs.iter().filter(|(_, record)| record.claims.iter().any(|claim| claim.is_from(case)));
     let brought = Vec::from_iter(heard.brought.iter().filter(|(_, by)| by == case).map(|(what, _)| what));
-    if named.clone().next().is_none() && brought.is_empty() {
+    let has_notam = heard.notams.values().any(|notam| notam.case == case);
+    if named.clone().next().is_none() && brought.is_empty() && !has_notam {
         return None;
     }
     let mut network = network.clone();
@@ -25,6 +26,7 @@ pub fn withdraw(network: &Network, case: &str) -> Option<Network> {
             network.heard.legs.insert(name.clone(), after);
         }
     }
+    network.heard.notams.retain(|_, notam| notam.case != case);
     network.heard.brought.retain(|(_, by)| by != case);
     for what in brought {
         match what {
