@@ -28,7 +28,24 @@ fn all_problems_come_in_one_pass_and_none_is_an_echo() {
 fn one_faulty_column_does_not_crowd_out_the_rest() {
     let rows: String = (0..300).map(|number| format!("B{number},x,economy,1,ZZ1/2026-12-14\n")).collect();
     let folder = Folder::clean().with("bookings.csv", format!("booking_id,passengers,cabin,fare,legs\n{rows}"));
-    assert_has(&folder.edit("weather.csv", "1500", "fog").refusal(), &["weather.csv, line 2", "and 275 more"]);
+    assert_has(
+        &folder.edit("weather.csv", "1500", "fog").refusal(),
+        &["weather.csv, line 2", "(on 300 lines: 2, 3, 4 and 297 more)"],
+    );
+}
+
+#[test]
+fn faults_share_a_line_only_with_those_of_the_same_cause() {
+    let rows = ["x,Y", "many,P", ",P", "2,R", "x,Y"].iter().enumerate();
+    let rows: String = rows.map(|(number, cells)| format!("B{number},{cells},1,ZZ1/2026-12-14\n")).collect();
+    let refusal =
+        Folder::clean().with("bookings.csv", format!("booking_id,passengers,cabin,fare,legs\n{rows}")).refusal();
+    let lines: Vec<&str> = refusal.lines().collect();
+    assert_eq!(lines.len(), 4, "{refusal}");
+    assert_has(lines[0], &["line 2, passengers", r#"digits only (on 3 lines: 2, 3 and 6; likewise "many")"#]);
+    assert_has(lines[1], &["line 3, cabin", "[codes.cabin]", "P = ", "on 2 lines"]);
+    assert_eq!(lines[2], "bookings.csv, line 4, passengers: is blank; fill it in");
+    assert_has(lines[3], &["line 5, cabin", "R = "]);
 }
 
 #[test]

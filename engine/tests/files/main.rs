@@ -3,8 +3,11 @@
 
 mod archives;
 mod documents;
+mod exports;
 mod faults;
+mod kept;
 mod on_time;
+mod outages;
 mod saving;
 mod ssim;
 mod support;

@@ -94,9 +94,9 @@ fn a_header_that_is_repeated_on_each_page_is_passed_over() {
 
 #[test]
 fn an_airline_maps_its_own_column_names() {
-    let folder = Folder::clean().edit("flights.csv", "flight,origin,destination,departure", "Flt No.,From,To,STD");
+    let folder = Folder::clean().edit("flights.csv", "flight,origin,destination,departure", "Flug Nr.,Von,Nach,Ab");
     assert_has(&folder.refusal(), &["flights.csv: has no column flight", "[columns]"]);
-    let mapping = "[columns.flights]\nflight = 'flt no'\norigin = 'From'\ndestination = 'To'\nSTD = 'departure'";
+    let mapping = "[columns.flights]\nflight = 'flug nr'\norigin = 'Von'\ndestination = 'Nach'\nAb = 'departure'";
     folder.clone().setting(mapping).assert_clean();
     assert_has(&folder.clone().setting(&mapping.replace("origin", "orign")).refusal(), &["did you mean origin"]);
     assert_has(&folder.setting(&mapping.replace("flights", "flihgts")).refusal(), &["did you mean flights"]);

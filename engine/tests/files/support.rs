@@ -20,7 +20,11 @@ pub struct Folder(pub Files);
 impl Folder {
     /// Has every table, and quotes no cell.
     pub fn clean() -> Self {
-        let files = Path::new(env!("CARGO_MANIFEST_DIR")).join("../../tests/every-column").read_dir().unwrap();
+        Self::at("every-column")
+    }
+
+    pub fn at(path: &str) -> Self {
+        let files = Path::new(env!("CARGO_MANIFEST_DIR")).join("../../tests").join(path).read_dir().unwrap();
         let file =
             |file: std::fs::DirEntry| (file.file_name().into_string().unwrap(), std::fs::read(file.path()).unwrap());
         Self(files.map(Result::unwrap).map(file).collect())
@@ -88,6 +92,14 @@ impl Folder {
     #[track_caller]
     pub fn loaded(&self) -> Value {
         serde_json::to_value(load_network(self.0.clone()).unwrap_or_else(|problems| panic!("{problems}"))).unwrap()
+    }
+
+    /// What was loaded, without the warnings.
+    #[track_caller]
+    pub fn facts(&self) -> Value {
+        let mut loaded = self.loaded();
+        loaded["warnings"].take();
+        loaded
     }
 
     #[track_caller]

@@ -66,7 +66,8 @@ impl<'a> Layout<'a> {
         let mut names = mapped.clone();
         names.extend(self.known().map(|column| (column, column)));
         let plain = self.best_row(text, &names, false);
-        if found(&plain) == self.required.len() {
+        // Unmarked UTF-16 is better named as that than half read.
+        if found(&plain) == self.required.len() || (plain.is_none() && text.contains('\0')) {
             return plain;
         }
         let mut names = mapped.clone();
