@@ -22,7 +22,7 @@ pub(super) fn starts(words: &[String]) -> bool {
 /// Whether the line holds the root's end tag, and no start after it.
 pub(super) fn ends(words: &[String]) -> bool {
     let last = words.iter().flat_map(|word| word.split('<')).rfind(|tag| tag.contains(ROOT));
-    last.is_some_and(|tag| tag.starts_with('/'))
+    last.is_some_and(|tag| tag.starts_with('/') && !tag.contains(".XSD"))
 }
 
 pub(super) fn parse(start: usize, lines: &[Line]) -> Result<Vec<Message>, Fault> {

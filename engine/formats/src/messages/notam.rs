@@ -9,6 +9,7 @@ use super::fields::{Stamp, iata_code, number, short_date};
 
 const ITEMS: &str = "QABCDEFG";
 const AERODROME: [&str; 6] = ["AD", "AERODROME", "AIRPORT", "AP", "ARPT", "AIRFIELD"];
+const PARTS: [&str; 6] = ["TWY", "APRON", "APN", "TWR", "TERMINAL", "NOT"];
 /// Any of these makes a closure hold for only some flights.
 const EXCEPTIONS: [&str; 11] =
     ["EXC", "EXCEPT", "EXCEPTION", "EXCLUDING", "EXCL", "UNLESS", "ONLY", "PPR", "BUT", "VFR", "WINGSPAN"];
@@ -135,14 +136,24 @@ impl Notam {
 
 /// `None` if it does not close the aerodrome at all.
 fn is_wholly_closed(code: &str, words: &[&str], place: &str) -> Option<bool> {
-    let closed = words.iter().position(|word| matches!(*word, "CLSD" | "CLOSED"));
     let is_filler =
         |word: &&&str| matches!(**word, "IS" | "WILL" | "BE" | "TEMPO" | "TEMPORARILY" | "REMAINS") || **word == place;
-    let subject = words[..closed.unwrap_or(0)].iter().rev().find(|word| !is_filler(word));
-    let is_aerodrome = subject.is_some_and(|word| AERODROME.contains(word))
-        || subject.is_none() && closed.is_some() && (code.starts_with("QFA") || code.is_empty())
-        || words.starts_with(&["ALL"]) && subject.is_some_and(|word| matches!(*word, "RWY" | "RWYS" | "RUNWAYS"));
-    let Some(closed) = closed.filter(|_| is_aerodrome) else { return (code == "QFALC").then_some(false) };
+    let closes_all = |closed: &usize| {
+        let before = &words[..*closed];
+        match before.iter().rev().find(|word| !is_filler(word)) {
+            None => code.starts_with("QFA") || code.is_empty(),
+            Some(&("RWY" | "RWYS" | "RUNWAYS")) => before.contains(&"ALL"),
+            // The airport's name may come between.
+            Some(word) => {
+                AERODROME.contains(word)
+                    || code == "QFALC" && before.len() == 2 && AERODROME.contains(&before[0]) && !PARTS.contains(word)
+            }
+        }
+    };
+    let Some(closed) = (0..words.len()).filter(|place| matches!(words[*place], "CLSD" | "CLOSED")).find(closes_all)
+    else {
+        return matches!(code, "QFALC" | "QFAAU").then_some(false);
+    };
     let rest = &words[closed + 1..];
     let is_for_some = rest.first().is_some_and(|word| matches!(*word, "TO" | "FOR"))
         && rest[1..].iter().find(|word| !EVERYONE.contains(word)).is_some_and(|word| !WORKS.contains(word));

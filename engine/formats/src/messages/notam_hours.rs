@@ -79,6 +79,8 @@ fn groups(mut rest: &[Token], start: Date) -> Option<(Vec<Group>, Days)> {
                 month = Some(given);
                 1
             }
+            // `14-16 DEC`
+            [Month(given), ..] if named.dates.last().is_some_and(|(_, last)| last.month() == given) => 1,
             // One unbroken period, as in `14 2200-16 0500`.
             [Day(first), Clock(from), To, Day(last), Clock(until), ..] if !excepting => {
                 let (first, last) = (date(month, first)?, date(month, last)?);

@@ -116,7 +116,10 @@ fn seasons(header: &[Line], part: &[Line]) -> Result<Vec<Season>, Fault> {
                 None => runs.push((vec![period], Vec::new(), 0)),
             }
         } else if let Some((_, lines, later_days)) = runs.last_mut() {
-            if action == "FLT" && is_flight(&words[0]) && words[0].len() <= 8 {
+            if words[0].starts_with('.') {
+                // More of the cabin's layout.
+                continue;
+            } else if action == "FLT" && is_flight(&words[0]) && words[0].len() <= 8 {
                 flights.iter_mut().for_each(|(_, words)| words.push(dated.clone()));
                 continue;
             }
@@ -124,7 +127,14 @@ fn seasons(header: &[Line], part: &[Line]) -> Result<Vec<Season>, Fault> {
             *later_days = day_change(&words[0]).filter(|_| is_first_leg).unwrap_or(*later_days);
             let clock = |word: &String| word.split('/').next().unwrap_or_default().to_owned();
             let is_leg = words[0].len() > 6;
-            lines.push((*line, if is_leg { words.iter().take(2).map(clock).collect() } else { words.clone() }));
+            lines.push((
+                *line,
+                if is_leg {
+                    words.iter().take(2).map(clock).collect()
+                } else {
+                    words.iter().filter(|word| !word.starts_with('.')).cloned().collect()
+                },
+            ));
         } else if is_flight(&words[0]) {
             flights.push((*line, vec![dated]));
         } else {

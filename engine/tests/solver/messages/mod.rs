@@ -1,10 +1,13 @@
-//! MVT, DIV, ASM and METAR messages in, and plans out.
+//! Messages in, and plans out.
 
 mod changes;
 mod envelopes;
 mod exports;
 mod field;
+mod flow;
+mod layouts;
 mod movements;
+mod notams;
 mod order;
 mod properties;
 mod repairs;
