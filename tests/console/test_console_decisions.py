@@ -101,7 +101,7 @@ def test_a_question_is_answered_and_news_revises_the_case(
     small: Served, visit: Visit, page: Page
 ) -> None:
     visit.open(small)
-    report(page, "D-AZZA AOG")
+    report(page, "D-AZZA AOG for a while")
     page.get_by_label("Your answer").fill("until 16:00Z")
     button(page, "Answer").click()
     expect(card(page, "Option A")).to_be_visible()

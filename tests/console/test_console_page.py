@@ -98,7 +98,7 @@ def test_new_cases_and_an_outage_take_neither_the_focus_nor_what_is_typed(
     small: Served, visit: Visit, page: Page
 ) -> None:
     visit.expected.append("ERR_INTERNET_DISCONNECTED")
-    small.report("D-AZZB AOG")
+    small.report("D-AZZB AOG for a while")
     visit.open(small)
     answer = page.get_by_label("Your answer")
     page.get_by_label("Report a disruption").fill("ZZ413 del")

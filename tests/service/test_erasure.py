@@ -77,7 +77,7 @@ def settled(service, ticket_id):
 
 
 def test_a_cases_report_answers_and_reasons(service, store):
-    event = {"id": "1", "report": f"D-AZZA is grounded, says {WORD}"}
+    event = {"id": "1", "report": f"D-AZZA is grounded for a while, says {WORD}"}
     path = "/v1/cases/" + service.call("POST", "/v1/disruptions", event)[1]["case_id"]
     for verb, body in [
         ("clarify", {"answer": f"ask {WORD}"}),

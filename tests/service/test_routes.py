@@ -56,7 +56,8 @@ def test_the_command_line_takes_a_case_from_its_report_to_its_trail(service):
         return done.stdout + done.stderr if status in (1, 2) else done.stdout
 
     assert "4 legs and 2 aircraft" in case("upload", SCENARIO)
-    name = json.loads(case("report", "D-AZZA is grounded", "--json", status=3))["case_id"]
+    vague = "D-AZZA is grounded for a while"
+    name = json.loads(case("report", vague, "--json", status=3))["case_id"]
     assert "D-AZZB" in case("clarify", name, "until 16:00Z")
     assert "awaiting_approval" in case("list")
     assert "D-AZZB" not in case("revise", name, "--no-swap", "all")

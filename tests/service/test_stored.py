@@ -75,7 +75,8 @@ def record(fixture, data):
         paths += ["/v1/cases", "/v1/disruptions", "/v1/network", "/v1/network/audit", "/v1/outbox"]
         paths += case("D-AZZB is late", ("withdraw", {"reason": "Misheard"}))
         clarify = ("clarify", {"answer": "until 16:00Z"})
-        paths += case("D-AZZA is grounded", clarify, ("approve", {"option": "A", "revision": 2}))
+        vague = "D-AZZA is grounded for a while"
+        paths += case(vague, clarify, ("approve", {"option": "A", "revision": 2}))
         paths += case("ZZ412 delayed 40 minutes, atc", ("approve", {"option": "A"}))
         paths += case(f"MVT\nZZ101/{DAY[-2:]}.DAZZA.FRA\nAA0938/0945")
         paths += case("ASM\nUTC\nTIM OPER\nZZ413/14DEC26\nLIS141510 FRA141810")

@@ -1,13 +1,12 @@
 //! How long a crew member is away who is off for the day.
 
-use model::config::Config;
 use model::network::{CrewId, CrewRules, Duty};
 use model::time::{Clock, DAY, HOUR, Minutes, Span, Time, Zone};
 
-use crate::meaning::{Kind, Meaning};
+use crate::meaning::Meaning;
 use crate::statements::Statement;
 use crate::terms::Term;
-use crate::{Desk, legs, periods};
+use crate::{Desk, periods};
 
 /// From midnight: the end of a night's rest, and the earliest that the roster's own next report may cut it short.
 const NIGHT: Minutes = 8 * HOUR;
@@ -22,27 +21,17 @@ pub(crate) fn period(
     desk: &Desk,
 ) -> Result<Span, String> {
     let is_dated = |term: &Term| term.day().is_some() || term.meaning == Meaning::RestOfDay || term.word == "midnight";
-    let is_timed = |term: &Term| term.is_figure() || term.meaning == Meaning::Number || term.is("until till from");
-    let days = if statement.kinds().contains(&Kind::Sick) && !statement.any(|term| is_dated(term) || is_timed(term)) {
-        // Whoever is unfit does not fly again that day.
-        let named = if statement.any(Term::is_flight) { legs::meant(statement, false, desk)? } else { Vec::new() };
-        let last = named.iter().map(|leg| leg.departure).fold(start, Time::max);
-        Span::new(start, zone.at(zone.date(last), Clock(DAY)))
-    } else {
-        let span = periods::of(statement, zone, start)?;
-        if zone.clock(span.until) != Clock(0) || !statement.any(is_dated) {
-            return Ok(span);
-        }
-        span
-    };
+    let days = periods::of(statement, zone, start)?;
+    if days.until == Time::NEVER || zone.clock(days.until) != Clock(0) || !statement.any(is_dated) {
+        return Ok(days);
+    }
     Ok(Span::new(days.from, rested(member, days.until, desk)?))
 }
 
 /// The end of the rest that follows every duty which was to begin before `midnight`.
 fn rested(member: CrewId, midnight: Time, desk: &Desk) -> Result<Time, String> {
     let network = desk.network;
-    let config = Config::new(&network.airline.currency, network.own_rules.as_deref(), network.own_prices.as_deref());
-    let config = config.map_err(|problems| format!("which rules of rest apply ({problems})"))?;
+    let config = desk.config()?;
     let rules = config.rules.on(midnight.utc_date());
     let (rest, least_rest) = match network.airline.crew_rules {
         CrewRules::Far117 => (rules.far117.rest.0, rules.far117.rest.0),

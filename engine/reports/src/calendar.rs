@@ -102,7 +102,13 @@ fn basis(text: &Text, at: usize) -> Option<(Basis, usize)> {
     Some((Basis::Offset(hours * HOUR), end))
 }
 
-/// A time of day, or a length written like one (`by 2:30`). `expected` follows another time, as in `1200-1500`.
+/// `All times UTC`, which sets the clock of every time that names none.
+pub(crate) fn clock_of_all(text: &Text, at: usize) -> Option<(Basis, usize)> {
+    let next = text.after_any(at, "all times, all timings, all time, times")?;
+    basis(text, text.skip(text.skip(text.skip(next, "are is :"), "given shown"), "in"))
+}
+
+/// A time of day, or a length written like one (`by 2:30`). It is `expected` where the words before call for a time.
 pub(crate) fn time_of_day(text: &Text, at: usize, expected: bool) -> Option<(Meaning, usize)> {
     let announced = text.follows(at, BEFORE_A_TIME);
     let width = text.word(at).len();
@@ -127,7 +133,7 @@ pub(crate) fn time_of_day(text: &Text, at: usize, expected: bool) -> Option<(Mea
     let in_hours = unit(text, next) == Some(HOUR);
     if text.is(at + 1, ":") && basis(text, next + usize::from(in_hours)).is_none() && hours < 10 && minutes < 60 {
         let is_length = if in_hours { !announced } else { text.follows(at, "by + of") || text.is(next, "late delay") };
-        if is_length && !text.is(next, "am pm") {
+        if is_length && !(expected && text.follows(at, "by of")) && !text.is(next, "am pm") {
             return Some((Meaning::Length(hours * HOUR + minutes), next + usize::from(in_hours)));
         }
     }

@@ -2,6 +2,7 @@
 
 use model::cause::Cause;
 use model::disruption::{AircraftOut, AirportLimit, Cancellation, CrewOut, Delay, Disruption};
+use model::network::LegId;
 use model::time::Span;
 use text::words::list;
 
@@ -110,24 +111,28 @@ pub(crate) fn pass_on(disruptions: &mut [Disruption], desk: &Desk) {
             continue;
         };
         let Ok(id) = network.find_leg(leg) else { continue };
-        let leg = &network.legs[id];
-        let meets = |from, until| Span::new(from, until).overlap(Span::new(leg.departure, leg.arrival)) > 0;
-        let stops = |outage: &&Disruption| match outage {
-            Disruption::AircraftOut(AircraftOut { tail, from, until, .. }) => {
-                *tail == network.aircraft[leg.tail].tail && meets(*from, *until)
-            }
-            Disruption::CrewOut(CrewOut { crew_id, from, until, .. }) => {
-                let mut duties = network.duties.iter().filter(|duty| network.crew[duty.crew].id == *crew_id);
-                meets(*from, *until) && duties.any(|duty| duty.sectors.iter().any(|sector| sector.leg == id))
-            }
-            Disruption::Airport(AirportLimit { airport, from, until, .. }) => {
-                let ends = [(leg.origin, leg.departure), (leg.destination, leg.arrival)];
-                ends.iter().any(|(end, at)| network.code(*end) == airport && Span::new(*from, *until).contains(*at))
-            }
-            _ => false,
-        };
-        if let [only] = distinct(outages.iter().filter(stops).map(Disruption::cause))[..] {
+        if let [only] = distinct(outages.iter().filter(|it| stops(it, id, desk)).map(Disruption::cause))[..] {
             *cause = only;
         }
+    }
+}
+
+pub(crate) fn stops(outage: &Disruption, id: LegId, desk: &Desk) -> bool {
+    let network = desk.network;
+    let leg = &network.legs[id];
+    let meets = |from, until| Span::new(from, until).overlap(Span::new(leg.departure, leg.arrival)) > 0;
+    match outage {
+        Disruption::AircraftOut(AircraftOut { tail, from, until, .. }) => {
+            *tail == network.aircraft[leg.tail].tail && meets(*from, *until)
+        }
+        Disruption::CrewOut(CrewOut { crew_id, from, until, .. }) => {
+            let mut duties = network.duties.iter().filter(|duty| network.crew[duty.crew].id == *crew_id);
+            meets(*from, *until) && duties.any(|duty| duty.sectors.iter().any(|sector| sector.leg == id))
+        }
+        Disruption::Airport(AirportLimit { airport, from, until, .. }) => {
+            let ends = [(leg.origin, leg.departure), (leg.destination, leg.arrival)];
+            ends.iter().any(|(end, at)| network.code(*end) == airport && Span::new(*from, *until).contains(*at))
+        }
+        _ => false,
     }
 }

@@ -3,6 +3,8 @@
 use text::problem::quoted;
 
 use crate::meaning::{Kind, Meaning};
+use crate::signs::Sign;
+use crate::slots;
 use crate::terms::Term;
 use crate::vocabulary::{ABOUT_THE_FLIGHT, LEAD_INS, NOT_THE_FLIGHT};
 
@@ -188,10 +190,14 @@ fn set_aside(clause: &mut Clause) {
     };
     let flight = clause.terms.iter().position(Term::is_flight);
     let cancels = clause.terms[first].kind() == Some(Kind::Cancellation);
+    if flight.is_some() && slots::is_withdrawn(clause) {
+        // It gets a question of its own.
+        return;
+    }
     let is_other = |at: usize| {
         let term = &clause.terms[at];
         let counted = (at > 0 && clause.terms[at - 1].meaning == Meaning::Number) || clause.leads(at, 1, "with");
-        !counted && (term.is(NOT_THE_FLIGHT) || (cancels && term.word == "slot"))
+        !counted && (term.is(NOT_THE_FLIGHT) || (cancels && slots::is_name(term)))
     };
     let owned = |at: usize| {
         clause.is_at(at + 1, "for on of from") && flight.is_some_and(|flight| at < flight && flight <= at + 3)
@@ -221,7 +227,7 @@ fn set_aside(clause: &mut Clause) {
 
 /// In "ZZ412 delayed 2 hours, captain sick" the sickness is the reason, not a second disruption.
 fn turn_outages_into_causes(clauses: &mut [Clause]) {
-    let is_retimed = |clause: &Clause| clause.says("etd eta departs");
+    let is_retimed = |clause: &Clause| clause.says("etd eta departs") || slots::is_given(clause);
     let closes =
         clauses.iter().any(|clause| clause.kinds().any(|kind| kind == Kind::Airport) && clause.any(Term::is_place));
     // "FRA closed until 12:00Z, runway lights u/s"
@@ -239,13 +245,19 @@ fn turn_outages_into_causes(clauses: &mut [Clause]) {
         };
         let closes = clause.any(Term::is_place) && clause.kinds().any(|kind| kind == Kind::Airport);
         let is_named = !clause.is_reason && (clause.any(Term::is_id) || named_before || closes);
-        let has_period = clause.any(|term| term.is_figure() || term.day().is_some());
+        let is_open = |clause: &Clause| clause.any(|term| term.meaning == Meaning::NoEnd || term.is_update());
+        // "Aircraft AOG, no estimate"
+        let stays_out =
+            clause.any(|term| term.sign == Some(Sign::Aircraft)) && clauses[index..].iter().take(2).any(is_open);
+        let has_period = stays_out || clause.any(|term| term.is_figure() || term.day().is_some());
         let of_flight = clause.kinds().any(Kind::is_of_a_flight);
         if !of_flight && (is_named || has_period) {
             continue;
         }
-        for term in
-            clauses[index].terms.iter_mut().filter(|term| term.kind().is_some_and(|kind| !kind.is_of_a_flight()))
+        for term in clauses[index]
+            .terms
+            .iter_mut()
+            .filter(|term| term.kind().is_some_and(|kind| kind.is_an_outage() || kind == Kind::Airport))
         {
             term.meaning = Meaning::Cause;
         }

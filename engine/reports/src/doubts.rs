@@ -1,11 +1,16 @@
 //! Finds negations, hedges and questions that bear on a disruption. Those in its reason are harmless.
 
 use crate::clauses::Clause;
-use crate::meaning::Meaning;
+use crate::meaning::{Kind, Meaning};
 use crate::terms::Term;
 
 fn is_fact(term: &Term) -> bool {
     term.kind().is_some() || term.is_figure() || term.is_flight()
+}
+
+fn is_better_news(clauses: &[Clause]) -> bool {
+    let mut kinds = clauses.iter().flat_map(Clause::kinds).peekable();
+    kinds.peek().is_some() && kinds.all(|kind| matches!(kind, Kind::Better(_)))
 }
 
 fn is_doubtful(clause: &Clause, at: usize, clauses: &[Clause]) -> bool {
@@ -15,7 +20,8 @@ fn is_doubtful(clause: &Clause, at: usize, clauses: &[Clause]) -> bool {
     let next = after.iter().find(|term| !term.is(fillers) && term.meaning != Meaning::Because);
     let term = &clause.terms[at];
     match term.meaning {
-        Meaning::Retraction => true,
+        // "FRA is open again, fog has lifted"
+        Meaning::Retraction => states_fact || !before.iter().any(Term::is_cause) || !is_better_news(clauses),
         Meaning::If => {
             let mut sentence = clauses.iter().filter(|other| other.sentence == clause.sentence);
             sentence.any(|other| other.any(|term| term.kind().is_some()))

@@ -64,13 +64,15 @@ pub(crate) fn disruptions(statement: &Statement, cause: Cause, desk: &Desk, gaps
             let doubtful = terms.find(|(clause, at, term)| {
                 let lasts =
                     (term.is_figure() || term.day().is_some()) && clause.leads(*at, 1, "until till before through");
-                let is_length = matches!(term.meaning, Meaning::Length(_) | Meaning::Vague) && !clause.is_relative(*at);
+                let is_length = matches!(term.meaning, Meaning::Length(_) | Meaning::Vague) && !clause.is_relative(*at)
+                    || (term.meaning == Meaning::NoEnd && clause.kinds().next().is_some());
                 let undone =
                     term.kind().is_some() && clause.terms[..*at].iter().any(|earlier| earlier.kind().is_some());
                 // ", both tech" gives a cause to two statements.
                 let is_of_legs = term.is("both")
                     && (*at > 0 || clause.kinds().next().is_some() || clause.says("legs sectors ways directions"));
                 undone
+                    || matches!(term.meaning, Meaning::TakeOff(_))
                     || ((lasts || is_length) && clause.owns(*at))
                     || (term.is("return rotation") || is_of_legs) && legs.len() < 2 && clause.owns(*at)
             });

@@ -36,6 +36,7 @@ const GLOSSARY: &[(&str, &str)] = &[
     ("four", "vier, quatre, cuatro, quatro"),
     ("five", "funf, cinq, cinco"),
     ("six", "sechs, seis"),
+    ("until further notice", "bis auf weiteres, jusqu ' a nouvel ordre, hasta nuevo aviso, ate novo aviso"),
     ("until", "bis, jusqu, hasta"),
     ("today", "heute, aujourd ' hui, hoy, hoje"),
     ("tomorrow", "morgen, demain, manana, amanha"),

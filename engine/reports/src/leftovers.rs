@@ -7,6 +7,7 @@ use crate::clauses::Clause;
 use crate::meaning::Meaning;
 use crate::names::{COUNTED, flight_parts};
 use crate::signs::Sign;
+use crate::slots;
 use crate::statements::only_mentions_flight;
 use crate::terms::Term;
 
@@ -18,25 +19,36 @@ fn flight_numbers(network: &Network) -> impl Iterator<Item = u32> {
     network.legs.iter().filter_map(|leg| flight_parts(&leg.flight, &network.airline.code).1.parse().ok())
 }
 
+/// The label of `MEL 32-41-01` stands before the first of its numbers.
+fn lead<'a>(clause: &'a Clause<'a>, at: usize) -> Option<&'a Term<'a>> {
+    clause.terms[..at].iter().rev().find(|term| term.meaning != Meaning::Number && !term.is("- / \\ . :"))
+}
+
+pub(crate) fn is_labelled(clause: &Clause, at: usize) -> bool {
+    lead(clause, at).is_some_and(|lead| {
+        let is_thing = lead.sign.is_some_and(|sign| !sign.is_trouble() && sign != Sign::Crew);
+        is_thing
+            || lead.is(LABELS)
+            || lead.is(COUNTED) && !lead.is("on")
+            || (clause.terms[at].glued && lead.word.starts_with(char::is_alphabetic) && !lead.is_flight())
+    })
+}
+
 /// A number that neither counts nor labels anything, and so may be a flight or a length.
 pub(crate) fn is_stray(clause: &Clause, at: usize, network: &Network) -> bool {
     let (term, next) = (&clause.terms[at], clause.terms.get(at + 1));
     let Some(number) = term.written.parse::<u32>().ok().filter(|_| term.meaning == Meaning::Number) else {
         return false;
     };
-    // The label of "MEL 32-41-01" stands before the first of them.
-    let lead = clause.terms[..at].iter().rev().find(|term| term.meaning != Meaning::Number && !term.is("- / \\ . :"));
+    let lead = lead(clause, at);
     if lead.is_some_and(Term::is_flight) && clause.leads(at, 1, "- / \\") {
         return true;
     }
-    let is_labelled = lead.is_some_and(|lead| {
-        let is_thing = lead.sign.is_some_and(|sign| !sign.is_trouble() && sign != Sign::Crew);
-        is_thing
-            || lead.is(LABELS)
-            || lead.is(COUNTED) && !lead.is("on")
-            || (term.glued && lead.word.starts_with(char::is_alphabetic) && !lead.is_flight())
-    });
-    if number < 10 || is_labelled || clause.says(PHONING) || next.is_some_and(|next| next.glued && !next.is("/ -")) {
+    if number < 10
+        || is_labelled(clause, at)
+        || clause.says(PHONING)
+        || next.is_some_and(|next| next.glued && !next.is("/ -"))
+    {
         return false;
     }
     let counts = next.is_some_and(|next| {
@@ -92,7 +104,13 @@ fn is_earlier(clause: &Clause, at: usize) -> bool {
 /// What no reading can stand with, a model's included.
 pub(crate) fn check(clauses: &[Clause], network: &Network) -> Result<(), String> {
     for clause in clauses {
-        if (0..clause.terms.len()).any(|at| is_earlier(clause, at)) {
+        if slots::is_withdrawn(clause) {
+            return Err(format!(
+                "{} may withdraw only the slot. Is the flight now on time, delayed (by how long) or itself cancelled?",
+                clause.quote()
+            ));
+        }
+        if !slots::is_given(clause) && (0..clause.terms.len()).any(|at| is_earlier(clause, at)) {
             return Err(format!(
                 "{} makes something earlier, and a flight is brought forward only by a change of schedule. If it is \
                  still late or out of service, how long is the whole of it, or what is the new time?",

@@ -5,6 +5,8 @@
 //! It reads against the network alone, asks where it would have to guess, and knows no rule, plan or model.
 
 mod absences;
+mod better_news;
+mod better_words;
 mod blame;
 mod calendar;
 #[cfg(test)]
@@ -23,6 +25,9 @@ mod meaning;
 mod mentions;
 mod names;
 #[cfg(test)]
+mod news_tests;
+mod open_ends;
+#[cfg(test)]
 mod outage_tests;
 mod outages;
 mod periods;
@@ -32,15 +37,18 @@ mod restated;
 mod restated_tests;
 mod retiming;
 mod signs;
+mod slots;
 mod statements;
 mod terms;
 #[cfg(test)]
 mod tests;
 mod things;
+mod unknowns;
 mod vocabulary;
 mod whereabouts;
 
 use model::cause::Cause;
+use model::config::Config;
 use model::disruption::{Cancellation, Delay, Disruption, Diversion};
 use model::network::{AirportId, Network};
 use model::time::{Time, Zone};
@@ -65,6 +73,12 @@ struct Desk<'a> {
 impl Desk<'_> {
     fn zone(&self, airport: AirportId) -> &Zone {
         &self.network.airports[airport].zone
+    }
+
+    fn config(&self) -> Result<Config, String> {
+        let Network { airline, own_rules, own_prices, .. } = self.network;
+        Config::new(&airline.currency, own_rules.as_deref(), own_prices.as_deref())
+            .map_err(|problems| format!("which rules apply ({problems})"))
     }
 }
 
@@ -97,6 +111,10 @@ pub fn read(report: &str, network: &Network, now: Time) -> Result<Vec<Disruption
     let is_name = |term: &Term| term.is_flight() || matches!(term.meaning, Meaning::Tail(_));
     match terms::read(&heard, network, now).iter().find(|term| is_name(term) && is_new(term)) {
         Some(name) => Err(format!("What has happened to {}?", quoted(name.written))),
+        // Nor must an end in other words pass for none.
+        None if found.iter().any(Disruption::has_no_end) && parse(&heard, network, now).as_ref() != Ok(&found) => {
+            Err("Until when (a time, a length, the rest of the day, or no estimate)?".into())
+        }
         None => Ok(found),
     }
 }
@@ -134,6 +152,7 @@ fn parse(report: &str, network: &Network, now: Time) -> Result<Vec<Disruption>, 
     }
     if questions.is_empty() {
         questions = strays;
+        questions.extend(open_ends::doubt(&found, &statements, &desk));
     }
     causes::pass_on(&mut found, &desk);
     let mut question = list(questions, 4);
@@ -176,6 +195,11 @@ fn disruptions(statement: &Statement, all: &[Statement], desk: &Desk, gaps: &mut
         outages::crew(statement, all, known, desk, gaps)
     };
     let found = match statement.kinds()[..] {
+        [Kind::Better(subject)] => return better_news::disruptions(statement, subject, desk, gaps),
+        [Kind::Delay] if outages::explains(all, statement, desk) => Vec::new(),
+        [] | [Kind::Delay] if outages::is_unestimated_fault(statement, known) => {
+            outages::aircraft(statement, all, known, desk, gaps)
+        }
         [first, ..] if first.is_of_a_flight() => {
             flights::disruptions(statement, known.unwrap_or(Cause::Other), desk, gaps)
         }

@@ -15,6 +15,16 @@ pub(crate) enum Kind {
     /// An aircraft, a crew member or an airport.
     Unavailable,
     Airport,
+    /// Its trouble is over, or has a new end.
+    Better(Subject),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) enum Subject {
+    Flight,
+    Aircraft,
+    Member,
+    Airport,
 }
 
 impl Kind {
@@ -47,6 +57,13 @@ pub(crate) enum Meaning {
     Length(Minutes),
     /// A range, a bound or another figure that cannot be planned on.
     Vague,
+    /// Nobody knows the end.
+    NoEnd,
+    /// When more will be known.
+    UpdateAt(TimeOfDay),
+    UpdateIn(Minutes),
+    /// The time of a slot.
+    TakeOff(TimeOfDay),
     Number,
     Rate(u16, Option<Movements>),
     Kind(Kind),

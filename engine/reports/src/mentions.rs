@@ -34,13 +34,17 @@ impl<'a> Mention<'a> {
 
     /// It says how much or when, so it belongs to one subject.
     pub fn is_measure(&self) -> bool {
-        self.term().is_figure() || matches!(self.term().meaning, Meaning::Rate(..) | Meaning::Day(_) | Meaning::Doors)
+        let term = self.term();
+        term.is_figure()
+            || term.is_update()
+            || matches!(term.meaning, Meaning::Rate(..) | Meaning::Day(_) | Meaning::Doors)
     }
 
     /// Whether a model needs the report's word for it.
     pub fn is_claim(&self) -> bool {
         let term = self.term();
-        self.is_name() || self.is_measure() || term.is_place() || matches!(term.meaning, Meaning::Role(Some(_)))
+        let is_measure = self.is_measure() && term.meaning != Meaning::NoEnd;
+        self.is_name() || is_measure || term.is_place() || matches!(term.meaning, Meaning::Role(Some(_)))
     }
 
     /// Whether it is the start, as in `from 12:00`, or the end; `None` if nothing says.

@@ -100,6 +100,9 @@ impl<'a> Names<'a> {
         {
             return with_number(&first, text.skip(at + 1, "-"));
         }
+        if self.is_call_sign(text, at) {
+            return with_number(&self.network.airline.code, at + 1);
+        }
         if text.glued(at + 1) && self.airlines.contains(pair.as_str()) && text.digits(text.skip(at + 2, "-")).is_some()
         {
             return with_number(&pair, text.skip(at + 2, "-"));
@@ -129,6 +132,17 @@ impl<'a> Names<'a> {
         let is_flight =
             (known && acts && stands_alone) || (listed && (acts || ends || is_another) && text.word(at).len() >= 2);
         with_number("", at).filter(|_| is_flight && !text.joins(at + 1, ". -"))
+    }
+
+    /// `ZZA412` for `ZZ412`. With a space, the letters could be a word or an airport, so the flight must exist.
+    fn is_call_sign(&self, text: &Text, at: usize) -> bool {
+        let (code, number) = (text.word(at), text.word(at + 1));
+        if code.len() != 3 || text.digits(at + 1).is_none() {
+            return false;
+        }
+        let is_plain = among(code, ALSO_WORDS) || self.network.find_airport(code).is_some();
+        (text.glued(at + 1) || (!is_plain && self.numbers.contains(number.trim_start_matches('0'))))
+            && self.network.airline.own_flight(&format!("{code}{number}")).is_some()
     }
 
     /// The second of `ZZ412-413` or `ZZ412 413`, which is told from a length by being so near the first.

@@ -35,12 +35,9 @@ fn a_report_beats_the_assumption_that_a_leg_left() {
             ("D-AZZA 10:47Z-14:47Z technical", "The aircraft for ZZ413 is grounded for 4 hours"),
             (
                 "A1 at FRA 10:47Z-15 Dec 07:00Z crew",
-                "Captain of ZZ412 sick at the gate | A1 sick today, in Frankfurt | A1 called in sick today",
+                "Captain of ZZ412 sick today at the gate | A1 sick today, in Frankfurt | A1 called in sick today",
             ),
-            (
-                "A1 at LIS 13:45Z-15 Dec 08:00Z crew",
-                "Captain of ZZ412 unfit after landing | A1 is fatigued after ZZ412",
-            ),
+            ("A1 at LIS 13:45Z-open crew", "Captain of ZZ412 unfit after landing | A1 is fatigued after ZZ412"),
             (
                 "ZZ412/14/FRA cancelled technical; D-AZZA at FRA 10:47Z-18:00Z technical",
                 "ZZ412 cancelled, aircraft AOG until 18:00Z",
@@ -75,7 +72,7 @@ fn roster(duties: &[(&str, &str)]) -> Network {
 
 #[test]
 fn off_for_the_day_is_off_for_its_duties_and_the_rest_after_them() {
-    let today = "A3 sick today | A3 is off today | A3 unfit | A3 fatigued, stood down for the rest of the day | \
+    let today = "A3 sick today | A3 is off today | A3 unfit today | A3 fatigued, stood down for the rest of the day | \
         A3 unavailable all day | A3 sick until midnight local";
     for (duties, until) in [
         (&[][..], "07:00Z"),
@@ -90,7 +87,8 @@ fn off_for_the_day_is_off_for_its_duties_and_the_rest_after_them() {
     let table = [
         ("A3 23:00Z-16 Dec 14:00Z crew", "A3 is off sick tomorrow"),
         ("A3 10:00Z-18:00Z crew", "A3 sick until 18:00Z | A3 unavailable for 8 hours"),
-        ("?until", "A3 unavailable | A3 sick from 14:00Z"),
+        ("A3 10:00Z-open crew", "A3 unavailable | A3 unfit"),
+        ("A3 14:00Z-open crew", "A3 sick from 14:00Z"),
     ];
     check_at(&roster(&[("15T18:00", "16T02:00")]), crate::tests::now(), &table);
 }

@@ -5,6 +5,7 @@ use model::disruption::{AircraftOut, AirportLimit, CrewOut, Disruption};
 use model::network::{AircraftId, AirportId, CrewId, Movements, numbered};
 use model::time::{Span, Time, Zone};
 use text::problem::{quoted, suggestion};
+use text::scan::among;
 use text::words::list;
 
 use crate::days::distinct;
@@ -13,7 +14,7 @@ use crate::meaning::{Kind, Meaning};
 use crate::statements::Statement;
 use crate::terms::Term;
 use crate::whereabouts::Track;
-use crate::{Desk, Gaps, absences, legs, periods};
+use crate::{Desk, Gaps, absences, legs, open_ends, periods};
 
 pub(crate) const PARTS_OF_AN_AIRPORT: &str =
     "runway rwy terminal gate taxiway apron stand lounge partly partially road";
@@ -39,24 +40,26 @@ fn each<T>(
     subjects.into_iter().filter_map(|subject| outage(subject, gaps)).collect()
 }
 
-/// Where the subject is, and its period on that place's clock. `period` is given the clock and the earliest start.
+/// Where the subject is, and its period and next update on that place's clock. `period` is given the clock and the earliest start.
 fn locate(
     track: &Track,
     (statement, all): (&Statement, &[Statement]),
     period: impl Fn(&Zone, Time) -> Result<Span, String>,
     desk: &Desk,
     gaps: &mut Gaps,
-) -> Option<(Option<String>, Span)> {
+) -> Option<(Option<String>, Span, Option<Time>)> {
     let presumed = track.presumed(desk.now);
     let from = period(desk.zone(presumed), desk.now).map_or(desk.now, |span| span.from);
     let position = track.position(statement, all, from, desk);
     let place = position.as_ref().ok().and_then(|it| desk.network.find_airport(it.airport.as_ref()?));
     let start = position.as_ref().ok().and_then(|it| it.lands).unwrap_or(desk.now);
-    let span = gaps.note(period(desk.zone(place.unwrap_or(presumed)), start));
-    Some((gaps.note(position)?.airport, span?))
+    let zone = desk.zone(place.unwrap_or(presumed));
+    let span = gaps.note(period(zone, start));
+    let (airport, span) = (gaps.note(position)?.airport, span?);
+    Some((airport, span, gaps.note(open_ends::next_update(statement, span, zone, desk.now))?))
 }
 
-fn tails(statement: &Statement, desk: &Desk) -> Result<Vec<AircraftId>, String> {
+pub(crate) fn tails(statement: &Statement, desk: &Desk) -> Result<Vec<AircraftId>, String> {
     no_strangers(statement, "aircraft", desk.network.aircraft.iter().map(|aircraft| aircraft.tail.as_str()))?;
     let named = distinct(
         statement.terms().filter_map(|term| if let Meaning::Tail(tail) = term.meaning { Some(tail) } else { None }),
@@ -76,6 +79,25 @@ fn tails(statement: &Statement, desk: &Desk) -> Result<Vec<AircraftId>, String> 
     Err(format!("which aircraft is out of service (the flight is planned on {tails})"))
 }
 
+/// A fault that holds a flight or a tail, with no estimate, is its aircraft's outage in other words.
+pub(crate) fn is_unestimated_fault(statement: &Statement, cause: Option<Cause>) -> bool {
+    let is_named = statement.any(|term| term.is_flight() || matches!(term.meaning, Meaning::Tail(_)));
+    let is_aog =
+        statement.any(|term| among(&term.word, "aog grounded") || (term.is_cause() && among(&term.word, "gone went")));
+    let is_another = statement.any(|term| term.is("inbound incoming previous") || term.word == "mel");
+    let is_unestimated = (is_aog || open_ends::is_declared(statement)) && open_ends::is_open(statement);
+    is_named && !is_another && is_unestimated && cause.is_some_and(Cause::holds_aircraft)
+}
+
+/// A delay with no length says no more than the outage of its aircraft, with no end, in the same report.
+pub(crate) fn explains(all: &[Statement], delay: &Statement, desk: &Desk) -> bool {
+    let is_it = |other: &Statement| {
+        let is_same = || tails(other, desk).is_ok_and(|grounded| tails(delay, desk) == Ok(grounded));
+        other.kinds() == [Kind::Grounded] && open_ends::is_open(other) && is_same()
+    };
+    open_ends::is_open(delay) && all.iter().any(is_it)
+}
+
 pub(crate) fn aircraft(
     statement: &Statement,
     all: &[Statement],
@@ -85,10 +107,14 @@ pub(crate) fn aircraft(
 ) -> Vec<Disruption> {
     let outage = |id: AircraftId, gaps: &mut Gaps| {
         let aircraft = &desk.network.aircraft[id];
-        let legs = numbered(&desk.network.legs).filter(|(_, leg)| leg.tail == id).map(|(leg, _)| leg);
-        let track = Track::new(&aircraft.tail, aircraft.airport, legs, desk);
-        let period = |zone: &Zone, start| periods::of(statement, zone, start);
-        let (airport, Span { from, until }) = locate(&track, (statement, all), period, desk, gaps)?;
+        let track = Track::of_aircraft(id, desk);
+        let held = track.held_since(statement, desk);
+        let period = |zone: &Zone, start| {
+            let span = periods::of(statement, zone, start)?;
+            // As under a technical delay, the flight itself is kept on the ground.
+            Ok(held.filter(|_| span == Span::new(desk.now, Time::NEVER)).map_or(span, |due| Span::new(due, span.until)))
+        };
+        let (airport, Span { from, until }, next_update) = locate(&track, (statement, all), period, desk, gaps)?;
         let cause = cause.unwrap_or(Cause::Technical);
         Some(Disruption::AircraftOut(AircraftOut {
             tail: aircraft.tail.clone(),
@@ -96,13 +122,13 @@ pub(crate) fn aircraft(
             until,
             cause,
             airport,
-            next_update: None,
+            next_update,
         }))
     };
     each(statement, tails(statement, desk), outage, desk, gaps)
 }
 
-fn members(statement: &Statement, desk: &Desk) -> Result<Vec<CrewId>, String> {
+pub(crate) fn members(statement: &Statement, desk: &Desk) -> Result<Vec<CrewId>, String> {
     let network = desk.network;
     no_strangers(statement, "crew member", network.crew.iter().map(|member| member.id.as_str()))?;
     let named = distinct(
@@ -154,23 +180,22 @@ pub(crate) fn crew(
 ) -> Vec<Disruption> {
     let outage = |id: CrewId, gaps: &mut Gaps| {
         let member = &desk.network.crew[id];
-        let sectors = desk.network.duties.iter().filter(|duty| duty.crew == id).flat_map(|duty| &duty.sectors);
-        let track = Track::new(&member.id, member.base, sectors.map(|sector| sector.leg), desk);
+        let track = Track::of_member(id, desk);
         let period = |zone: &Zone, start| absences::period(statement, id, zone, start, desk);
-        let (airport, Span { from, until }) = locate(&track, (statement, all), period, desk, gaps)?;
+        let (airport, Span { from, until }, next_update) = locate(&track, (statement, all), period, desk, gaps)?;
         Some(Disruption::CrewOut(CrewOut {
             crew_id: member.id.clone(),
             from,
             until,
             cause: crew_cause(cause),
             airport,
-            next_update: None,
+            next_update,
         }))
     };
     each(statement, members(statement, desk), outage, desk, gaps)
 }
 
-fn airports(statement: &Statement, desk: &Desk) -> Result<Vec<AirportId>, String> {
+pub(crate) fn airports(statement: &Statement, desk: &Desk) -> Result<Vec<AirportId>, String> {
     let mut found = Vec::new();
     let is_subject = |clause: &crate::clauses::Clause| {
         !clause.is_reason && (clause.kinds().next().is_some() || !clause.any(Term::is_cause))
@@ -232,7 +257,8 @@ pub(crate) fn airport(statement: &Statement, cause: Option<Cause>, desk: &Desk, 
     let [departures_per_hour, arrivals_per_hour] = gaps.note(rates(statement)).unwrap_or_default();
     let cause = cause.unwrap_or(Cause::Other);
     let limited = |id: AirportId, gaps: &mut Gaps| {
-        let Span { from, until } = gaps.note(periods::of(statement, desk.zone(id), desk.now))?;
+        let span @ Span { from, until } = gaps.note(periods::of(statement, desk.zone(id), desk.now))?;
+        let next_update = gaps.note(open_ends::next_update(statement, span, desk.zone(id), desk.now))?;
         let airport = desk.network.code(id).to_owned();
         Some(Disruption::Airport(AirportLimit {
             airport,
@@ -241,7 +267,7 @@ pub(crate) fn airport(statement: &Statement, cause: Option<Cause>, desk: &Desk, 
             departures_per_hour,
             arrivals_per_hour,
             cause,
-            next_update: None,
+            next_update,
         }))
     };
     each(statement, airports(statement, desk), limited, desk, gaps)

@@ -4,16 +4,18 @@ use model::time::{Clock, DAY, HOUR, Minutes, Span, Time, Zone};
 
 use crate::clauses::Clause;
 use crate::days::{Basis, Day, TimeOfDay, distinct};
-use crate::meaning::Meaning;
-use crate::retiming::{day_beside, is_bare_number};
+use crate::meaning::{Kind, Meaning};
+use crate::open_ends;
+use crate::retiming::{dates_a_time, day_beside, is_bare_number};
 use crate::statements::Statement;
+use crate::terms::Term;
 
 const RETURNING: &str = "back reopen reopens reopening opens open etr ets rts ready serviceable return returns returning \
     available fit release released resume resumes";
 const ENDING: &str = "until till til untill to through thru - and /";
-const STARTING: &str = "from since between starting effective beginning";
+pub(crate) const STARTING: &str = "from since between starting effective beginning";
 /// Past this, a time with no date is more likely a slip than the next day's.
-const LONGEST_UNDATED: Minutes = 21 * HOUR;
+pub(crate) const LONGEST_UNDATED: Minutes = 21 * HOUR;
 
 type Moment = (TimeOfDay, Option<Day>);
 
@@ -45,6 +47,9 @@ impl Period {
                     period.lengths.extend(clause.says("repair takes take needs").then_some(minutes))
                 }
                 _ if !is_own => {}
+                // A member who is off for the day may well have no date to return.
+                Meaning::NoEnd if statement.kinds() == [Kind::Sick] && !statement.any(Term::is_time) => {}
+                Meaning::NoEnd => return Err(unclear(clause)),
                 Meaning::Vague => return Err(unclear(clause)),
                 Meaning::Number if is_bare_number(clause, at) => return Err(unclear(clause)),
                 Meaning::Length(minutes) if clause.is_at(at + 1, "ago") => period.lead = Some(-minutes),
@@ -75,9 +80,7 @@ impl Period {
                         period.starts.push(moment);
                     }
                 }
-                Meaning::Day(_)
-                    if (0..clause.terms.len())
-                        .any(|time| clause.terms[time].is_time() && day_beside(clause, time) == Some(at)) => {}
+                Meaning::Day(_) if dates_a_time(clause, at) => {}
                 Meaning::Day(_) if returns || clause.leads(at, 2, "until till til to from since") => {
                     return Err(unclear(clause));
                 }
@@ -153,13 +156,16 @@ impl Period {
 
 /// `zone` is the clock of the place where it happens.
 pub(crate) fn of(statement: &Statement, zone: &Zone, now: Time) -> Result<Span, String> {
+    if open_ends::is_open(statement) {
+        return open_ends::period(statement, zone, now);
+    }
     let period = Period::read(statement)?;
     if period.starts.len() > 1 || period.ends.len() > 1 {
         return Err("from when until when (the report gives several times)".into());
     }
     let spans = match (period.ends.is_empty() && period.lengths.is_empty(), period.starts.is_empty()) {
         (true, _) if period.days.is_empty() => {
-            return Err("until when (a time, a length, or the rest of the day)".into());
+            return Err("until when (a time, a length, the rest of the day, or no estimate)".into());
         }
         (true, true) => period.whole_days(now, zone).into_iter().filter(|span| span.minutes() > 0).collect(),
         _ => distinct(Basis::EITHER.into_iter().flat_map(|basis| period.spans(basis, now, zone))),

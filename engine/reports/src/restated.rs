@@ -18,10 +18,10 @@ use crate::names::flight_parts;
 use crate::outages::{PARTS_OF_AN_AIRPORT, crew_cause};
 use crate::pieces::Text;
 use crate::retiming::{Stamp, is_bare_number, stamp};
-use crate::statements::{is_only_a_name, only_mentions_flight};
+use crate::statements::{Statement, is_only_a_name, only_mentions_flight};
 use crate::terms::{self, Term};
 use crate::whereabouts::spots;
-use crate::{Desk, causes, doubts, hearing, leftovers, leg_of, parse};
+use crate::{Desk, causes, doubts, hearing, leftovers, leg_of, open_ends, parse};
 
 const MOST_SENTENCES: usize = 20;
 const LONGEST_SENTENCE: usize = 200;
@@ -164,6 +164,17 @@ impl<'a> Report<'a> {
             let words = (0..self.mentions.len()).filter(|at| self.mentions[*at].term().kind() == Some(kind));
             grounds.push(words.collect());
         }
+        if said.iter().flat_map(Clause::kinds).any(|kind| matches!(kind, Kind::Better(_))) {
+            return Err("use only the forms given".to_owned());
+        }
+        if disruption.has_no_end() {
+            // Nor for a trouble with no end.
+            let is_word = |term: &Term| {
+                let is_verb = |own| own == kind || own == Kind::Unavailable;
+                term.meaning == Meaning::NoEnd || term.is_update() || term.kind().is_some_and(is_verb)
+            };
+            grounds.push((0..self.mentions.len()).filter(|at| is_word(self.mentions[*at].term())).collect());
+        }
         let stated = spots(self.clauses.iter());
         if kind.is_an_outage() && spots(said.iter()).iter().any(|spot| !stated.contains(spot)) {
             return Err("the report does not say where it is".to_owned());
@@ -197,7 +208,11 @@ impl<'a> Report<'a> {
                 let mention = &self.mentions[*at];
                 !(mention.is_measure() || mention.term().kind().is_some()) || self.is_about(mention, claim, claims)
             };
-            if !claim.grounds.iter().all(|found| found.iter().any(fits)) {
+            let own = || Statement { clauses: self.clauses_about(claim, claims).cloned().collect() };
+            let drops_the_end = claim.disruption.has_no_end() && !open_ends::is_open(&own());
+            let drops_the_update =
+                claim.disruption.has_no_end() && claim.disruption.next_update().is_none() && own().any(Term::is_update);
+            if drops_the_end || drops_the_update || !claim.grounds.iter().all(|found| found.iter().any(fits)) {
                 return Err(format!("the report does not say that {}", claim.disruption.describe(self.desk.now)));
             }
         }
@@ -253,7 +268,7 @@ impl<'a> Report<'a> {
             Meaning::Day(day) if *day == Day::FromToday(0) => Weight::None,
             Meaning::Day(_) => binding_unless(is_aside || clause.says("update")),
             Meaning::Time(_) if stamp(clause, at) == Stamp::Scheduled => Weight::Background,
-            Meaning::Time(_) | Meaning::Length(_) | Meaning::Vague | Meaning::RestOfDay => {
+            Meaning::Time(_) | Meaning::Length(_) | Meaning::Vague | Meaning::RestOfDay | Meaning::NoEnd => {
                 binding_unless(!clause.owns(at) || clause.is_relative(at) || mention.is_corrected(&self.mentions))
             }
             Meaning::Number if is_bare_number(clause, at) || leftovers::is_stray(clause, at, network) => {
@@ -267,7 +282,8 @@ impl<'a> Report<'a> {
             {
                 Weight::Background
             }
-            Meaning::Rate(..) | Meaning::Doors => Weight::Binding,
+            Meaning::UpdateAt(_) | Meaning::UpdateIn(_) => Weight::Background,
+            Meaning::Rate(..) | Meaning::Doors | Meaning::TakeOff(_) => Weight::Binding,
             Meaning::Normal if !clause.any(Term::is_flight) && !clause.says("other others rest else") => {
                 Weight::Binding
             }

@@ -39,6 +39,9 @@ ZZ412 is stuck for an hour, wx radar u/s | ZZ412 delayed 1 hour=weather=wx | ZZ4
 ZZ412 hat eine Stunde Verspätung, Wetterradar defekt | ZZ412 delayed 1 hour=weather=Wetter | ZZ412/14/FRA +60 technical
 ZZ412 stuck for an hour, captain snowed in. ZZ413 binned, security door fault | ZZ412 delayed 1 hour=weather=snowed; ZZ413 cancelled=security=security | ZZ412/14/FRA +60 crew; ZZ413/14/LIS cancelled technical
 D-AZZA is in the shed at Frankfurt for four hours | D-AZZA grounded at FRA for 4 hours | D-AZZA at FRA 10:00Z-14:00Z technical
+D-AZZA is in the shed, no estimate | D-AZZA grounded until further notice | D-AZZA 10:00Z-open technical
+D-AZZA is in the shed, more news at 12:00Z | D-AZZA grounded, next update 12:00Z | D-AZZA 10:00Z-open, update 12:00Z technical
+FRA gesperrt bis auf weiteres | FRA closed until further notice | FRA 10:00Z-open other
 ZZ412 and ZZ413 both stuck for an hour | ZZ412 delayed 1 hour; ZZ413 delayed 1 hour | ZZ412/14/FRA +60 other; ZZ413/14/LIS +60 other
 ZZ412 stuck for an hour and ZZ413 binned | ZZ412 delayed 1 hour; ZZ413 cancelled | ZZ412/14/FRA +60 other; ZZ413/14/LIS cancelled other";
 
@@ -79,6 +82,11 @@ ZZ412 is stuck for an hour, weather is fine | ZZ412 delayed 1 hour=weather=weath
 ZZ412 stuck for an hour, fog and hydraulic leak. ZZ413 binned | ZZ412 delayed 1 hour=weather=fog; ZZ413 cancelled
 binned ZZ412/413 no crew | ZZ412 cancelled
 ZZ412 binned, same for 413 | ZZ412 cancelled
+D-AZZA has a problem | D-AZZA grounded | D-AZZA grounded until further notice | D-AZZA serviceable
+D-AZZA is grounded for a while | D-AZZA grounded until further notice
+D-AZZA is grounded, the job is four hours | D-AZZA grounded until further notice | D-AZZA grounded, next update in 4 hours
+D-AZZA is in the shed, more news at 12:00Z | D-AZZA grounded until 12:00Z | D-AZZA grounded, next update 13:00Z | D-AZZA grounded
+ZZ412 is stuck, CTOT 1200 | ZZ412 new ETD 12:00Z
 ZZ412 goes 2 hours sooner | ZZ412 delayed 2 hours
 D-AZZA is in the shed for four hours | D-AZZA grounded on arrival for 4 hours | D-AZZA grounded at FRA for 4 hours
 ZZ412 stuck for an hour, fog and hydraulic leak | ZZ412 delayed 1 hour=weather=fog";

@@ -6,12 +6,12 @@ use model::time::{HOUR, Length, Minutes, Time, Zone};
 use text::problem::quoted;
 use text::words::list;
 
-use crate::Desk;
 use crate::clauses::Clause;
 use crate::days::{Basis, TimeOfDay, distinct};
 use crate::meaning::{Kind, Meaning};
 use crate::statements::Statement;
 use crate::terms::Term;
+use crate::{Desk, slots};
 
 /// Past this, a time with no date is more likely a slip than the next day's.
 const LONGEST_UNDATED: Minutes = 18 * HOUR;
@@ -65,6 +65,12 @@ pub(crate) fn day_beside(clause: &Clause, at: usize) -> Option<usize> {
     let before = (0..at).rev().find(|index| !is_joint(index));
     let after = (at + 1..clause.terms.len()).find(|index| !is_joint(index));
     [before, after].into_iter().flatten().find(|index| clause.terms[*index].day().is_some())
+}
+
+/// Whether the date at `at` goes with a time.
+pub(crate) fn dates_a_time(clause: &Clause, at: usize) -> bool {
+    let is_time = |term: &Term| matches!(term.meaning, Meaning::Time(_) | Meaning::UpdateAt(_) | Meaning::TakeOff(_));
+    (0..clause.terms.len()).any(|time| is_time(&clause.terms[time]) && day_beside(clause, time) == Some(at))
 }
 
 struct Written<'a> {
@@ -136,7 +142,7 @@ pub(crate) fn stated_length(statement: &Statement) -> Result<Option<Minutes>, St
             Meaning::Length(minutes) if !is_own => all.push(minutes),
             Meaning::Length(minutes) if !adds && (1..=LONGEST_DELAY).contains(&minutes) => own.push(minutes),
             Meaning::Number if !is_bare_number(clause, at) => {}
-            Meaning::Length(_) | Meaning::Vague | Meaning::Number | Meaning::RestOfDay if is_own => {
+            Meaning::Length(_) | Meaning::Vague | Meaning::Number | Meaning::RestOfDay | Meaning::NoEnd if is_own => {
                 return Err(format!(
                     "how long is the whole delay ({} gives no single length, in hours or minutes, from 1 minute to a week)",
                     clause.quote()
@@ -146,7 +152,7 @@ pub(crate) fn stated_length(statement: &Statement) -> Result<Option<Minutes>, St
         }
     }
     match (own.first(), distinct(own.iter().chain(&all).copied()).as_slice()) {
-        (None, _) if times(statement).any(|(stamp, _)| matches!(stamp, Stamp::Departure | Stamp::Arrival)) => Ok(None),
+        (None, _) if has_new_time(statement) || statement.clauses.iter().any(slots::is_given) => Ok(None),
         (None, _) => Err("how long is the delay (a length, or the new departure time)".into()),
         (Some(_), [only]) => Ok(Some(*only)),
         (Some(_), several) => {
@@ -155,8 +161,18 @@ pub(crate) fn stated_length(statement: &Statement) -> Result<Option<Minutes>, St
     }
 }
 
-/// The one delay on which the length and every new time agree.
+fn has_new_time(statement: &Statement) -> bool {
+    times(statement).any(|(stamp, _)| matches!(stamp, Stamp::Departure | Stamp::Arrival))
+}
+
 pub(crate) fn delay(statement: &Statement, length: Option<Minutes>, leg: &Leg, desk: &Desk) -> Result<Minutes, String> {
+    let is_stated = length.is_some() || has_new_time(statement);
+    let stated = is_stated.then(|| agreed(statement, length, leg, desk)).transpose()?;
+    slots::delay(statement, stated, leg, desk)?.or(stated).ok_or_else(|| "how long is the delay".into())
+}
+
+/// The one delay on which the length and every new time agree.
+fn agreed(statement: &Statement, length: Option<Minutes>, leg: &Leg, desk: &Desk) -> Result<Minutes, String> {
     let origin = desk.zone(leg.origin);
     // "From 11:45 to 14:45": the scheduled time shows which clock the writer reads.
     let shows = |basis: &Basis| {

@@ -31,6 +31,7 @@ impl<'a> Statement<'a> {
                 clause.owns(at) && clause.leads(at, 6, "etd eta now new revised will expected estimated")
             }
             Meaning::Length(_) | Meaning::Vague => clause.leads(at, 1, "+"),
+            Meaning::TakeOff(_) => !clause.is_aside,
             _ => false,
         });
         if stated.is_empty() && retimes { vec![Kind::Delay] } else { stated }

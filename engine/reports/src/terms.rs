@@ -9,7 +9,7 @@ use crate::meaning::{Kind, Meaning};
 use crate::names::Names;
 use crate::pieces::Text;
 use crate::signs::Sign;
-use crate::{calendar, lengths, vocabulary};
+use crate::{better_words, calendar, lengths, slots, unknowns, vocabulary};
 
 #[derive(Clone, Debug)]
 pub(crate) struct Term<'a> {
@@ -59,6 +59,11 @@ impl Term<'_> {
 
     pub fn is_figure(&self) -> bool {
         matches!(self.meaning, Meaning::Time(_) | Meaning::Length(_) | Meaning::Vague | Meaning::RestOfDay)
+            || matches!(self.meaning, Meaning::NoEnd | Meaning::TakeOff(_))
+    }
+
+    pub fn is_update(&self) -> bool {
+        matches!(self.meaning, Meaning::UpdateAt(_) | Meaning::UpdateIn(_))
     }
 
     pub fn is_cause(&self) -> bool {
@@ -73,8 +78,13 @@ impl Term<'_> {
 pub(crate) fn read<'a>(report: &'a str, network: &Network, now: Time) -> Vec<Term<'a>> {
     let (text, names) = (Text::new(report), Names::new(network));
     let mut terms: Vec<Term> = Vec::new();
-    let mut at = 0;
+    let (mut at, mut clocks) = (0, Vec::new());
     while at < text.0.len() {
+        if let Some((clock, end)) = calendar::clock_of_all(&text, at) {
+            clocks.push(clock);
+            at = end;
+            continue;
+        }
         let (mut meaning, mut end) = meaning(&text, at, &names, &terms);
         // "14:00 Lisbon time"
         if let Meaning::Time(time) = &mut meaning
@@ -89,14 +99,39 @@ pub(crate) fn read<'a>(report: &'a str, network: &Network, now: Time) -> Vec<Ter
         // The full stop of "approx." ends no sentence.
         if !(text.is(at, ".") && text.follows(at, "approx est ca appx capt cpt dep arr flt no nr st")) {
             let written = report.get(source).unwrap_or_default();
-            let is_name = matches!(meaning, Meaning::Place(_) | Meaning::Tail(_) | Meaning::Crew(_));
+            let meaning = match meaning {
+                Meaning::Time(time) if slots::announces(&terms) => slots::take_off(time, written),
+                _ => unknowns::as_update(&meaning, &terms).unwrap_or(meaning),
+            };
+            let is_name = matches!(meaning, Meaning::Place(_) | Meaning::Tail(_) | Meaning::Crew(_))
+                || matches!(meaning, Meaning::Kind(Kind::Better(_)));
             let own = Sign::at(&text, at).filter(|(_, until)| *until == end && !is_name).map(|(sign, _)| sign);
-            let sign = own.or(Sign::of(&meaning));
+            let sign = slots::name(&text, at).map(|_| Sign::Atc).or(own).or(Sign::of(&meaning));
             terms.push(Term { meaning, word: text.word(at).to_owned(), written, glued: text.glued(at), sign });
         }
         at = end;
     }
+    if let Some(clock) = clocks.first().filter(|first| clocks.iter().all(|clock| clock == *first)) {
+        set_clock(&mut terms, *clock);
+    }
     terms
+}
+
+fn set_clock(terms: &mut [Term], clock: Basis) {
+    for at in 0..terms.len() {
+        // "1300-1600 local" names its own clock once.
+        let of_range = match terms.get(at + 1..at + 3) {
+            Some([mark, Term { meaning: Meaning::Time(end), .. }]) if mark.is("- / to until till and") => end.basis,
+            _ => None,
+        };
+        if let Meaning::Time(time) | Meaning::UpdateAt(time) | Meaning::TakeOff(time) = &mut terms[at].meaning
+            && time.basis.is_none()
+        {
+            let clock = of_range.unwrap_or(clock);
+            time.basis = Some(clock);
+            time.either_half &= clock != Basis::Offset(0);
+        }
+    }
 }
 
 fn meaning(text: &Text, at: usize, names: &Names, before: &[Term]) -> (Meaning, usize) {
@@ -122,15 +157,25 @@ fn meaning(text: &Text, at: usize, names: &Names, before: &[Term]) -> (Meaning, 
     };
     // "ZZ412 +180" is a delay, where "ZZ412 + 413" and "ZZ412+413" are two flights.
     let is_signed = text.follows(at, "+") && text.glued(at) && !text.glued(at - 1);
+    let news = || {
+        let no_end = unknowns::no_end(text, at, before).map(|end| (Meaning::NoEnd, end));
+        let slot = || slots::name(text, at).map(|end| (Meaning::Cause, end));
+        no_end.or_else(slot).or_else(|| better_words::at(text, at, before))
+    };
+    let expects_time = comes_after(|term| term.is_time(), "- / and to")
+        || slots::announces(before)
+        || unknowns::announces_update(before)
+        || better_words::announces(before);
     let found = id.clone().filter(|(meaning, _)| *meaning != Meaning::Stranger).or_else(day).or_else(day_of_flight);
     found
+        .or_else(news)
         .or_else(|| names.flight(text, at, !is_signed && comes_after(|term| term.is_flight(), "and , / & +")))
         .or_else(|| {
             let last = before.iter().rev().find(|term| !term.is("-"))?;
             names.sister_flight(text, at, &last.meaning)
         })
         .or_else(|| lengths::rate(text, at))
-        .or_else(|| calendar::time_of_day(text, at, comes_after(|term| term.is_time(), "- / and to")))
+        .or_else(|| calendar::time_of_day(text, at, expects_time))
         .or_else(|| lengths::length(text, at))
         .or_else(worded)
         .or(id)

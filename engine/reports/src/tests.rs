@@ -46,7 +46,11 @@ pub(crate) fn network_with(more_duties: &str) -> Network {
 }
 
 pub(crate) fn brief(disruption: &Disruption) -> String {
-    let period = |from: &Time, until: &Time| format!("{}-{}", from.brief(now()), until.brief(now()));
+    let period = |from: &Time, until: &Time| match (*until, disruption.next_update()) {
+        (Time::NEVER, None) => format!("{}-open", from.brief(now())),
+        (Time::NEVER, Some(update)) => format!("{}-open, update {}", from.brief(now()), update.brief(now())),
+        _ => format!("{}-{}", from.brief(now()), until.brief(now())),
+    };
     let what = match disruption {
         Disruption::Delay(Delay { leg, minutes, .. }) => format!("{leg} +{minutes}"),
         Disruption::Cancellation(Cancellation { leg, .. }) => format!("{leg} cancelled"),
@@ -101,7 +105,7 @@ fn reads_flights_and_dates() {
     check(&[
         (
             "ZZ412/14/FRA cancelled other",
-            "ZZ412 cancelled | zz 412 canceled | ZZ-412 CNL | ZZ0412 cnx | flight 412 scrubbed | flt 412 is cancelled | \
+            "ZZ412 cancelled | ZZA412 cancelled | zza 412 cnl | zz 412 canceled | ZZ-412 CNL | ZZ0412 cnx | flight 412 scrubbed | flt 412 is cancelled | \
              #412 cancelled | 412 cancelled | FRA-LIS cancelled | The flight from FRA to LIS is cancelled | \
              the 10:45 to Lisbon is cancelled | Cancel the 11:45 Frankfurt to Lisbon | ZZ412/14 cancelled | \
              ZZ412 on 14 Dec cancelled | ZZ412 Dec 14th cancelled | ZZ412/14DEC26 CNL | ZZ412 14.12.2026 cancelled | \
@@ -190,7 +194,6 @@ fn reads_every_kind() {
         ("FRA 10:00Z-12:00Z Some(10) None atc", "FRA limited to 10 departures per hour for 2 hours, ATC staffing"),
         ("FRA 10:00Z-12:00Z Some(10) Some(8) other", "FRA: 10 departures and 8 arrivals an hour until 12:00Z"),
         ("FRA 10:00Z-12:00Z None Some(0) other", "FRA closed to arrivals until 12:00Z"),
-        ("?until", "D-AZZA AOG | FRA closed until further notice | ZZ412 cancelled. D-AZZB grounded"),
         ("?did you mean", "D-AZZX grounded for 3 hours | A9 sick today"),
         ("?how many", "FRA runway 25 closed for 2 hours"),
     ]);
@@ -302,7 +305,7 @@ fn reads_causes() {
 
 pub(crate) const FRAGMENTS: &str = "ZZ412 ZZ700 5Y123 D-AZZA A1 FRA Lisbon delayed cancelled diverted AOG sick closed until from to and for \
     by the not , . / - + : ( ' 3 0 999999 1345Z 24:00 2:30 pm hours weeks min tomorrow 31/02 9999-99-99 Dec ETA captain é ½ n't \
-    departures per hour due ago radar u/s hit crew no 413 sooner on stand arrival after";
+    departures per hour due ago radar u/s hit crew no 413 sooner on stand arrival after UFN update CTOT serviceable reopened ETR";
 
 proptest! {
     #![proptest_config(ProptestConfig {

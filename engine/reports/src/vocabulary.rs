@@ -33,7 +33,7 @@ const PHRASES: &[(Meaning, &str)] = &[
         "rest of the day, rest of day, rest of today, remainder of the day, all day, whole day, \
          end of day, end of the day, eod, for the day",
     ),
-    (Meaning::Vague, "indefinite*, further notice, ufn, overnight, next week"),
+    (Meaning::Vague, "overnight, next week"),
     (Meaning::Normal, "on time, on schedule, as scheduled, as planned, unaffected, not affected, as normal, normally"),
     (
         Meaning::Not,

@@ -1,6 +1,6 @@
 //! Where a report puts an aircraft or a crew member. That a leg left on time is only an assumption, which it may beat.
 
-use model::network::{AirportId, Leg, LegId};
+use model::network::{AircraftId, AirportId, CrewId, Leg, LegId, numbered};
 use model::standing::standing;
 use model::time::{DAY, Minutes, Span, Time};
 use text::problem::quoted;
@@ -10,10 +10,12 @@ use crate::days::distinct;
 use crate::meaning::{Kind, Meaning};
 use crate::statements::Statement;
 use crate::terms::Term;
-use crate::{Desk, legs};
+use crate::{Desk, legs, open_ends};
 
 /// This near its arrival, a flight that is said to be on the ground may as well have landed early.
 const EARLY_ARRIVAL: Minutes = 20;
+/// A flight that is this long overdue with no word of a delay has surely left.
+const LONG_GONE: Minutes = 30;
 /// A clause with one of these tells where somebody or something else is.
 const OTHERS: &str = "spare spares standby sby reserve replacement relief part parts engineer engineers mechanic \
     mechanics pax passenger passengers";
@@ -117,7 +119,19 @@ pub(super) struct Position {
 }
 
 impl<'n> Track<'n> {
-    pub fn new(name: &'n str, home: AirportId, legs: impl Iterator<Item = LegId>, desk: &Desk<'n>) -> Self {
+    pub fn of_aircraft(id: AircraftId, desk: &Desk<'n>) -> Self {
+        let aircraft = &desk.network.aircraft[id];
+        let legs = numbered(&desk.network.legs).filter(|(_, leg)| leg.tail == id).map(|(leg, _)| leg);
+        Self::new(&aircraft.tail, aircraft.airport, legs, desk)
+    }
+
+    pub fn of_member(id: CrewId, desk: &Desk<'n>) -> Self {
+        let member = &desk.network.crew[id];
+        let sectors = desk.network.duties.iter().filter(|duty| duty.crew == id).flat_map(|duty| &duty.sectors);
+        Self::new(&member.id, member.base, sectors.map(|sector| sector.leg), desk)
+    }
+
+    fn new(name: &'n str, home: AirportId, legs: impl Iterator<Item = LegId>, desk: &Desk<'n>) -> Self {
         let (network, heard) = (desk.network, standing(desk.network));
         let trip = |id: LegId| {
             let leg = &network.legs[id];
@@ -137,6 +151,15 @@ impl<'n> Track<'n> {
     /// Where the last leg to have left by `time` goes.
     pub fn presumed(&self, time: Time) -> AirportId {
         self.trips.iter().rfind(|trip| trip.span.from < time).map_or(self.home, |trip| trip.leg.destination)
+    }
+
+    /// When the named flight was due out, if it is overdue and the statement means that it has not left.
+    pub fn held_since(&self, statement: &Statement, desk: &Desk) -> Option<Time> {
+        let named = statement.any(Term::is_flight).then(|| legs::meant(statement, false, desk).ok())??;
+        let trip = self.trips.iter().find(|trip| named.iter().any(|leg| std::ptr::eq(*leg, trip.leg)))?;
+        let is_unplaced = spots(statement.clauses.iter()).is_empty() && places(statement).is_empty();
+        let is_held = statement.kinds() == [Kind::Delay] || (is_unplaced && desk.now + EARLY_ARRIVAL < trip.span.until);
+        (is_held && !trip.is_heard && trip.span.from < desk.now).then_some(trip.leg.departure)
     }
 
     /// At the start of its outage. `all` are the report's statements.
@@ -208,6 +231,10 @@ impl<'n> Track<'n> {
         }
         match flying.filter(|trip| !trip.is_heard) {
             Some(trip) if is_told(&[Kind::Delay, Kind::Cancellation]) => Ok(at(origin(trip))),
+            // A first report with no end has little to add, and the next one can still say where.
+            Some(trip) if desk.now - trip.span.from > LONG_GONE && named.is_none() && open_ends::is_open(statement) => {
+                Ok(Position::default())
+            }
             Some(trip) if named.is_none_or(|named| named.span.from < desk.now) => Err(format!(
                 "is {} still at {}, or out on arrival at {} (by the schedule {} left at {}, and no message confirms it)",
                 self.name,

@@ -34,6 +34,7 @@ XX12 diverted to OPO, landing 13:10Z
 G-ABCD grounded for 4 hours | G-ABCD grounded at AMS until 16:00Z | G-ABCD grounded on arrival for 2 hours
 C7 sick for the rest of the day | The captain of XX12 is sick until 18:00Z
 AMS closed from 12:00Z until 15:00Z | AMS closed to arrivals for 2 hours | AMS limited to 10 departures per hour until 15:00Z
+G-ABCD grounded until further notice | AMS closed, next update 11:00Z | C7 sick, next update in 45 minutes
 Keep any day or route that it gives (Tomorrow's XX12 from AMS). Keep each time on the clock that it gives. Add, work out \
 and guess nothing. If anything is missing, hedged, denied or ambiguous, give no disruptions.
 The cause is what is broken or missing: a weather radar is technical, and a captain stuck in snow is crew.
