@@ -213,6 +213,12 @@ Resources:
             Condition:
               ForAllValues:StringLike:
                 dynamodb:LeadingKeys: ["case#*", "network*"]
+          - Effect: Allow
+            Action: [dynamodb:Query]
+            Resource: !GetAtt Table.Arn
+            Condition:
+              ForAllValues:StringLike:
+                dynamodb:LeadingKeys: ["network#log#*", "network#checkpoints"]
 
   QueryAccess:
     Type: AWS::IAM::ManagedPolicy
@@ -239,6 +245,12 @@ Resources:
             Condition:
               ForAllValues:StringLike:
                 dynamodb:LeadingKeys: ["network*"]
+          - Effect: Allow
+            Action: [dynamodb:Query]
+            Resource: !GetAtt Table.Arn
+            Condition:
+              ForAllValues:StringLike:
+                dynamodb:LeadingKeys: ["network#log#*", "network#checkpoints"]
 
   # With no right to reserve its cost, a function asks no model.
   BudgetAccess:
@@ -632,7 +644,7 @@ Resources:
               Resource: !GetAtt Table.Arn
               Condition:
                 ForAllValues:StringLike:
-                  dynamodb:LeadingKeys: ["room#*#parts*", "network", "room#closed"]
+                  dynamodb:LeadingKeys: ["room#*#parts*", "room#closed"]
             - Effect: Allow
               Action: [dynamodb:Query]
               Resource: !GetAtt Table.Arn
@@ -647,14 +659,15 @@ Resources:
                 ForAllValues:StringLike:
                   dynamodb:LeadingKeys:
                     ["case#*", "room#case-*", "room#open", "room#all", "room#closed", "room#kept", "room#outbox",
-                     "network*", "room#network", "desk#recoveries"]
+                     "room#standing", "network#*", "room#network", "desk#recoveries"]
             - Effect: Allow
               Action: [dynamodb:BatchWriteItem]
               Resource: !GetAtt Table.Arn
               Condition:
                 ForAllValues:StringLike:
                   dynamodb:LeadingKeys:
-                    ["network#*#parts*", "room#outbox#parts*", "room#network#parts*", "desk#recoveries#parts*"]
+                    ["network#*#parts*", "room#standing#parts*", "room#outbox#parts*", "room#network#parts*",
+                     "desk#recoveries#parts*"]
             - Effect: Allow
               Action: [dynamodb:DeleteItem]
               Resource: !GetAtt Table.Arn
@@ -795,13 +808,36 @@ Resources:
               Resource: !GetAtt Table.Arn
               Condition:
                 ForAllValues:StringLike:
-                  dynamodb:LeadingKeys: ["case#*"]
+                  dynamodb:LeadingKeys: ["case#*", "room#standing#parts*"]
+            - Effect: Allow
+              Action: [dynamodb:Query]
+              Resource: !GetAtt Table.Arn
+              Condition:
+                ForAllValues:StringLike:
+                  dynamodb:LeadingKeys: ["room#standing"]
             - Effect: Allow
               Action: [dynamodb:PutItem]
               Resource: !GetAtt Table.Arn
               Condition:
                 ForAllValues:StringLike:
-                  dynamodb:LeadingKeys: ["case#*", "room#case-*", "room#open", "room#all", "room#kept"]
+                  dynamodb:LeadingKeys:
+                    ["case#*", "room#case-*", "room#open", "room#all", "room#kept", "room#standing", "network#log#*"]
+            - Effect: Allow
+              Action: [dynamodb:BatchWriteItem]
+              Resource: !GetAtt Table.Arn
+              Condition:
+                ForAllValues:StringLike:
+                  dynamodb:LeadingKeys: ["case#*#parts*", "room#standing#parts*", "network#log#*#parts*"]
+            - Effect: Allow
+              Action: [dynamodb:DeleteItem]
+              Resource: !GetAtt Table.Arn
+              Condition:
+                ForAllValues:StringLike:
+                  dynamodb:LeadingKeys: ["room#standing"]
+            # To end the run that news has overtaken. A task token has no ARN.
+            - Effect: Allow
+              Action: [states:SendTaskSuccess]
+              Resource: "*"
             - Effect: Allow
               Action: [sqs:ReceiveMessage, sqs:DeleteMessage, sqs:GetQueueAttributes]
               Resource: !GetAtt Queue.Arn
@@ -886,7 +922,7 @@ Resources:
               Resource: !GetAtt Table.Arn
               Condition:
                 ForAllValues:StringLike:
-                  dynamodb:LeadingKeys: ["room#standing#parts*", "network", "room#closed"]
+                  dynamodb:LeadingKeys: ["room#standing#parts*", "room#closed"]
             - Effect: Allow
               Action: [dynamodb:Query]
               Resource: !GetAtt Table.Arn
@@ -900,13 +936,13 @@ Resources:
                 ForAllValues:StringLike:
                   dynamodb:LeadingKeys:
                     ["case#*", "room#case-*", "room#open", "room#all", "room#closed", "room#kept", "room#outbox",
-                     "network*", "room#standing"]
+                     "network#log#*", "room#standing"]
             - Effect: Allow
               Action: [dynamodb:BatchWriteItem]
               Resource: !GetAtt Table.Arn
               Condition:
                 ForAllValues:StringLike:
-                  dynamodb:LeadingKeys: ["network#*#parts*", "room#standing#parts*"]
+                  dynamodb:LeadingKeys: ["network#log#*#parts*", "room#standing#parts*"]
             - Effect: Allow
               Action: [dynamodb:DeleteItem]
               Resource: !GetAtt Table.Arn
@@ -1306,7 +1342,7 @@ Resources:
         - !Ref MeasureAccess
         - !Ref TicketAccess
         - Statement:
-            # Cases and old networks
+            # Cases, which it solves again when news overtakes them, and the log's snapshots
             - Effect: Allow
               Action: [dynamodb:GetItem]
               Resource: !GetAtt Table.Arn
@@ -1333,7 +1369,16 @@ Resources:
                 ForAllValues:StringLike:
                   dynamodb:LeadingKeys:
                     ["case#*", "room#case-*", "room#open", "room#all", "room#closed", "room#kept", "room#outbox",
-                     "room#network"]
+                     "room#network", "room#standing", "network#*"]
+            - Effect: Allow
+              Action: [dynamodb:BatchWriteItem]
+              Resource: !GetAtt Table.Arn
+              Condition:
+                ForAllValues:StringLike:
+                  dynamodb:LeadingKeys: ["network#*#parts*", "room#standing#parts*"]
+            - Effect: Allow
+              Action: [states:SendTaskSuccess]
+              Resource: "*"
             - Effect: Allow
               Action: [dynamodb:DeleteItem]
               Resource: !GetAtt Table.Arn

@@ -158,8 +158,8 @@ impl Run<'_> {
 
     /// Searches take turns for the cores, so that each has its whole time, as it would on Lambda.
     async fn solve(&self, round: u8, searches: &[u8], time_limit: f64) -> Result<(), Error> {
-        // The solver may search twice, each time for half of what is left at most.
-        let allowed = SOLVER + Duration::try_from_secs_f64(3.0 * time_limit).unwrap_or_default();
+        // The solver may search three times, each time for half of what is left at most.
+        let allowed = SOLVER + Duration::try_from_secs_f64(4.0 * time_limit).unwrap_or_default();
         let call = |name, search| {
             self.step(name, allowed, solver::handle, solver::Request { case_id: self.case_id.clone(), round, search })
         };

@@ -15,6 +15,7 @@ use model::event::Event;
 use model::network::Network;
 use recovery::loading::load_network;
 use roadef::Instance;
+use skymarshal_shared::cases::Fresh;
 use text::words::{count, digest, list};
 
 use crate::exit::Failure;
@@ -88,11 +89,11 @@ pub fn read_network(folder: &Path) -> Result<Network, Failure> {
 }
 
 /// The digest is of the files that are read, so a stray one beside them is no change.
-pub fn read_network_with_digest(folder: &Path) -> Result<(Network, String), Failure> {
+pub fn read_to_load(folder: &Path) -> Result<(Fresh, String), Failure> {
     let files = network_files(folder)?;
     let each = files.iter().filter(|(_, bytes)| !bytes.is_empty()).map(|(name, bytes)| name.clone() + &digest(bytes));
     let whole = digest(String::from_iter(each).as_bytes());
-    Ok((load_network(files).map_err(|problems| problems.within(&prefix(folder)))?, whole))
+    Ok((Fresh::of(files, saved_at(Some(folder))).map_err(|problems| problems.within(&prefix(folder)))?, whole))
 }
 
 /// A network's own files and no others, to send elsewhere.

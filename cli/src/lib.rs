@@ -13,6 +13,7 @@ mod files;
 mod interrupt;
 mod machine;
 mod output;
+mod play;
 mod progress;
 mod remote;
 mod screen;
@@ -42,6 +43,8 @@ enum Command {
     Export(export::Arguments),
     /// Report, read and decide the cases of a running service or a deployed stack
     Case(commands::case::Arguments),
+    /// Play a timed file of messages and reports against a running service
+    Play(commands::play::Arguments),
     /// Answer a question about the operation, in words or in SQL
     Ask(commands::ask::Arguments),
     /// Answer a passenger's message, or hand it to a person
@@ -83,6 +86,7 @@ pub fn main() -> ExitCode {
         Command::Serve(arguments) => serve::run(arguments),
         Command::Export(arguments) => export::run(arguments),
         Command::Case(arguments) => commands::case::run(arguments),
+        Command::Play(arguments) => commands::play::run(arguments),
         Command::Ask(arguments) => commands::ask::run(arguments),
         Command::Desk(arguments) => commands::desk::run(arguments),
         Command::Search(arguments) => commands::search::run(arguments),

@@ -5,6 +5,8 @@ use std::io::{self, Write};
 
 use serde::Serialize;
 
+use skymarshal_shared::cases::Loaded;
+
 use crate::colour;
 use crate::exit::{Exit, Failure};
 
@@ -46,4 +48,11 @@ pub fn report(failure: Failure) -> Exit {
     let label = colour::paint(&std::io::stderr(), colour::BAD, "error:");
     failure.message.lines().for_each(|line| note(format_args!("{label} {line}")));
     failure.exit
+}
+
+pub fn warn_of_misfits(loaded: &Loaded) {
+    if let Some(case) = &loaded.case_id {
+        warn(&format!("the files do not fit all that was decided, so {case} needs a person"));
+        warn_briefly(&loaded.misfits);
+    }
 }

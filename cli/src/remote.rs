@@ -120,27 +120,37 @@ impl Remote {
     }
 
     /// Through the stack's bucket, which takes more than Lambda does. `serve` has none, and needs none.
-    pub async fn upload(&self, body: Vec<u8>) -> Result<Value, Failure> {
+    pub async fn upload(&self, body: Vec<u8>, afresh: bool) -> Result<Value, Failure> {
+        let start = [("afresh", afresh)];
         let begun =
             self.request(Method::POST, &["network", "uploads"]).send().await.map_err(|it| self.unreachable(it))?;
         if begun.status() == StatusCode::NOT_FOUND {
-            return self.send(self.request(Method::PUT, &["network"]).body(body)).await;
+            return self.send(self.request(Method::PUT, &["network"]).query(&start).body(body)).await;
         }
         let upload = self.read(begun).await?;
         let [url, id] = ["url", "upload_id"].map(|field| upload[field].as_str().unwrap_or_default());
         let put = self.client.put(url).body(body).send().await.and_then(reqwest::Response::error_for_status);
         put.map_err(|error| Failure::new(format_args!("the upload failed: {}; try again", error.without_url())))?;
-        self.send(self.request(Method::POST, &["network", "uploads", id, "load"])).await
+        self.send(self.request(Method::POST, &["network", "uploads", id, "load"]).query(&start)).await
     }
 
     pub async fn send(&self, request: RequestBuilder) -> Result<Value, Failure> {
         self.read(request.send().await.map_err(|error| self.unreachable(error))?).await
     }
 
+    /// Whatever the service answers, a refusal too.
+    pub async fn exchange(&self, request: RequestBuilder) -> Result<(StatusCode, Value), Failure> {
+        self.unpack(request.send().await.map_err(|error| self.unreachable(error))?).await
+    }
+
     async fn read(&self, response: reqwest::Response) -> Result<Value, Failure> {
+        self.unpack(response).await.and_then(|(status, body)| Self::judge(status, body))
+    }
+
+    async fn unpack(&self, response: reqwest::Response) -> Result<(StatusCode, Value), Failure> {
         let status = response.status();
         if status == StatusCode::NO_CONTENT {
-            return Ok(Value::Null);
+            return Ok((status, Value::Null));
         }
         let is_compressed = response.headers().get(CONTENT_ENCODING).is_some_and(|coding| coding == "gzip");
         let mut body = Vec::from(response.bytes().await.map_err(|error| self.unreachable(error))?);
@@ -158,6 +168,10 @@ impl Remote {
                 self.url
             )));
         };
+        Ok((status, body))
+    }
+
+    pub fn judge(status: StatusCode, body: Value) -> Result<Value, Failure> {
         let detail = body["detail"].as_str().unwrap_or_default();
         match status.as_u16() {
             200..300 => Ok(body),

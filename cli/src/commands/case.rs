@@ -9,6 +9,7 @@ use recovery::arbitration::Status;
 use reqwest::Method;
 use serde_json::{Value, json};
 use skymarshal_shared::Outcome;
+use skymarshal_shared::cases::Loaded;
 
 use super::recover::given_event;
 use super::{routing, what_if};
@@ -66,6 +67,9 @@ enum Act {
         /// Solve in the tier above the last run's
         #[arg(long, conflicts_with = "tier")]
         next_tier: bool,
+        /// Solve it together with this other open case
+        #[arg(long, value_name = "CASE")]
+        with: Vec<String>,
     },
     /// Carry out an option
     Approve {
@@ -77,6 +81,16 @@ enum Act {
         /// The revision that you looked at; needed once the case has more than one
         #[arg(long, value_name = "N")]
         revision: Option<u32>,
+        /// Carry out only the actions with these numbers, and leave the rest open
+        #[arg(long, value_name = "N,N", value_delimiter = ',')]
+        actions: Option<Vec<usize>>,
+    },
+    /// Take an approval back, as far as it has not happened, and solve the case again
+    Undo { id: String, reason: Option<String> },
+    /// List what is near to breaking, or open a case about one of those warnings
+    Watch {
+        #[arg(long, value_name = "WARNING")]
+        open: Option<String>,
     },
     /// Turn down every option; the disruption still stands
     Reject { id: String, reason: Option<String> },
@@ -96,10 +110,13 @@ enum Act {
     Replay { id: String },
     /// Erase a case's personal data
     Erase { id: String },
-    /// Replace the service's network
+    /// Lay fresh files under what has been decided and heard
     Upload {
-        /// A network folder, or a zip of one
+        /// A folder or a zip, with some or all of a network's files
         network: PathBuf,
+        /// Drop what approved plans and messages have written into the schedule
+        #[arg(long)]
+        afresh: bool,
     },
 }
 
@@ -131,28 +148,41 @@ pub fn run(Arguments { act, service, json }: Arguments) -> Result<Exit, Failure>
                 print(&replay, screen::replay(&replay))?;
                 return Ok(if replay["matches"] == true { Exit::Done } else { Exit::Failed });
             }
-            Act::Upload { network } => {
-                let loaded = remote.upload(files::zipped(&network)?).await?;
-                let warnings = loaded["warnings"].as_array().into_iter().flatten().filter_map(Value::as_str);
-                output::warn_briefly(&Vec::from_iter(warnings.map(str::to_owned)));
-                let version = loaded["version"].as_str().unwrap_or_default();
-                let text =
-                    format!("Loaded {} legs and {} aircraft as version {version}.", loaded["legs"], loaded["aircraft"]);
-                return print(&loaded, text).map(|()| Exit::Done);
+            Act::Upload { network, afresh } => {
+                let answer = remote.upload(files::zipped(&network)?, afresh).await?;
+                let loaded: Loaded = crate::remote::typed(&answer)?;
+                output::warn_briefly(&loaded.warnings);
+                output::warn_of_misfits(&loaded);
+                let text = format!(
+                    "Loaded {} legs and {} aircraft as version {}.",
+                    loaded.legs, loaded.aircraft, loaded.version
+                );
+                return print(&answer, text).map(|()| Exit::Done);
             }
+            Act::Watch { open: Some(warning) } => {
+                let accepted = remote.send(remote.request(Method::POST, &["watch", &warning, "open"])).await?;
+                return show(&remote, accepted["case_id"].as_str().unwrap_or_default(), json).await;
+            }
+            Act::Watch { open: None } => {
+                let warnings = remote.all(&["watch"], ("limit", "1000"), "warnings", usize::MAX).await?;
+                return print(&json!(warnings), screen::warnings(&warnings)).map(|()| Exit::Done);
+            }
+            Act::Undo { id, reason } => (id, "undo", json!({ "reason": reason })),
             Act::Clarify { id, answer } => (id, "clarify", json!({ "answer": answer })),
-            Act::Revise { id, news, what_if, routing, next_tier } => {
+            Act::Revise { id, news, what_if, routing, next_tier, with } => {
                 let routing = Some(routing.demands()?).filter(|demands| !demands.is_empty());
                 let what_if = Some(what_if.flags()?).filter(|what_if| !what_if.is_empty());
                 (
                     id,
                     "revise",
-                    json!({ "report": news, "what_if": what_if, "routing": routing, "next_tier": next_tier }),
+                    json!({ "report": news, "what_if": what_if, "routing": routing, "next_tier": next_tier, "with": with }),
                 )
             }
-            Act::Approve { id, option, consent_by, revision } => {
-                (id, "approve", json!({ "option": option, "consent_by": consent_by, "revision": revision }))
-            }
+            Act::Approve { id, option, consent_by, revision, actions } => (
+                id,
+                "approve",
+                json!({ "option": option, "consent_by": consent_by, "revision": revision, "actions": actions }),
+            ),
             Act::Reject { id, reason } => (id, "reject", json!({ "reason": reason })),
             Act::Withdraw { id, reason } => (id, "withdraw", json!({ "reason": reason })),
             Act::Outside { id, reason, plan } => {

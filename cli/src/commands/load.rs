@@ -2,11 +2,14 @@ use std::path::PathBuf;
 use std::time::Duration;
 
 use clap::Args;
+use formats::sample::{DEFAULT_AIRCRAFT, DEFAULT_SEED, generate};
+use jiff::Timestamp;
+use skymarshal_shared::cases::{Clock, Fresh};
 use skymarshal_shared::table::Table;
 use skymarshal_shared::{Store, aws};
 
 use crate::exit::{Exit, Failure};
-use crate::files::{open_network, size_of};
+use crate::files::{read_to_load, size_of};
 use crate::machine::block_on;
 use crate::output;
 
@@ -24,13 +27,19 @@ pub struct Arguments {
     /// Create the table if it does not exist
     #[arg(long)]
     create_table: bool,
+    /// Drop what approved plans and messages have written into the schedule
+    #[arg(long)]
+    afresh: bool,
 }
 
-pub fn run(Arguments { table: name, network, create_table }: Arguments) -> Result<Exit, Failure> {
-    let (network, _) = open_network(network.as_deref())?;
-    output::warn_briefly(network.warnings());
-    let size = size_of(&network);
-    let version = block_on(async {
+pub fn run(Arguments { table: name, network, create_table, afresh }: Arguments) -> Result<Exit, Failure> {
+    let fresh = match network {
+        Some(folder) => Fresh { saved_at: Timestamp::now(), ..read_to_load(&folder)?.0 },
+        None => Fresh::of(generate(DEFAULT_AIRCRAFT, DEFAULT_SEED).files, Timestamp::now())?,
+    };
+    output::warn_briefly(fresh.network.warnings());
+    let size = size_of(&fresh.network);
+    let loaded = block_on(async {
         let config = aws::from_environment(ATTEMPT).await;
         if config.region().is_none() {
             return Err(Failure::input("AWS_REGION", "is not set; set it to the region that holds the table"));
@@ -43,11 +52,12 @@ pub fn run(Arguments { table: name, network, create_table }: Arguments) -> Resul
                 // A table that was there already has it.
                 table.let_items_expire().await.ok();
             }
-            Store::new(table).networks.load(network).await
+            fresh.load(&Store::new(table), Clock::Wall, None, afresh).await
         };
         let remedy = "check the table's name, your region and your credentials";
         loading.await.map_err(|error| Failure::new(format_args!("table {name}: {error}; {remedy}")))
     })?;
-    output::print(&format!("Loaded {size} into {name} as version {version}."))?;
+    output::warn_of_misfits(&loaded);
+    output::print(&format!("Loaded {size} into {name} as version {}.", loaded.version))?;
     Ok(Exit::Done)
 }

@@ -13,6 +13,7 @@ pub mod import;
 pub mod init;
 pub mod load;
 pub mod models;
+pub mod play;
 pub mod recover;
 pub mod routing;
 pub mod rules;

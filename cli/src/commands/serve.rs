@@ -39,7 +39,7 @@ pub struct Arguments {
     /// Keep nothing: every case and decision ends with the process
     #[arg(long, conflicts_with = "data")]
     in_memory: bool,
-    /// Load --network although that drops approved plans and messages from the store's schedule
+    /// Start afresh on --network, which drops approved plans and messages from the store's schedule
     #[arg(long, requires = "network", conflicts_with = "in_memory")]
     replace_network: bool,
     /// The port on 127.0.0.1; 0 takes a free one
@@ -74,7 +74,7 @@ pub fn run(arguments: Arguments) -> Result<Exit, Failure> {
     let models = arguments.models.open()?;
     let seed = arguments.network.as_deref().map(Seed::read).transpose()?;
     let data = match (arguments.data, &seed) {
-        (None, Some(seed)) if !arguments.in_memory => Some(DataFolder::usual(seed.network.airline_code())?),
+        (None, Some(seed)) if !arguments.in_memory => Some(DataFolder::usual(seed.fresh.network.airline_code())?),
         (data, _) => data,
     };
     let folder = data.as_deref().map(DataFolder::open).transpose()?;
@@ -85,7 +85,15 @@ pub fn run(arguments: Arguments) -> Result<Exit, Failure> {
         let address = listener.local_addr().map_err(Failure::new)?;
         let (store, shredder) = open_store(folder.as_ref()).await?;
         let clock = match seed {
-            Some(seed) => seed.sow(&store, folder.as_ref(), arguments.replace_network).await?,
+            Some(seed) => {
+                seed.sow(
+                    &store,
+                    folder.as_ref(),
+                    arguments.now.map_or(Clock::Wall, Clock::Fixed),
+                    arguments.replace_network,
+                )
+                .await?
+            }
             None => seed::own_or_sample(&store, folder.as_ref()).await?,
         };
         match &folder {

@@ -35,6 +35,16 @@ pub fn cases(cases: &[Value]) -> String {
     }
 }
 
+pub fn warnings(warnings: &[Value]) -> String {
+    let mut page = Page::default();
+    for warning in warnings {
+        let [id, kind, by, words] = ["id", "kind", "act_by", "text"].map(|field| text(warning, field));
+        page.line("", format!("By {}  {}  {id}", clock(by, 11, 16), kind.replace('_', " ")));
+        page.line("  ", words);
+    }
+    if warnings.is_empty() { "Nothing is near to breaking.".to_owned() } else { page.0 }
+}
+
 /// Where a case stands, and who ended it.
 pub fn standing(case: &Value) -> String {
     let (ending, mut page) = (&case["ending"], Page::default());
@@ -48,6 +58,17 @@ pub fn standing(case: &Value) -> String {
     let earlier = case["earlier_disruptions"].as_array().map_or(0, Vec::len);
     if earlier > 0 && ending.is_null() {
         page.line("", format!("Its plans work around {earlier} reported earlier, and list all that they change."));
+    }
+    for rival in case["rivals"].as_array().into_iter().flatten() {
+        let (other, over) =
+            (text(rival, "case_id"), rival["over"].as_array().into_iter().flatten().filter_map(Value::as_str));
+        page.line(
+            "",
+            format!(
+                "{other} wants {} too; revise --with {other} solves the two together.",
+                ::text::words::list(over, 4)
+            ),
+        );
     }
     if case["data"]["current"] == false && ending.is_null() {
         page.line("", "The network has changed since; an approval checks the plan again.");

@@ -11,7 +11,7 @@ mod recovery;
 mod stats;
 
 pub use self::audit::{audit, working};
-pub use self::cases::{cases, replay, standing, trail};
+pub use self::cases::{cases, replay, standing, trail, warnings};
 pub use self::effort::effort;
 pub use self::recovery::recovery;
 pub use self::stats::{cache, stats};

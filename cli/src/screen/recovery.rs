@@ -3,7 +3,7 @@
 use clap::builder::styling::Style;
 use model::finding::{Finding, Legality};
 use model::time::Time;
-use recovery::arbitration::{Decision, PlanView};
+use recovery::arbitration::{Action, Decision, PlanView, Prospect};
 use skymarshal_shared::Outcome;
 use text::words::{count, list};
 
@@ -81,7 +81,8 @@ fn verdict(plan: &PlanView) -> String {
         Legality::Unknown => "legality unknown".into(),
         other => other.to_string(),
     };
-    format!("{legality}, {} {}", plan.cost.currency, plan.cost.total.rounded())
+    let mean = if plan.prospect.outcomes.is_empty() { "" } else { " expected" };
+    format!("{legality}, {} {}{mean}", plan.cost.currency, plan.price().rounded())
 }
 
 fn impact(plan: &PlanView) -> String {
@@ -113,7 +114,12 @@ fn option(page: &mut Page, plan: &PlanView, now: Time) {
     let title = if plan.id == "own" { "YOUR PLAN".into() } else { format!("OPTION {}", plan.id) };
     page.heading_in(style(plan), format!("{title}: {}", verdict(plan)));
     page.line("  ", format!("{} {}", plan.reason, impact(plan)));
-    page.some("  - ", plan.actions.iter().map(|action| action.text.clone()), MOST_ACTIONS);
+    ends(page, plan, now);
+    let can_wait = |id: usize| plan.prospect.do_now.as_ref().is_some_and(|urgent| !urgent.contains(&id));
+    let line = |action: &Action| {
+        format!("{}{} [{}]", action.text, if can_wait(action.id) { ", which can wait" } else { "" }, action.id)
+    };
+    page.some("  - ", plan.actions.iter().map(line), MOST_ACTIONS);
     page.some("  ! ", breaches(plan), MOST_LINES);
     likely(page, plan);
     for (label, read) in [("  Remark, unread: ", false), ("  Remark, read by a model: ", true)] {
@@ -126,6 +132,28 @@ fn option(page: &mut Page, plan: &PlanView, now: Time) {
             if time <= now { format!("Decide now: {why}.") } else { format!("Decide by {}: {why}.", time.brief(now)) },
         );
     }
+}
+
+fn ends(page: &mut Page, plan: &PlanView, now: Time) {
+    let Prospect { outcomes, assumes_until: Some(assumed), next_update: Some(update), rest_by, .. } = &plan.prospect
+    else {
+        return;
+    };
+    let each = outcomes.iter().map(|end| {
+        let stuck = if end.stuck { ", with no legal way on" } else { "" };
+        format!(
+            "{} if it ends at {} ({:.0}%{stuck})",
+            end.total.rounded(),
+            end.until.brief(now),
+            end.probability * 100.0
+        )
+    });
+    page.line("  ", format!("It costs {}.", list(each, usize::MAX)));
+    let rest = rest_by.map(|by| format!(" What can wait for that is due from {}.", by.brief(now))).unwrap_or_default();
+    page.line(
+        "  ",
+        format!("Its legs count on an end by {}, and on news by {}.{rest}", assumed.brief(now), update.brief(now)),
+    );
 }
 
 fn footnotes(page: &mut Page, decision: &Decision) {

@@ -1,79 +1,67 @@
 //! The network that `serve` starts on: the store's own, the files that were named, or the sample.
 
 use std::path::Path;
-use std::sync::Arc;
 
+use formats::sample::{DEFAULT_AIRCRAFT, DEFAULT_SEED, generate};
 use jiff::Timestamp;
-use model::network::Network;
 use skymarshal_shared::Store;
-use skymarshal_shared::cases::Clock;
-use skymarshal_shared::store::Continuity;
+use skymarshal_shared::cases::{Clock, Fresh};
 
 use super::folder::{DataFolder, Mark};
 use crate::exit::Failure;
-use crate::files::{self, open_network, saved_at, size_of};
+use crate::files::{self, size_of};
 use crate::output;
 
 /// The files of `--network`.
 pub struct Seed<'a> {
     path: &'a Path,
     digest: String,
-    pub network: Arc<Network>,
+    pub fresh: Fresh,
 }
 
 impl<'a> Seed<'a> {
     pub fn read(path: &'a Path) -> Result<Self, Failure> {
-        let (network, digest) = files::read_network_with_digest(path)?;
-        Ok(Self { path, digest, network: Arc::new(network) })
+        let (fresh, digest) = files::read_to_load(path)?;
+        Ok(Self { path, digest, fresh })
     }
 
-    /// Loads the files if that loses nothing, or if `replace` says to.
-    pub async fn sow(self, store: &Store, folder: Option<&DataFolder>, replace: bool) -> Result<Clock, Failure> {
-        let Self { path, digest, network } = self;
+    /// Lays files that have changed under the store's decisions, or with `afresh` in their place.
+    pub async fn sow(
+        self,
+        store: &Store,
+        folder: Option<&DataFolder>,
+        clock: Clock,
+        afresh: bool,
+    ) -> Result<Clock, Failure> {
+        let (Self { path, digest, fresh }, is_sample) = (self, folder.is_some_and(|folder| folder.has(Mark::Sample)));
         let held = match store.networks.current_version().await? {
             Some(version) => Some(store.networks.get(&version).await?),
             None => None,
         };
-        let refusal = |what: &str| {
+        if !afresh && store.networks.has_files(&digest, &fresh.network).await? {
+            fresh.keep_files(store).await?;
+            return Ok(clock_of(is_sample));
+        }
+        let stranger =
+            held.filter(|_| !afresh).and_then(|held| match (fresh.network.airline_code(), held.airline_code()) {
+                (own, held) if own != held => Some(format!("is of {own}, but the store is of {held}")),
+                _ => is_sample.then(|| "is not the sample airline, which the store began with".to_owned()),
+            });
+        if let Some(what) = stranger {
             let data = folder.map_or(Path::new(""), DataFolder::path).display();
             let keep = format!("to go on with the store as it is, give --data {data} and no --network");
             let load = "to load the files, add --replace-network, which keeps the cases but drops approved plans and \
-                messages from the schedule";
-            Err(Failure::input(path.display(), format_args!("{what}; {keep}; {load}")))
-        };
-        let loads = match (&held, store.networks.continuity(&digest, network.clone()).await?) {
-            _ if replace => true,
-            (_, Continuity::Same) => false,
-            (Some(held), _) if held.airline_code() != network.airline_code() => {
-                return refusal(&format!(
-                    "is of {}, but the store is of {}",
-                    network.airline_code(),
-                    held.airline_code()
-                ));
-            }
-            (Some(_), _) if folder.is_some_and(|folder| folder.has(Mark::Sample)) => {
-                return refusal("is not the sample airline, which the store began with");
-            }
-            (_, Continuity::Fresh) => true,
-            (_, Continuity::Diverged) => {
-                return refusal("has changed since it was loaded, and the store has decisions or news that it lacks");
-            }
-            (_, Continuity::Unknown) => {
-                output::warn(
-                    "the store does not say which files it began with, and these differ from its network, so they are \
-                     not loaded; --replace-network loads them",
-                );
-                false
-            }
-        };
-        if loads {
-            output::warn_briefly(network.warnings());
-            let instead = if held.is_some() { ", in place of the store's network" } else { "" };
-            output::note(format_args!("Loaded {}{instead}.", size_of(&network)));
-            folder.map(|folder| folder.set(Mark::Sample, false)).transpose()?;
-            store.networks.load_files(&digest, network, saved_at(Some(path))).await?;
+                        messages from the schedule";
+            return Err(Failure::input(path.display(), format_args!("{what}; {keep}; {load}")));
         }
-        clock_of(folder.is_some_and(|folder| folder.has(Mark::Sample)))
+        let size = size_of(&fresh.network);
+        folder.map(|folder| folder.set(Mark::Sample, false)).transpose()?;
+        let loaded = fresh.load(store, clock, None, afresh).await?;
+        output::warn_briefly(&loaded.warnings);
+        output::note(format_args!("Loaded {size}."));
+        output::warn_of_misfits(&loaded);
+        store.networks.note_source(&digest, loaded.version).await?;
+        Ok(Clock::Wall)
     }
 }
 
@@ -81,16 +69,16 @@ impl<'a> Seed<'a> {
 pub async fn own_or_sample(store: &Store, folder: Option<&DataFolder>) -> Result<Clock, Failure> {
     if let Some(version) = store.networks.current_version().await? {
         store.networks.get(&version).await?;
-        return clock_of(folder.is_some_and(|folder| folder.has(Mark::Sample)));
+        return Ok(clock_of(folder.is_some_and(|folder| folder.has(Mark::Sample))));
     }
-    let (sample, event) = open_network(None)?;
-    output::note(format_args!("Loaded {}.", size_of(&sample)));
+    let sample = generate(DEFAULT_AIRCRAFT, DEFAULT_SEED);
+    let fresh = Fresh::of(sample.files, Timestamp::now())?;
+    output::note(format_args!("Loaded {}.", size_of(&fresh.network)));
     folder.map(|folder| folder.set(Mark::Sample, true)).transpose()?;
-    store.networks.load_of(sample, Timestamp::now()).await?;
-    Ok(event.and_then(|event| event.at).map_or(Clock::Wall, Clock::Sample))
+    fresh.load(store, Clock::Wall, None, true).await?;
+    Ok(sample.event.at.map_or(Clock::Wall, Clock::Sample))
 }
 
-fn clock_of(is_sample: bool) -> Result<Clock, Failure> {
-    let event = if is_sample { open_network(None)?.1 } else { None };
-    Ok(event.and_then(|event| event.at).map_or(Clock::Wall, Clock::Sample))
+fn clock_of(is_sample: bool) -> Clock {
+    is_sample.then(|| generate(DEFAULT_AIRCRAFT, DEFAULT_SEED).event.at).flatten().map_or(Clock::Wall, Clock::Sample)
 }

@@ -11,8 +11,15 @@ use text::words::list as in_words;
 
 use crate::why::Reason;
 
+pub const OPERATIONS: &str = "operations control";
+pub const CREW_CONTROL: &str = "crew control";
+pub const PASSENGER_SERVICES: &str = "passenger services";
+
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, schemars::JsonSchema)]
 pub struct Action {
+    /// Its number among the plan's actions, from 1.
+    #[serde(default)]
+    pub id: usize,
     pub by: Time,
     pub who: String,
     pub text: String,
@@ -22,6 +29,15 @@ pub struct Action {
     /// What would break, or cost more, without it.
     #[serde(default, skip_serializing_if = "String::is_empty")]
     pub why: String,
+    /// The legs whose time, aircraft or crew it changes. With none, it follows from the other actions.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub legs: Vec<String>,
+}
+
+impl Action {
+    pub fn new(by: Time, who: &str, text: String, because: Option<String>) -> Self {
+        Self { id: 0, by, who: who.to_owned(), text, because, why: String::new(), legs: Vec::new() }
+    }
 }
 
 pub(crate) struct Actions<'a> {
@@ -42,8 +58,7 @@ pub fn deadline(operation: &Operation, actions: &[Action]) -> Option<(Time, Stri
 
 impl Actions<'_> {
     pub fn add(&mut self, by: Time, who: &str, text: String, because: Option<String>, reason: Reason) {
-        let (by, who) = (by.max(self.operation.situation.now), who.to_owned());
-        self.list.push((Action { by, who, text, because, why: String::new() }, reason));
+        self.list.push((Action::new(by.max(self.operation.situation.now), who, text, because), reason));
     }
 
     pub fn flights(&self, legs: &[LegId]) -> String {

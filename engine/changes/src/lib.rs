@@ -9,5 +9,5 @@ mod kinds;
 mod transfer;
 mod why;
 
-pub use self::actions::{Action, deadline};
+pub use self::actions::{Action, CREW_CONTROL, OPERATIONS, PASSENGER_SERVICES, deadline};
 pub use self::kinds::{Carried, actions_for, carry, comply, explained_actions_for};

@@ -28,6 +28,19 @@ pub(crate) struct Undo {
     pub deplaning: Option<LegId>,
 }
 
+impl Undo {
+    /// A duty that differs only in its report goes with its first leg.
+    pub fn legs(&self, operation: &Operation) -> BTreeSet<LegId> {
+        let mut legs = BTreeSet::from_iter(self.flights.iter().map(|(leg, _)| *leg));
+        for (duty, without) in &self.work {
+            let [with, without] = [&operation.work[*duty], without].map(|work| BTreeSet::from_iter(&work.sectors));
+            let first = operation.sectors(*duty).next().filter(|_| with == without);
+            legs.extend(with.symmetric_difference(&without).map(|sector| sector.leg).chain(first.map(|it| it.leg)));
+        }
+        legs
+    }
+}
+
 pub(crate) enum Reason {
     Undoing(Undo),
     /// For what follows from the plan and is no change in it, such as a consent or a hotel.

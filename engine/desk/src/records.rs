@@ -33,7 +33,7 @@ impl Records {
     pub fn new(network: Arc<Network>, now: Time, reports: &[Reported]) -> Result<Self, Problems> {
         let now = reports.iter().map(|report| report.at).max().unwrap_or(now);
         let disruptions: Vec<Disruption> = outstanding(&network, now, reports).into_iter().flatten().collect();
-        let situation = Situation::new(network, now, &disruptions)?;
+        let situation = Situation::new(network, now, &disruptions)?.likely()?;
         let (network, mut bookings) = (&situation.network, FxHashMap::<_, Vec<_>>::default());
         for (place, booking) in network.bookings.iter().chain(&network.stranded).enumerate() {
             bookings.entry(booking.id.to_uppercase()).or_default().push(place);

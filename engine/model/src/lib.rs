@@ -9,6 +9,7 @@ pub mod demands;
 pub mod disruption;
 pub mod ends;
 pub mod event;
+pub mod excerpt;
 pub mod finding;
 pub mod model_call;
 pub mod money;

@@ -86,6 +86,7 @@ impl<'a> Operation<'a> {
             offloaded: numbered(&self.offloaded).filter(|(_, off)| **off).map(|(id, _)| id).collect(),
             reloaded: self.reloaded.clone(),
             ground: self.ground.clone(),
+            hedge: None,
         }
     }
 

@@ -3,6 +3,7 @@
 use serde::{Deserialize, Serialize};
 use text::keywords;
 
+use crate::money::Money;
 use crate::network::{AircraftId, AirportId, BookingId, DutyId, Leg, LegId, Movements, Ride, Sector, ShipmentId};
 use crate::time::{Span, Time};
 
@@ -59,6 +60,10 @@ keywords!(
         WhyNot = "why_not",
         /// Sought for one of the above, in which another plan turned out better.
         Alternative = "alternative",
+        /// For a later end of a trouble whose end nobody knows.
+        LaterEnd = "later_end",
+        /// Takes an approved plan back.
+        Undo = "undo",
         /// Entered by a person.
         Own = "own",
     }
@@ -77,6 +82,20 @@ pub struct Plan {
     pub reloaded: Vec<(ShipmentId, Vec<LegId>)>,
     #[serde(flatten)]
     pub ground: GroundOrders,
+    /// Set where nobody knows when the trouble ends.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub hedge: Option<Hedge>,
+}
+
+/// What comes of starting on a plan, for each of the trouble's possible ends.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Hedge {
+    /// The end that the plan was made for.
+    pub made_for: usize,
+    /// With the best way on from the next update.
+    pub totals: [Money; 3],
+    /// Whether a legal way on was found.
+    pub can_go_on: [bool; 3],
 }
 
 /// What stations are told to do. It moves no flight, crew or load, so an operation holds it as it is.
@@ -97,6 +116,7 @@ impl Plan {
             offloaded: Vec::new(),
             reloaded: Vec::new(),
             ground: GroundOrders::default(),
+            hedge: None,
         }
     }
 

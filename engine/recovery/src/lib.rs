@@ -15,3 +15,4 @@ pub mod handoff;
 pub mod loading;
 pub mod notes;
 pub mod precedent;
+pub mod watch;

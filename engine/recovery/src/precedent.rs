@@ -60,6 +60,7 @@ impl Precedent {
             (_, Status::Rejected) => "Its options were rejected.".to_owned(),
             (_, Status::Expired) => "It expired with no decision.".to_owned(),
             (_, Status::Withdrawn) => "The report was withdrawn.".to_owned(),
+            (_, Status::Superseded) => "It became part of another case.".to_owned(),
             (_, Status::DecidedOutside) => "A person decided it outside SkyMarshal.".to_owned(),
             _ => "It needed no action.".to_owned(),
         };

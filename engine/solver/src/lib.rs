@@ -8,6 +8,6 @@ pub mod search;
 
 pub use self::crewing::{Consents, Crewing};
 pub use self::planning::{
-    Bind, Candidates, Clock, Guidance, Search, Settings, Solution, Wish, baseline, find_plans, own_plan, solve,
-    starting_from, supposing,
+    Bind, Candidates, Clock, Guidance, Search, Settings, Solution, Wish, baseline, baseline_for_each_end, find_plans,
+    own_plan, solve, starting_from, supposing,
 };

@@ -1,8 +1,12 @@
 //! What is stored of an upload, and how a later one is laid over it.
 
-use formats::folder::{is_whole, kept_files, laid_over};
+use formats::folder::{Files, is_whole, laid_over, read_and_keep};
 
 use crate::support::Folder;
+
+fn kept_files(files: Files) -> Files {
+    read_and_keep(files).unwrap().1
+}
 
 #[test]
 fn kept_files_load_alike() {

@@ -142,3 +142,9 @@ pub fn changed<'a>(plan: &'a PlanView, flight: &str) -> &'a LegView {
     let named = |leg: &&LegView| leg.leg.starts_with(&format!("{flight}/"));
     plan.legs.iter().find(named).unwrap_or_else(|| panic!("{flight} is unchanged by {:?}", actions(plan)))
 }
+
+/// The schedule as the API gives it, before its first leg.
+pub fn timeline(network: &model::network::Network) -> serde_json::Value {
+    let live = model::situation::Situation::undisturbed(network.clone().into(), None).unwrap();
+    serde_json::json!(recovery::amendment::timeline(network, &live, None, None))
+}

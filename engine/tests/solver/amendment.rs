@@ -14,11 +14,12 @@ use model::reported::{Reported, outstanding};
 use model::situation::Situation;
 use model::time::Time;
 use recovery::agents;
-use recovery::amendment::{Amended, Changes, Proposal, timeline};
+use recovery::amendment::{Amended, Changes, Proposal};
 use recovery::arbitration::Decision;
 use recovery::loading::load_network;
 use serde_json::{Value, json};
 
+use crate::airline::timeline;
 use crate::airline::{Airline, at, cancellation, delay, event, grounded, ill, legs, shuttle};
 use crate::case::Case;
 use crate::disruptions;
@@ -58,8 +59,16 @@ impl Decided {
     fn approve(&self, option: usize, network: &Network, clock: Time, news: &[Disruption]) -> Result<Amended, String> {
         let (option, network) = (&self.decision.options[option], Arc::new(network.clone()));
         let (situation, plan) = (&self.case.situation, &self.plans[option.plan.unwrap()]);
-        let proposal = Proposal { situation, made_on: &self.network, reports: &self.reports, plan, option };
-        proposal.carry_out(&network, clock, &[self.reports.clone(), reported(&network, clock, news)].concat())
+        let proposal = Proposal {
+            situation,
+            made_on: &self.network,
+            reports: &self.reports,
+            plan,
+            option,
+            part: None,
+            decided: None,
+        };
+        Ok(proposal.carry_out(&network, clock, &[self.reports.clone(), reported(&network, clock, news)].concat())?)
     }
 
     fn after(&self, news: &[Disruption]) -> Result<Amended, String> {
@@ -77,7 +86,7 @@ fn refusal(approval: Result<Amended, String>) -> String {
 }
 
 fn leg(network: &Network, name: &str) -> Value {
-    let timeline = json!(timeline(network, None, None));
+    let timeline = timeline(network);
     let is_named = |leg: &&Value| leg["leg"].as_str().unwrap().starts_with(name);
     timeline["legs"].as_array().unwrap().iter().find(is_named).unwrap_or_else(|| panic!("{name} is gone")).clone()
 }
@@ -100,7 +109,7 @@ fn every_option_can_be_approved_and_becomes_a_schedule_that_needs_nothing_more()
         for (place, option) in decided.decision.options.iter().enumerate() {
             let amended = decided.approve(place, &decided.network, now, &[]);
             let Amended { network, .. } = amended.unwrap_or_else(|why| panic!("{seed}: {why}"));
-            let timeline = json!(timeline(&network, None, None));
+            let timeline = timeline(&network);
             for planned in &option.legs {
                 let stored = leg(&network, &planned.leg);
                 assert_eq!(stored["cancelled"], planned.cancelled);

@@ -36,8 +36,15 @@ impl Airline {
         let option = case.rule(&plans, 1).unwrap().options.remove(0);
         let reports = model::reported::Reported::that_fit(&network, at(now), disruptions);
         let plan = &plans[option.plan.unwrap()];
-        let proposal =
-            Proposal { situation: &case.situation, made_on: &network, reports: &reports, plan, option: &option };
+        let proposal = Proposal {
+            situation: &case.situation,
+            made_on: &network,
+            reports: &reports,
+            plan,
+            option: &option,
+            part: None,
+            decided: None,
+        };
         let amended = proposal.carry_out(&network, at(now), &reports).unwrap().network;
         (option, amended)
     }

@@ -14,12 +14,13 @@ use model::reported::{Reported, outstanding};
 use model::situation::{Scope, Situation};
 use model::time::Time;
 use recovery::agents;
-use recovery::amendment::{Changes, Proposal, timeline};
+use recovery::amendment::{Changes, Proposal};
 use recovery::arbitration::{Decision, PlanView};
-use recovery::feed::{receive, with_queued};
+use recovery::feed::receive;
 use recovery::loading::load_network;
 use serde_json::{Value, json};
 
+use crate::airline::timeline;
 use crate::airline::{Airline, actions, at, cancellation, changed, delay, grounded, ill, shuttle};
 use crate::case::Case;
 use crate::disruptions;
@@ -107,7 +108,15 @@ impl Room {
 impl Solved {
     fn proposal(&self, option: usize) -> Proposal<'_> {
         let (Self { situation, reports, .. }, option) = (self, &self.options[option]);
-        Proposal { situation, made_on: &self.network, reports, plan: &self.plans[option.plan.unwrap()], option }
+        Proposal {
+            situation,
+            made_on: &self.network,
+            reports,
+            plan: &self.plans[option.plan.unwrap()],
+            option,
+            part: None,
+            decided: None,
+        }
     }
 
     fn flights(&self) -> BTreeSet<&str> {
@@ -117,7 +126,7 @@ impl Solved {
 
 /// Each leg that flies, with all who are on board as crew.
 fn flying(network: &Network) -> BTreeMap<String, Value> {
-    let timeline = json!(timeline(network, None, None));
+    let timeline = timeline(network);
     let mut crews: BTreeMap<&str, BTreeSet<&str>> = BTreeMap::new();
     for duty in timeline["duties"].as_array().unwrap() {
         for leg in duty["legs"].as_array().unwrap() {
@@ -305,15 +314,15 @@ fn a_case_with_no_way_out_holds_up_no_other() {
 }
 
 #[test]
-fn queued_messages_refuse_a_plan_only_if_they_bear_on_it() {
+fn later_messages_refuse_a_plan_only_if_they_bear_on_it() {
     let airline = two_lines().aircraft("SPARE", "HAM").flies("SPARE", &["ZZ7 HAM FRA 06:00 07:15"]);
     let mut room = Room::at_seven(&airline.aircraft("C", "MUC").flies("C", &["ZZ5 MUC HAM 09:00 10:00"]));
     room.report(delay("ZZ3", 5, Cause::Atc));
     let case = room.report(grounded("A", "07:00", "20:00"));
     assert_eq!(changed(&case.options[0], "ZZ1").tail, "SPARE");
     let behind = |text: &str| {
-        let ahead = Arc::new(with_queued(&room.network, &[(text.to_owned(), room.now)]).unwrap());
-        case.proposal(0).withstands(&room.network, &ahead, room.now, &room.reports.concat())
+        let ahead = receive(&room.network, &room.reports.concat(), text, room.now).network.unwrap();
+        case.proposal(0).carry_out(&ahead, room.now, &room.reports.concat()).map(drop)
     };
     for harmless in ["MVT\nZZ5/14.C.MUC\nED141200", "ASM\nUTC\nCNL\nZZ5/14DEC26", "MVT\nZZ7/14.SPARE.HAM\nAD0602"] {
         assert_eq!(behind(harmless), Ok(()), "{harmless}");
@@ -325,6 +334,6 @@ fn queued_messages_refuse_a_plan_only_if_they_bear_on_it() {
         "DIV\nZZ7/14.SPARE.FRA\nEA0730 CGN",
         "ASM\nUTC\nEQT\nZZ1/14DEC26\nJ 320 Y180 B",
     ] {
-        assert!(behind(harmful).is_err_and(|why| why.contains("still queued")), "{harmful}");
+        assert!(behind(harmful).is_err(), "{harmful}");
     }
 }

@@ -3,9 +3,9 @@
 use desk::Reason;
 use futures::{StreamExt, stream};
 use jiff::{SignedDuration, Timestamp};
+use skymarshal_shared::Error;
 use skymarshal_shared::store::{TicketId, UNTOLD, Untold};
 use skymarshal_shared::table::Document;
-use skymarshal_shared::{CaseId, Error};
 use tiers::delegation::COORDINATOR;
 
 use crate::conclusion::Conclusion;
@@ -62,8 +62,7 @@ impl Tickets<'_> {
             let batch: Vec<String> = untold.bookings.drain(..left.min(untold.bookings.len())).collect();
             left -= batch.len();
             let turn = Turn::new(TurnKind::Notice, COORDINATOR, self.now().await?);
-            let notices: Vec<_> =
-                batch.into_iter().map(|booking| self.notify(&untold.case_id, booking, &turn)).collect();
+            let notices: Vec<_> = batch.into_iter().map(|booking| self.notify(&untold, booking, &turn)).collect();
             let told: Vec<Result<(), Error>> = stream::iter(notices).buffer_unordered(AT_ONCE).collect().await;
             told.into_iter().collect::<Result<(), _>>()?;
             if !untold.bookings.is_empty() {
@@ -74,9 +73,9 @@ impl Tickets<'_> {
         Ok(())
     }
 
-    async fn notify(self, case_id: &CaseId, booking_id: String, turn: &Turn) -> Result<(), Error> {
-        let id = TicketId::of(&booking_id, &format!("notice {case_id}"));
-        let mut ticket = Ticket::new(id.clone(), &booking_id, Some(case_id.clone()));
+    async fn notify(self, untold: &Untold, booking_id: String, turn: &Turn) -> Result<(), Error> {
+        let id = TicketId::of(&booking_id, &format!("notice {}", untold.name()));
+        let mut ticket = Ticket::new(id.clone(), &booking_id, Some(untold.case_id.clone()));
         ticket.in_line = self.desk_places.is_some();
         match self.add_turn(ticket, Turn { at: Timestamp::now(), ..turn.clone() }).await? {
             true if self.desk_places.is_some() => Ok(()),

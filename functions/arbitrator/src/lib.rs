@@ -5,7 +5,7 @@ mod brief;
 use recovery::arbitration::Status;
 use serde::{Deserialize, Serialize};
 use skymarshal_shared::run::Stage;
-use skymarshal_shared::{CaseId, Context, Outcome, Pending};
+use skymarshal_shared::{CaseId, Context, Outcome, Pending, compute};
 
 use self::brief::Arbitration;
 
@@ -41,9 +41,22 @@ pub fn handle(context: Context, Request { case_id, round }: Request) -> Pending<
         let situation = context.store.networks.situation(&opened).await?;
 
         let (plans, (tier, routed)) = (plans.unwrap_or_default(), case.tier_in(round).await?);
+        let offered = opened.basis.recall.as_ref().map(|_| (situation.clone(), plans.clone()));
         let arbitration = Arbitration { situation, checkpoints, plans, round };
         let (decision, checkpoints) = arbitration.decide(&context, &case, (tier, routed.as_ref())).await?;
-        let Some(decision) = decision else { return Ok(Reply { case_id, next: Next::SolveAgain }) };
+        let Some(mut decision) = decision else { return Ok(Reply { case_id, next: Next::SolveAgain }) };
+        if let Some((situation, plans)) = offered {
+            let networks = &context.store.networks;
+            let (decided, reversed) = (networks.get(&opened.network).await?, networks.basis_of(&opened).await?);
+            decision = compute(move || {
+                decision.against(&decided, &reversed, &situation, &plans);
+                decision
+            })
+            .await?;
+        }
+        if opened.basis.is_unasked {
+            decision.close_if_idle();
+        }
 
         let outcome =
             Outcome::new(&case_id, opened.received_at, *decision).on(&opened).after(tier, &checkpoints, search);

@@ -2,7 +2,6 @@
 
 mod basis;
 mod ending;
-mod messages;
 mod opening;
 mod phase;
 mod reading;

@@ -51,6 +51,7 @@ pub fn handle(context: Context, Request { case_id, round, search }: Request) -> 
         let solution = compute(move || {
             let search = || solver::find_plans(&situation, &guidance, &settings, 0, &clock(&context, wanted));
             let mut solution = searched.unwrap_or_else(search).choose(&situation);
+            solution.hedge(&situation, &guidance, &settings, &clock(&context, wanted));
             if round > 1 {
                 solution.add_witnesses(situation, &guidance, &settings, &clock(&context, wanted));
             }

@@ -1,60 +1,46 @@
-//! What has been accepted and still waits for its turn or for an answer. An approval heeds it all the same.
+//! Reports that have been accepted and still wait for their turn or for an answer. An approval heeds them all the same.
 
 use std::sync::Arc;
 
 use formats::messages::is_message;
 use model::network::Network;
 use model::reported::Reported;
-use recovery::arbitration::Status;
-use recovery::feed::with_queued;
+use model::situation::Situation;
+use reports::equipment;
 
 use super::approval::Approvals;
 use crate::Error;
 use crate::run::Received;
 use crate::runtime::compute;
-use crate::store::CaseRecord;
 
-pub(super) struct Backlog {
-    /// As far as the rules can read them.
-    pub reports: Vec<Reported>,
-    /// The network as the queued messages will leave it, if there are any.
-    pub ahead: Option<Arc<Network>>,
+/// What the parser reads of an event's words and typed disruptions, as an error if that is not all of them.
+pub(super) fn readable(received: &Received, network: &Arc<Network>) -> Result<Vec<Reported>, Vec<Reported>> {
+    let (now, words) = (received.now(), received.event.report.as_deref().filter(|text| !is_message(text)));
+    let read = words.map(|text| reports::read(text, network, now)).transpose();
+    let disruptions =
+        [&received.event.disruptions[..], read.as_ref().ok().and_then(Option::as_deref).unwrap_or_default()].concat();
+    let fits = read.is_ok() && Situation::named(network.clone(), now, &disruptions).is_ok();
+    let told = Reported::following(
+        Reported::that_fit(network, now, &disruptions),
+        network,
+        &[],
+        words.map(equipment).unwrap_or_default(),
+    );
+    let told = told.into_iter().map(|report| report.arrived(received.at)).collect();
+    if fits { Ok(told) } else { Err(told) }
 }
 
 impl Approvals<'_> {
-    pub(super) async fn backlog(self, network: &Arc<Network>) -> Result<Backlog, Error> {
+    pub(super) async fn backlog(self, network: &Arc<Network>) -> Result<Vec<Reported>, Error> {
         let waiting = self.store.records.open().await?;
-        let unread = waiting.iter().filter(|record| !record.read).map(|record| self.unread(record));
-        let (mut events, network) = (futures::future::try_join_all(unread).await?, network.clone());
+        let unread = waiting.iter().filter(|record| !record.read && !record.has_nothing_unread);
+        let events =
+            futures::future::try_join_all(unread.map(async |record| self.store.case(&record.run()).received().await));
+        let (mut events, network) = (events.await?, network.clone());
         events.sort_by_key(|received| received.at);
-        let read = compute(move || {
-            let (mut reports, mut messages) = (Vec::new(), Vec::new());
-            for received in events {
-                let (now, mut disruptions) = (received.now(), received.event.disruptions);
-                match received.event.report {
-                    Some(text) if is_message(&text) => messages.push((text, now)),
-                    Some(text) => disruptions.extend(reports::read(&text, &network, now).into_iter().flatten()),
-                    None => {}
-                }
-                let fitting = Reported::that_fit(&network, now, &disruptions);
-                reports.extend(fitting.into_iter().map(|it| it.arrived(received.at)));
-            }
-            let ahead = (!messages.is_empty()).then(|| with_queued(&network, &messages)).transpose();
-            ahead.map(|ahead| Backlog { reports, ahead: ahead.map(Arc::new) })
-        });
-        read.await?.map_err(|problems| Error::internal("the queued messages cannot be read", &problems))
-    }
-
-    /// The event, without any messages that its run has dealt with. One that died may have recorded nothing.
-    async fn unread(self, record: &CaseRecord) -> Result<Received, Error> {
-        let case = self.store.case(&record.run());
-        let mut received = case.received().await?;
-        let is_dealt_with = match record.summary.status {
-            Status::Running => false,
-            Status::Escalated => !case.outcome().await?.decision.recorded.is_empty(),
-            _ => true,
-        };
-        received.event.report.take_if(|text| is_dealt_with && is_message(text));
-        Ok(received)
+        compute(move || {
+            events.iter().flat_map(|received| readable(received, &network).unwrap_or_else(|part| part)).collect()
+        })
+        .await
     }
 }

@@ -3,11 +3,12 @@
 use jiff::Timestamp;
 use model::event::Event;
 use model::network::Network;
-use model::time::Time;
+use model::time::{DAY, Time};
 
 use super::CaseService;
 use crate::Error;
 use crate::run::Received;
+use crate::store::Live;
 
 #[derive(Clone, Copy)]
 pub enum Clock {
@@ -24,12 +25,31 @@ impl Clock {
     }
 
     fn on(self, network: &Network) -> Option<Time> {
-        let (first, last) = network.period();
         match self {
-            Self::Sample(now) => Some(now).filter(|now| (first..=last).contains(now)),
+            Self::Sample(now) => Some(now).filter(|now| holds(network, *now)),
             clock => clock.fixed(),
         }
     }
+
+    pub(super) fn for_event(self, event: &Event, network: &Network) -> Option<Time> {
+        if event.at.is_some() { self.fixed() } else { self.on(network) }
+    }
+
+    /// For what belongs to no case. A drill on another day's data goes by its last event, or has not begun.
+    pub(super) fn now(self, network: &Network, live: &Live) -> Time {
+        let (wall, (first, last)) = (Time::from_timestamp(Timestamp::now()), network.period());
+        let told = live.now.filter(|told| !holds(network, wall) && (first - DAY..=last + DAY).contains(told));
+        self.on(network).or(told).unwrap_or(if wall > last { first } else { wall })
+    }
+
+    /// A case's own time, unless a drill's events have since moved on.
+    pub(super) fn at_least(self, own: Time, network: &Network, live: &Live) -> Time {
+        live.now.filter(|told| self.fixed().is_none() && holds(network, *told)).map_or(own, |told| told.max(own))
+    }
+}
+
+fn holds(network: &Network, time: Time) -> bool {
+    network.first_departure() <= time && network.legs.iter().rev().any(|leg| time <= leg.arrival)
 }
 
 impl CaseService {
@@ -43,15 +63,9 @@ impl CaseService {
         }
     }
 
-    /// For a change that belongs to no case. In a drill on another day's data, that day has not begun.
     pub async fn now(&self) -> Result<Time, Error> {
-        let network = self.store.networks.get(&self.store.networks.loaded().await?.version).await?;
-        let (wall, (first, last)) = (Time::from_timestamp(Timestamp::now()), network.period());
-        Ok(self.clock.on(&network).unwrap_or(if wall > last { first } else { wall }))
-    }
-
-    pub(super) async fn clock_for(&self, event: &Event) -> Result<Option<Time>, Error> {
-        if event.at.is_some() { Ok(self.clock.fixed()) } else { self.stopped_clock().await }
+        let live = self.store.networks.loaded().await?;
+        Ok(self.clock.now(&*self.store.networks.get(&live.version).await?, &live))
     }
 
     /// The time now for a case. It runs on from the event's own, so that a drill on another day's data works. On
@@ -60,9 +74,9 @@ impl CaseService {
         if let Some(stopped) = self.clock.on(network) {
             return self.clock.fixed().map_or(received.now(), |_| stopped);
         }
-        let (wall, (first, last)) = (Time::from_timestamp(Timestamp::now()), network.period());
+        let wall = Time::from_timestamp(Timestamp::now());
         let since = received.now() + minutes_between(received.at, Timestamp::now());
-        if (first..=last).contains(&wall) { since.max(wall) } else { since }
+        if holds(network, wall) { since.max(wall) } else { since }
     }
 }
 

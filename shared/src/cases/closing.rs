@@ -1,10 +1,6 @@
 //! The ends that a person gives a case other than by approving it, and erasure.
 
-use std::sync::Arc;
-
 use formats::messages::withdraw;
-use model::disruption::Disruption;
-use model::reported::outstanding;
 use model::what_if::OwnLeg;
 use recovery::amendment::Changes;
 use recovery::arbitration::Status;
@@ -13,12 +9,14 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 use serde_json::json;
 
+use super::network::{breaches, made};
+use super::revision::Revision;
 use super::{CaseService, Refusal, require, words};
-use crate::run::CaseId;
+use crate::run::{Approved, CaseId};
 use crate::runtime::compute;
-use crate::store::{CaseEvent, Entry, Store};
+use crate::store::{CaseEvent, Change, Entry, LogEntry, Present, Trouble, Writer};
+use crate::subject;
 use crate::table::Turns;
-use crate::{Error, subject};
 
 #[derive(Default, Deserialize, JsonSchema)]
 #[serde(default, deny_unknown_fields)]
@@ -56,65 +54,76 @@ impl Closing<'_> {
         }
     }
 
-    /// The report was wrong, or is no longer true, and so are its messages. A plan that has been carried out stays.
+    /// The report was wrong, or is no longer true, and so are its messages. A plan that has been carried out stays, and
+    /// the cases that had become part of it are on their own again.
     pub async fn withdraw(self, id: &CaseId, who: &str, reason: &Reason) -> Result<(), Refusal> {
-        let (act, mut turns) = (reason.act("withdrawn", who)?, Turns::default());
-        loop {
+        let (act, mut pen) = (reason.act("withdrawn", who)?, self.store.networks.pen(Writer::Person).await);
+        let record = loop {
             let mut record = self.record(id).await?;
             match record.summary.status {
                 Status::Withdrawn => require(&record, &[], "withdrawn")?,
                 Status::Applied | Status::DecidedOutside => {}
                 _ => record.close(Status::Withdrawn),
             }
-            let mut network = None;
-            if let Some(live) = self.store.networks.live().await? {
-                let (current, case) = (self.store.networks.get(&live.version).await?, id.to_string());
-                network = compute(move || withdraw(&current, &case)).await?.map(|without| (live, Arc::new(without)));
-            }
-            let may_be_reading = !record.read;
-            let entry = Entry { standing: Some(Vec::new()), network, ..Entry::new(record, Some(act.clone())) };
-            if let Some(record) = self.store.records.enter(entry).await? {
-                self.release(&record.run()).await;
-                if may_be_reading {
-                    forget_if_withdrawn(&self.store, id).await?;
+            let change = match (pen.read().await?, id.to_string()) {
+                (Some(Present { live, network, .. }), case) => {
+                    compute(move || match withdraw(&network, &case) {
+                        Some(without) => Change::between(&live, &network, without),
+                        None => Change::after(&live, LogEntry::default()),
+                    })
+                    .await?
                 }
-                return Ok(());
+                (None, _) => Change::after(&pen.live().await?, LogEntry::default()),
+            };
+            let entry = Entry {
+                standing: Some(Trouble::default()),
+                change: Some(change),
+                ..Entry::new(record, Some(act.clone()))
+            };
+            match self.store.records.enter(entry).await? {
+                Some(record) => break record,
+                None => pen.lost().await?,
             }
-            turns.wait().await?;
+        };
+        self.release(&record.run()).await;
+        for other in record.joined.iter().filter(|_| record.summary.status == Status::Withdrawn) {
+            loop {
+                let other = self.record(other).await?;
+                let is_its_part = other.summary.superseded_by.as_ref() == Some(id) && other.can_be_revised();
+                let act = CaseEvent::new("parted", None, json!({ "from": id }));
+                if !is_its_part || self.intake().run_again(&mut pen, other, Revision::default(), act).await?.is_some() {
+                    break;
+                }
+            }
         }
+        Ok(())
     }
 
     pub async fn decide_outside(self, id: &CaseId, who: &str, decision: &OutsideDecision) -> Result<(), Refusal> {
-        let (reason, mut turns) = (words("reason", &decision.reason)?, Turns::default());
+        let (reason, mut pen) = (words("reason", &decision.reason)?, self.store.networks.pen(Writer::Person).await);
         loop {
             let mut record = self.record(id).await?;
             let undecided = [Running, AwaitingApproval, NeedsClarification, Escalated, Rejected, Expired];
             // Until its event has been read, closing a running case would lose the disruption.
             require(&record, &undecided[usize::from(!record.read)..], "decided")?;
-            let (mut network, mut details) = (None, json!({}));
+            let (mut change, mut details) = (None, json!({}));
             if !decision.legs.is_empty() {
-                let (live, reports) = (self.store.networks.loaded().await?, self.reports().await?);
-                let current = self.store.networks.get(&live.version).await?;
-                let now = self.time_since(&self.store.case(&record.run()).received().await?, &current);
-                let changes = Changes::of_legs(decision.legs.clone());
-                let made = compute(move || {
-                    let standing: Vec<Disruption> =
-                        outstanding(&current, now, &reports).into_iter().flatten().collect();
-                    changes.make(&current, now, &standing)
-                });
-                let (changed, plan) = made.await?.map_err(|problems| Refusal::Unfit(problems.to_string()))?;
-                let notes = plan.iter().flat_map(|plan| &plan.findings).filter(|it| !it.legality.may_be_offered());
-                let notes: Vec<String> = notes.map(|finding| finding.line()).collect();
-                details = json!({ "legs": decision.legs, "legality": plan.map(|plan| plan.legality), "notes": notes });
-                network = Some((live, Arc::new(changed)));
+                let (present, changes) = (pen.loaded().await?, Changes::of_legs(decision.legs.clone()));
+                let now = self.time_since(&self.store.case(&record.run()).received().await?, &present.network);
+                let before = present.live.version.clone();
+                let (made, plan) = compute(move || made(&changes, &present, now)).await??;
+                let (legality, notes) = (plan.as_ref().map(|plan| plan.legality), breaches(plan.as_ref()));
+                details = json!({ "legs": decision.legs, "legality": legality, "notes": notes });
+                record.approvals.push(Approved { before, after: made.outcome().version });
+                change = Some(made);
             }
             record.close(Status::DecidedOutside);
             let act = CaseEvent::new("decided_outside", Some(who), details).saying("reason", Some(reason));
-            if let Some(record) = self.store.records.enter(Entry { network, ..Entry::new(record, Some(act)) }).await? {
+            if let Some(record) = self.store.records.enter(Entry { change, ..Entry::new(record, Some(act)) }).await? {
                 self.release(&record.run()).await;
                 return Ok(());
             }
-            turns.wait().await?;
+            pen.lost().await?;
         }
     }
 
@@ -124,25 +133,20 @@ impl Closing<'_> {
         if record.summary.status == Running {
             require(&record, &[], "erased")?;
         }
+        if record.lapsing.is_some() {
+            self.store.records.enter(Entry::new(record.clone(), None)).await?;
+        }
         self.store.retention.erase(&record).await?;
         self.note(id, CaseEvent::new("erased", who, json!({}))).await.map_err(Refusal::from)
     }
 }
 
-/// A case may be withdrawn while its messages are being recorded. Whichever of the two ends last takes them out.
-pub async fn forget_if_withdrawn(store: &Store, id: &CaseId) -> Result<(), Error> {
-    let is_withdrawn = store.records.get(id).await?.is_some_and(|record| record.summary.status == Status::Withdrawn);
-    if is_withdrawn && store.networks.live().await?.is_some() {
-        let case = id.to_string();
-        store.networks.change(move |network| (withdraw(network, &case), ())).await?;
-    }
-    Ok(())
-}
-
 impl Reason {
+    pub(super) fn given(&self) -> Result<Option<&str>, Refusal> {
+        self.reason.as_deref().filter(|text| !text.trim().is_empty()).map(|text| words("reason", text)).transpose()
+    }
+
     fn act(&self, kind: &str, who: &str) -> Result<CaseEvent, Refusal> {
-        let given = self.reason.as_deref().filter(|text| !text.trim().is_empty());
-        Ok(CaseEvent::new(kind, Some(who), json!({}))
-            .saying("reason", given.map(|it| words("reason", it)).transpose()?))
+        Ok(CaseEvent::new(kind, Some(who), json!({})).saying("reason", self.given()?))
     }
 }

@@ -5,15 +5,19 @@ mod backlog;
 mod clock;
 mod closing;
 mod flows;
+mod hearing;
 mod intake;
 mod network;
+mod overtaken;
 pub mod progress;
+mod recall;
 mod repeats;
 mod replay;
 mod revision;
 mod runner;
 mod sweep;
 mod trail;
+mod upload;
 mod view;
 
 use std::collections::BTreeMap;
@@ -27,16 +31,19 @@ pub use self::approval::Approval;
 use self::approval::Approvals;
 pub use self::clock::Clock;
 use self::closing::Closing;
-pub use self::closing::{OutsideDecision, Reason, forget_if_withdrawn};
+pub use self::closing::{OutsideDecision, Reason};
 pub use self::flows::Flow;
 use self::flows::FlowRunner;
+pub use self::hearing::record_messages;
 use self::intake::Intake;
 use self::network::Schedule;
+pub use self::recall::Recalled;
 pub use self::replay::Replay;
 pub use self::revision::{Answer, News};
 use self::runner::Runner;
 use self::sweep::Sweep;
 pub use self::trail::TrailEvent;
+pub use self::upload::{Fresh, Loaded};
 use self::view::Views;
 pub use self::view::{CaseView, StandingView};
 use crate::Error;
@@ -58,6 +65,7 @@ pub struct CaseService {
     clock: Clock,
     pub(crate) retention: SignedDuration,
     pub desk_places: Option<usize>,
+    checked: overtaken::Checked,
 }
 
 /// Why an act was not done.
@@ -76,6 +84,16 @@ impl From<Error> for Refusal {
     }
 }
 
+impl From<Refusal> for Error {
+    fn from(refusal: Refusal) -> Self {
+        match refusal {
+            Refusal::Stale(reason) => Self::Conflict(reason),
+            Refusal::Unfit(reason) => Self::BadRequest(reason),
+            Refusal::Other(error) => error,
+        }
+    }
+}
+
 impl CaseService {
     /// Step Functions runs the cases.
     pub fn new(store: Store, config: aws_sdk_sfn::Config, state_machine: String) -> Self {
@@ -88,8 +106,8 @@ impl CaseService {
     }
 
     fn with(store: Store, runner: Runner) -> Self {
-        let (models, flows, retention, desk_places) = Default::default();
-        Self { store, models, runner, flows, clock: Clock::Wall, retention, desk_places }
+        let (models, flows, retention, desk_places, checked) = Default::default();
+        Self { store, models, runner, flows, clock: Clock::Wall, retention, desk_places, checked }
             .keeping(DEFAULT_RETENTION_DAYS)
     }
 
@@ -132,17 +150,19 @@ impl CaseService {
         Schedule::of(self)
     }
 
-    /// A run that was opened with an inline event has no record, and gets one at its first act.
+    /// A receipt has no record, nor has a run that was opened with an inline event. Each gets one at its first act.
     async fn record(&self, id: &CaseId) -> Result<CaseRecord, Error> {
         if let Some(record) = self.store.records.get(id).await? {
             return Ok(record);
         }
         let (case, received) = (self.store.case(id), self.store.case(id).received().await?);
-        if received.case.is_some_and(|case| case != *id) {
+        if received.case.as_ref().is_some_and(|case| case != id) {
             return Err(Error::NotFound(format!("there is no case {id}")));
         }
         let mut record = CaseRecord::new(id.clone(), received.at);
         progress::take_over(&mut record, &case.outcome().await?);
+        record.is_receipt = received.receipt_for.is_some();
+        record.lapsing = record.is_receipt.then(|| Box::new(received));
         Ok(record)
     }
 
@@ -166,7 +186,10 @@ fn require(record: &CaseRecord, statuses: &[Status], done: &str) -> Result<(), E
     let status = record.summary.status;
     match statuses.contains(&status) {
         true => Ok(()),
-        false => Err(Error::Conflict(format!("{} cannot be {done}: its status is {status}", record.id()))),
+        false => Err(Error::Conflict(match &record.summary.superseded_by {
+            Some(other) => format!("{} cannot be {done}: it has become part of {other}", record.id()),
+            None => format!("{} cannot be {done}: its status is {status}", record.id()),
+        })),
     }
 }
 

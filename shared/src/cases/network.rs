@@ -1,16 +1,23 @@
-//! Changes that a person makes to the network. Each is logged in the transaction that makes it.
+//! Changes that a person makes to the network, and the operation as it stands.
 
 use std::sync::Arc;
 
+use formats::folder::Files;
 use jiff::Timestamp;
 use model::disruption::Disruption;
 use model::network::Network;
 use model::reported::outstanding;
-use recovery::amendment::Changes;
+use model::situation::Situation;
+use model::time::Time;
+use recovery::amendment::{Changes, Timeline, live, timeline};
+use recovery::arbitration::PlanView;
+use recovery::watch::{Warning, watch_list};
 use serde_json::json;
 
+use super::upload::{Fresh, Loaded};
 use super::{CaseService, Refusal};
-use crate::store::CaseEvent;
+use crate::runtime::compute;
+use crate::store::{CaseEvent, Change, Live, Networks, Present, Writer};
 use crate::{Error, subject};
 
 subject!(
@@ -18,29 +25,73 @@ subject!(
     Schedule of CaseService
 );
 
+/// The change that writes these into the network, and the rules that its legs break.
+pub(super) fn made(changes: &Changes, present: &Present, now: Time) -> Result<(Change, Option<PlanView>), Refusal> {
+    let standing: Vec<Disruption> =
+        outstanding(&present.network, now, &present.troubles.reports).into_iter().flatten().collect();
+    let (changed, plan) =
+        changes.make(&present.network, now, &standing).map_err(|it| Refusal::Unfit(it.to_string()))?;
+    Ok((Change::between(&present.live, &present.network, changed), plan))
+}
+
+pub(super) fn breaches(plan: Option<&PlanView>) -> Vec<String> {
+    plan.iter().flat_map(|plan| &plan.findings).filter(|it| !it.legality.may_be_offered()).map(|it| it.line()).collect()
+}
+
 impl Schedule<'_> {
-    /// Gives the new version.
-    pub async fn replace_network(self, who: &str, network: Arc<Network>) -> Result<String, Error> {
-        let act = CaseEvent::new("replaced", Some(who), json!({ "legs": network.leg_count() }));
-        self.store.networks.replace(network, Timestamp::now(), Some(act)).await
+    pub async fn upload(self, who: &str, files: Files, afresh: bool) -> Result<Loaded, Refusal> {
+        Ok(Fresh::completing(&self.store, files).await?.load(&self.store, self.clock, Some(who), afresh).await?)
     }
 
-    /// Gives the new version, and the rules that the changed legs break.
-    pub async fn change_network(self, who: &str, changes: Changes) -> Result<(String, Vec<String>), Refusal> {
-        let (reports, now, mut details) = (self.reports().await?, self.now().await?, json!(changes));
+    pub async fn change_network(self, who: &str, changes: Changes) -> Result<Loaded, Refusal> {
+        let (networks, mut details) = (&self.store.networks, json!(changes));
         // Remarks are people's words, which erasure must find.
         let remarks = details.as_object_mut().and_then(|details| details.remove("remarks"));
         let remarks = remarks.filter(|remarks| *remarks != json!([])).map(|remarks| remarks.to_string());
         let act = CaseEvent::new("changed", Some(who), details).saying("remarks", remarks.as_deref());
-        let made = self.store.networks.change_by(Some(act), move |network| {
-            let standing: Vec<Disruption> = outstanding(network, now, &reports).into_iter().flatten().collect();
-            match changes.make(network, now, &standing) {
-                Ok((changed, plan)) => (Some(changed), Ok(plan)),
-                Err(problems) => (None, Err(Refusal::Unfit(problems.to_string()))),
+        let mut pen = networks.pen(Writer::Person).await;
+        loop {
+            let (present, changes) = (pen.loaded().await?, changes.clone());
+            let now = self.clock.now(&present.network, &present.live);
+            let (mut change, plan) = compute(move || made(&changes, &present, now)).await??;
+            change.entry.updated_at = Some(Timestamp::now());
+            let (version, writes) = (change.outcome().version, networks.by_hand(Some(&act), &change).await?);
+            if networks.append(change, writes).await? {
+                let network = networks.get(&version).await?;
+                let (legs, aircraft, warnings) =
+                    (network.leg_count(), network.aircraft_count(), breaches(plan.as_ref()));
+                return Ok(Loaded { version, legs, aircraft, warnings, misfits: Vec::new(), case_id: None });
             }
-        });
-        let (version, plan) = made.await?;
-        let breaches = plan?.into_iter().flat_map(|plan| plan.findings).filter(|it| !it.legality.may_be_offered());
-        Ok((version, breaches.map(|finding| finding.line()).collect()))
+            pen.lost().await?;
+        }
+    }
+
+    /// Something of the operation as it most likely goes. An earlier version has only its own messages to go by.
+    async fn looking<T: Send + 'static>(
+        self,
+        version: Option<&str>,
+        look: impl FnOnce(&Arc<Network>, &Situation) -> T + Send + 'static,
+    ) -> Result<(Live, T), Error> {
+        let (tip, standing) = self.store.networks.live_with_standing().await?;
+        let version = version.unwrap_or(&tip.version);
+        let network =
+            if tip.version.is_empty() { Err(Networks::none()) } else { self.store.networks.get(version).await }?;
+        let reports = Vec::from_iter(standing.into_iter().filter(|_| version == tip.version).flat_map(|it| it.reports));
+        let now = self.clock.now(&network, &tip);
+        let seen = compute(move || live(&network, now, &reports).map(|live| look(&network, &live))).await?;
+        Ok((tip, seen.map_err(|problems| Error::internal("the messages no longer fit the network", &problems))?))
+    }
+
+    pub async fn timeline(
+        self,
+        version: Option<&str>,
+        from: Option<Time>,
+        until: Option<Time>,
+    ) -> Result<(Live, Timeline), Error> {
+        self.looking(version, move |network, live| timeline(network, live, from, until)).await
+    }
+
+    pub async fn watch_list(self) -> Result<(Time, Vec<Warning>), Error> {
+        Ok(self.looking(None, |_, live| (live.now, watch_list(live))).await?.1)
     }
 }

@@ -3,18 +3,20 @@
 
 use jiff::{SignedDuration, Timestamp};
 use model::reported::Reported;
-use recovery::arbitration::{Decision, Status};
+use recovery::arbitration::{Decision, PlanView, Status};
 use serde_json::json;
 use text::words::list;
 
 use crate::Error;
 use crate::run::{CaseId, Outcome};
-use crate::store::{CaseEvent, CaseRecord, Entry, Outgoing, Price, Store};
+use crate::store::{CaseEvent, CaseRecord, Entry, Outgoing, Price, Store, Trouble};
 use crate::table::Turns;
 
 pub const DEFAULT_APPROVAL_SECONDS: u32 = 3600;
 const MOST_ANSWERS: u8 = 3;
 const LONGEST_HEADLINE: usize = 3;
+/// So that a record stays small.
+const MOST_BORROWED: usize = 200;
 
 #[derive(Debug, PartialEq, Eq)]
 pub enum Admission {
@@ -58,22 +60,52 @@ pub async fn admit(store: &Store, run: &CaseId, at_once: usize) -> Result<Admiss
     Ok(if ahead < at_once { Admission::Go } else { Admission::Wait })
 }
 
-/// Makes the run's disruptions stand for later cases, and says whether the run goes on.
-pub async fn read(store: &Store, run: &CaseId, reports: &[Reported]) -> Result<bool, Error> {
+/// Makes the run's disruptions stand for later cases, and says whether the run goes on. The open cases among `shared`
+/// become part of its case. `seen` is the place in the log that it has read up to.
+pub async fn read(store: &Store, run: &CaseId, trouble: Trouble, shared: &[CaseId], seen: u64) -> Result<bool, Error> {
     let mut turns = Turns::default();
-    loop {
+    let record = loop {
         let mut record = match find(store, run).await? {
             Run::Current(record) => *record,
             other => return Ok(matches!(other, Run::Alone)),
         };
-        let lines = reports.iter().map(|report| report.disruption.describe(report.at));
-        (record.summary.headline, record.read, record.answers) = (list(lines, LONGEST_HEADLINE), true, 0);
-        if store.records.enter(Entry { standing: Some(reports.to_vec()), ..Entry::new(record, None) }).await?.is_some()
-        {
-            return Ok(true);
+        for other in shared {
+            if let Some(other) = store.records.successor(other).await?.filter(|other| gives_way(other, &record)) {
+                record.join(&[&other.joined[..], &[other.id().clone()]].concat());
+            }
         }
-        turns.wait().await?;
+        let is_corrected = |old: &&Reported| trouble.reports.iter().any(|new| new.follows(old));
+        let lines =
+            trouble.reports.iter().filter(|it| !is_corrected(it)).map(|report| report.disruption.describe(report.at));
+        (record.summary.headline, record.read, record.answers, record.seen) =
+            (list(lines, LONGEST_HEADLINE), true, 0, Some(seen));
+        match store.records.enter(Entry { standing: Some(trouble.clone()), ..Entry::new(record, None) }).await? {
+            Some(record) => break record,
+            None => turns.wait().await?,
+        }
+    };
+    for other in &record.joined {
+        let is_undecided = |other: &CaseRecord| {
+            gives_way(other, &record) || matches!(other.summary.status, Status::Rejected | Status::Expired)
+        };
+        while let Some(mut other) = store.records.get(other).await?.filter(is_undecided) {
+            other.close(Status::Superseded);
+            other.summary.superseded_by = Some(record.id().clone());
+            let act = CaseEvent::new("superseded", None, json!({ "by": record.id() }));
+            if store.records.enter(Entry::new(other, Some(act))).await?.is_none() {
+                turns.wait().await?;
+            }
+        }
     }
+    Ok(true)
+}
+
+/// Of two that run at once only the earlier does, so that they cannot become part of each other. One with words that
+/// are still to be read or answered stays open.
+fn gives_way(other: &CaseRecord, to: &CaseRecord) -> bool {
+    let is_earlier = other.summary.status != Status::Running || other.started_at < to.started_at;
+    let is_read = other.read || other.has_nothing_unread && other.summary.status == Status::Running;
+    other.id() != to.id() && other.is_open() && is_earlier && is_read
 }
 
 /// Shows the run's outcome to people, who have `seconds` to answer. Says whether the case awaits approval.
@@ -113,6 +145,7 @@ pub async fn conclude(store: &Store, run: &CaseId, seconds: u32) -> Result<bool,
 pub(super) fn take_over(record: &mut CaseRecord, Outcome { decision, tier, .. }: &Outcome) {
     let (summary, first) = (&mut record.summary, decision.options.first());
     (summary.status, summary.tier, summary.options) = (decision.status, *tier, decision.options.len());
+    record.borrows = first.into_iter().flat_map(PlanView::borrowed).take(MOST_BORROWED).collect();
     summary.decide_by = first.and_then(|option| option.decide_by);
     summary.cost = first.map(|it| Price { currency: it.cost.currency.clone(), total: it.cost.total.to_string() });
 }
@@ -156,6 +189,6 @@ impl CaseRecord {
     /// The act that is entered with it becomes the ending.
     pub(super) fn close(&mut self, status: Status) {
         (self.summary.status, self.summary.deadline, self.expires_at) = (status, None, None);
-        self.ending = Some(self.acts + 1);
+        (self.ending, self.summary.superseded_by) = (Some(self.acts + 1), None);
     }
 }

@@ -1,53 +1,83 @@
-//! Messages sent as plain text have no id. The same text is a repeat, unless it says again what has been taken back.
+//! Finds the event that another repeats. Messages sent as plain text have no id: the same text is a repeat, unless it says
+//! again what has been taken back, and then it is numbered.
 
-use formats::messages::is_message;
-use jiff::Timestamp;
+use formats::messages::{Message, parse};
 use model::event::Event;
-use model::network::message_log::Delivery;
-use model::time::Time;
-use recovery::arbitration::Status;
-use recovery::feed::is_news;
 use text::words::digest;
 
-use super::intake::Intake;
 use crate::Error;
-use crate::run::CaseId;
-use crate::runtime::compute;
+use crate::run::{CaseId, Received};
+use crate::store::Store;
 
-impl Intake<'_> {
-    /// The event under the id of the case that it repeats, or else under a new one. `delivery` is the queue's name for
-    /// it, which stays the same when the queue delivers it again.
-    pub(super) async fn numbered(self, event: Event, delivery: Option<&str>) -> Result<Event, Error> {
-        let nth = |number: u32| match number {
-            1 => event.clone(),
-            _ => Event { id: format!("{}-{number}", event.id), ..event.clone() },
-        };
-        let mut sent = 0;
-        while self.store.records.get(&CaseId::of(&nth(sent + 1))).await?.is_some() {
-            sent += 1;
-        }
-        let mut number = sent + u32::from(sent == 0 || self.is_news(&event).await?);
-        if let Some(delivery) = delivery {
-            let name = format!("delivery#{}", digest(delivery.as_bytes()));
-            number = self.store.case(&CaseId::of(&event)).keep(&name, number).await?;
-        }
-        Ok(nth(number))
+pub(super) struct Repeats {
+    first: Event,
+    /// Under the id that it is to be tried with.
+    event: Event,
+    /// How often its text is known to have come.
+    sent: u32,
+    /// Whether the text can ever be news again.
+    may_recur: bool,
+    is_repeat: bool,
+    /// Of the queue's name for it, which stays the same when the queue delivers it again.
+    delivery: Option<String>,
+}
+
+impl Repeats {
+    pub fn new(event: Event, is_plain_text: bool, delivery: Option<&str>) -> Self {
+        let delivery = delivery.filter(|_| is_plain_text).map(|name| digest(name.as_bytes()));
+        Self { first: event.clone(), event, sent: 0, may_recur: is_plain_text, is_repeat: false, delivery }
     }
 
-    async fn is_news(self, event: &Event) -> Result<bool, Error> {
-        // The unread first, so that one which is read meanwhile is in the network.
-        let mut queued = Vec::new();
-        for record in self.store.records.open().await? {
-            if !record.read && record.summary.status == Status::Running {
-                let received = self.store.case(&record.run()).received().await?;
-                let delivery = Delivery { case: record.id().to_string(), at: received.at };
-                queued.extend(received.event.report.filter(|text| is_message(text)).map(|text| (delivery, text)));
+    pub fn event(&self) -> &Event {
+        &self.event
+    }
+
+    pub fn delivery(&self) -> Option<String> {
+        self.delivery.clone()
+    }
+
+    pub fn must_be_news(&self) -> bool {
+        self.sent > 0
+    }
+
+    pub fn take_for_a_repeat(&mut self) {
+        self.is_repeat = true;
+    }
+
+    fn nth(&self, number: u32) -> Event {
+        let id = if number == 1 { self.first.id.clone() } else { format!("{}-{number}", self.first.id) };
+        Event { id, ..self.first.clone() }
+    }
+
+    async fn stored(&self, store: &Store, number: u32) -> Result<Option<Received>, Error> {
+        match store.case(&CaseId::of(&self.nth(number))).received().await {
+            Err(Error::NotFound(_)) => Ok(None),
+            received => received.map(Some),
+        }
+    }
+
+    /// After an attempt that did not succeed: the event that it repeats. With none, it is to be tried again.
+    pub async fn find(&mut self, store: &Store) -> Result<Option<Received>, Error> {
+        let is_dated = |text: &String| parse(text).is_ok_and(|all| all.iter().all(Message::is_known_when_repeated));
+        while let Some(earlier) = self.stored(store, self.sent + 1).await? {
+            self.sent += 1;
+            let is_delivered = self.delivery.is_some() && earlier.delivery == self.delivery;
+            if !self.may_recur || is_delivered || self.first.report.as_ref().is_some_and(is_dated) {
+                return earlier.admits_repeat(&self.nth(self.sent)).map(|()| Some(earlier));
             }
         }
-        queued.sort_by_key(|(delivery, _)| delivery.at);
-        let Some(live) = self.store.networks.live().await? else { return Ok(false) };
-        let (network, text) = (self.store.networks.get(&live.version).await?, event.report.clone().unwrap_or_default());
-        let now = self.clock_for(event).await?.unwrap_or_else(|| Time::from_timestamp(Timestamp::now()));
-        compute(move || is_news(&network, &queued, &text, now)).await
+        self.event = self.nth(self.sent + 1);
+        let mut number = Some(self.sent).filter(|_| self.is_repeat);
+        if let Some(delivery) = self.delivery.as_ref().filter(|_| self.sent > 0) {
+            let (first, name) = (store.case(&CaseId::of(&self.first)), format!("delivery#{delivery}"));
+            number = match number {
+                Some(number) => Some(first.keep(&name, number).await?),
+                None => first.kept(&name).await?,
+            };
+        }
+        match number {
+            Some(number) => self.stored(store, number).await,
+            None => Ok(None),
+        }
     }
 }

@@ -4,18 +4,19 @@ use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use model::finding::{Finding, Legality};
-use model::situation::{Situation, Versions};
+use model::situation::Versions;
 use recovery::agents::{guidance, tightenings};
 use recovery::amendment::by_the_rules;
 use schemars::JsonSchema;
 use serde::Serialize;
-use solver::{Candidates, Settings, starting_from, supposing};
+use solver::{Candidates, Settings, starting_from};
 
 use super::Refusal;
 use super::view::Views;
 use crate::Error;
 use crate::run::{CaseId, Stage};
 use crate::runtime::compute;
+use crate::store::situation_on;
 
 /// Inside API Gateway's limit.
 const LONGEST_SEARCH: Duration = Duration::from_secs(15);
@@ -64,17 +65,13 @@ impl Views<'_> {
         }
         let ((opened, first), config) = (case.solved(1).await?, case.config().await?);
         let (mut network, phase_one) =
-            (self.store.networks.get(&opened.network).await?, case.checkpoints(Some(Stage::FIRST)).await?);
+            (self.store.networks.basis_of(&opened).await?, case.checkpoints(Some(Stage::FIRST)).await?);
         let (mut situation, tier) = (self.store.networks.situation(&opened).await?, case.tier().await?);
         let replayed = compute(move || {
             // A later build may come with other rules or prices.
             if let Some(config) = config.filter(|config| situation.config_in_force().as_ref() != Ok(config)) {
                 Arc::make_mut(&mut network).judge_by(config);
-                situation = supposing(
-                    Situation::beside(network, opened.now, &situation.disruptions, opened.basis.elsewhere)?,
-                    &opened.what_if,
-                )?;
-                situation.recorded = opened.basis.recorded;
+                situation = situation_on(network, &opened)?;
                 outcome.decision.versions.iter().for_each(|versions| versions.name(&mut situation));
             }
             let options = Vec::from_iter(offered.iter().map(|(then, plan)| {
@@ -99,7 +96,14 @@ impl Views<'_> {
                     })
                 };
                 let found = (0..first.search.searches as u8).map(search).reduce(Candidates::merged);
-                match found.map(|found| found.choose(&situation)).filter(|again| !again.search.cut_short) {
+                let hedged = |found: Candidates| {
+                    let mut solution = found.choose(&situation);
+                    solution.hedge(&situation, &guidance(&situation, &phase_one), &settings, &|| {
+                        start.elapsed().div_duration_f64(LONGEST_SEARCH)
+                    });
+                    solution
+                };
+                match found.map(hedged).filter(|again| !again.search.cut_short) {
                     Some(again) if again.plans == first.plans => Search::Same,
                     Some(_) => Search::Different,
                     None => Search::NotRepeated,

@@ -1,6 +1,8 @@
 //! What the passing of time does to cases. Every part of it can run twice, and at once in two places.
 
+use futures::FutureExt;
 use jiff::{SignedDuration, Timestamp};
+use model::reported::Reported;
 use recovery::arbitration::{Decision, Status};
 use serde_json::json;
 
@@ -9,7 +11,7 @@ use super::progress::{self, DEFAULT_APPROVAL_SECONDS};
 use super::{CaseService, Refusal};
 use crate::run::Outcome;
 use crate::runtime::Pending;
-use crate::store::{CaseEvent, CaseRecord, Entry, Kept, Outgoing, Store, TicketId};
+use crate::store::{CaseEvent, CaseRecord, Entry, Kept, Outgoing, Standing, Store, TicketId, Trouble};
 use crate::{Error, subject};
 
 const WARNING: SignedDuration = SignedDuration::from_mins(10);
@@ -30,9 +32,11 @@ impl Sweep<'_> {
         let mut records = self.store.records.open().await?;
         records.sort_by_key(|record| record.started_at);
         let mut swept = Ok(());
-        for record in records {
+        for record in records.clone() {
             swept = swept.and(self.attend(record, now).await);
         }
+        swept =
+            swept.and(self.solve_overtaken(records).boxed().await).and(self.store.networks.take_snapshot(now).await);
         swept.and(self.drop_past_disruptions(now).await).and(self.end_retention(now, erase_ticket).await)
     }
 
@@ -74,13 +78,29 @@ impl Sweep<'_> {
 
     async fn drop_past_disruptions(self, now: Timestamp) -> Result<(), Error> {
         let stopped = self.stopped_clock().await?;
-        for standing in self.store.records.standing().await? {
-            let minutes = minutes_between(standing.since, now);
-            if standing.reports.iter().all(|report| report.is_over(stopped.unwrap_or(report.at + minutes))) {
-                let record = self.record(&standing.case_id).await?;
-                if !record.is_open() {
-                    self.store.records.enter(Entry { standing: Some(Vec::new()), ..Entry::new(record, None) }).await?;
-                }
+        let all = self.store.records.standing().await?;
+        let is_over = |(standing, report): (&Standing, &Reported)| {
+            report.is_over(stopped.unwrap_or(report.at + minutes_between(standing.since, now)))
+        };
+        let reports = all.iter().flat_map(|standing| standing.reports.iter().map(move |report| (standing, report)));
+        let over = Vec::from_iter(reports.filter(|it| is_over(*it)).map(|(_, report)| report));
+        // What a past report had replaced must not come back when that goes.
+        let is_past = |report: &Reported| over.contains(&report) || over.iter().any(|later| later.follows(report));
+        let (past, rest): (Vec<_>, Vec<_>) = all.iter().partition(|standing| standing.reports.iter().all(is_past));
+        let is_needed = |report: &Reported| {
+            rest.iter().flat_map(|it| &it.reports).any(|old| !over.contains(&old) && report.follows(old))
+        };
+        for standing in past.into_iter().filter(|standing| !standing.reports.iter().any(is_needed)) {
+            let record = self.record(&standing.case_id).await?;
+            if !record.is_open()
+                && self
+                    .store
+                    .records
+                    .enter(Entry { standing: Some(Trouble::default()), ..Entry::new(record, None) })
+                    .await?
+                    .is_none()
+            {
+                break;
             }
         }
         Ok(())
@@ -91,6 +111,10 @@ impl Sweep<'_> {
         for (name, kept) in self.store.retention.kept_before(cutoff, MOST_ERASURES).await? {
             match kept {
                 Kept::Network(version) => self.store.retention.retire_network(&version, cutoff).await?,
+                Kept::Log { first, after, last } if !self.store.retention.retire_log(first, after, last).await? => {
+                    break;
+                }
+                Kept::Log { .. } => {}
                 Kept::Change(name) => self.store.retention.erase_change(&name).await?,
                 Kept::Ticket(id) => erase_ticket(self.store.clone(), id).await?,
                 Kept::Case(id) => match self.closing().erase(&id, None).await {

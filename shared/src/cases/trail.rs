@@ -54,8 +54,9 @@ impl Views<'_> {
             let received = case.received().await?;
             let mut own: Vec<AuditEvent> = acts.iter().filter(|act| act.revision == revision).map(of_act).collect();
             // A revision's first act is the one that brought its event.
-            if received.case.is_none() {
-                own.insert(0, event(received.at, "unknown", "reported", json!({})));
+            if received.case.is_none() || received.receipt_for.is_some() {
+                let who = received.receipt_for.as_deref().unwrap_or("unknown");
+                own.insert(0, event(received.at, who, "reported", json!({})));
             }
             if let Some(first) = own.first_mut() {
                 (first.at, first.details["event"]) = (received.at, json!(received.event));

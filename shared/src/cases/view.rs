@@ -32,6 +32,25 @@ pub struct CaseView {
     earlier_disruptions: Vec<Disruption>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub ending: Option<Ending>,
+    /// The case that this one has become part of.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    superseded_by: Option<CaseId>,
+    /// The cases that have become part of this one.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    joined: Vec<CaseId>,
+    /// Only one of two rivals can be approved as it is. Revise either `with` the other to solve them together.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    rivals: Vec<Rival>,
+    /// It has approvals that can be taken back, as far as they have not happened.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    can_undo: bool,
+}
+
+/// Another open case whose best option wants the same aircraft or crew.
+#[derive(Serialize, JsonSchema)]
+struct Rival {
+    case_id: CaseId,
+    over: Vec<String>,
 }
 
 #[derive(Serialize, schemars::JsonSchema)]
@@ -79,7 +98,7 @@ subject!(
 impl Views<'_> {
     /// The latest revision, or an earlier one as it was left.
     pub async fn view(self, id: &CaseId, revision: Option<u32>) -> Result<CaseView, Error> {
-        let CaseRecord { summary, ending, .. } = self.record(id).await?;
+        let CaseRecord { summary, ending, joined, borrows, approvals, .. } = self.record(id).await?;
         let revision = revision.unwrap_or(summary.revision);
         if !(1..=summary.revision).contains(&revision) {
             return Err(Error::NotFound(format!("{id} has revisions 1 to {}", summary.revision)));
@@ -97,8 +116,21 @@ impl Views<'_> {
         if status == Some(Status::Expired) {
             outcome.decision.reason = Some("Nobody answered in time.".to_owned());
         }
+        let superseded_by = summary.superseded_by.filter(|_| status.is_some());
+        if let Some(other) = &superseded_by {
+            outcome.decision.reason = Some(format!("It has become part of {other}, whose plans deal with both."));
+        }
+        let mut rivals = Vec::new();
+        if status == Some(Status::AwaitingApproval) && !borrows.is_empty() {
+            let others = self.store.records.open().await?.into_iter().filter(|other| other.id() != id);
+            let rival = |other: CaseRecord| Rival {
+                over: (&other.borrows & &borrows).into_iter().collect(),
+                case_id: other.summary.case_id,
+            };
+            rivals = others.map(rival).filter(|rival| !rival.over.is_empty()).collect();
+        }
         let mut earlier_disruptions = Vec::new();
-        if case.admitted().await? == Some(true) {
+        if received.receipt_for.is_none() && case.admitted().await? == Some(true) {
             let opened = case.opened().await?;
             outcome.data = Some(DataAge::of(&opened, live.is_some_and(|live| live.version == opened.network)));
             let shown = &mut outcome.decision.disruptions;
@@ -111,7 +143,20 @@ impl Views<'_> {
         };
         let (received_at, deadline) = (summary.received_at, status.and(summary.deadline));
         let (report, asked) = (received.event.report, received.event.what_if);
-        Ok(CaseView { outcome, revision, received_at, deadline, report, asked, earlier_disruptions, ending })
+        Ok(CaseView {
+            outcome,
+            revision,
+            received_at,
+            deadline,
+            report,
+            asked,
+            earlier_disruptions,
+            ending,
+            superseded_by,
+            joined,
+            rivals,
+            can_undo: !approvals.is_empty(),
+        })
     }
 
     /// By deadline, and then those that are still running.

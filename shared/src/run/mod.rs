@@ -1,28 +1,36 @@
 //! The values that one run of a case is made of, from its event to its outcome.
 
+mod heard;
 mod outcome;
 pub(crate) mod usage;
 
 use std::fmt;
 use std::str::FromStr;
 
+use formats::messages::is_message;
 use jiff::Timestamp;
+use model::cause::Cause;
 use model::disruption::Disruption;
 use model::event::{Event, SearchSettings};
+use model::network::Delta;
 use model::reported::Reported;
 use model::situation::Elsewhere;
 use model::time::Time;
 use model::what_if::{OwnLeg, WhatIf};
 use recovery::agents::Attempt;
+use recovery::arbitration::{Decision, Status};
 use reports::ReportInterpretation;
 use serde::{Deserialize, Serialize};
 use text::words::digest;
 use tiers::Payer;
 
+pub use self::heard::Heard;
 pub(crate) use self::outcome::DataAge;
 pub use self::outcome::Outcome;
 pub use self::usage::Usage;
 use crate::Error;
+
+pub const ERASED: &str = "[erased]";
 
 /// It follows from the event's id, so a repeated event finds its case, and it is fit to name an execution.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, schemars::JsonSchema)]
@@ -86,6 +94,18 @@ pub struct Received {
     /// The tier of the run before, if a person asked for a higher one.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub raised_from: Option<u8>,
+    /// Set once its messages are in the network.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub heard: Option<Heard>,
+    /// Who sent it, if its messages break nothing and so it has no run.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub receipt_for: Option<String>,
+    /// The digest of the queue's name for it, if it has no id of its own.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub delivery: Option<String>,
+    /// It came as an event of its own, about this case's subject.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub is_routed: bool,
 }
 
 impl Received {
@@ -98,7 +118,33 @@ impl Received {
             erased: None,
             payer: Payer::default(),
             raised_from: None,
+            heard: None,
+            receipt_for: None,
+            delivery: None,
+            is_routed: false,
         }
+    }
+
+    /// A repeat is still known, by the event's digest.
+    pub(crate) fn without_words(mut self) -> Self {
+        self.erased.get_or_insert_with(|| fingerprint(&self.event));
+        self.payer = Payer::default();
+        let answer =
+            self.heard.iter_mut().flat_map(|heard| &mut heard.answer).filter(|it| it.0 == Status::NeedsClarification);
+        let words =
+            self.event.report.iter_mut().chain(&mut self.receipt_for).chain(answer.map(|(_, question)| question));
+        words.for_each(|text| ERASED.clone_into(text));
+        self
+    }
+
+    pub(crate) fn has_nothing_unread(&self) -> bool {
+        let is_recorded = |text: &String| self.heard.is_some() && is_message(text);
+        self.event.disruptions.is_empty() && self.event.report.as_ref().is_none_or(is_recorded)
+    }
+
+    /// The whole result, if its messages leave nothing to solve.
+    pub fn answer(&self) -> Option<Decision> {
+        self.heard.as_ref()?.decision(self.now())
     }
 
     /// The operation's time when the event came.
@@ -115,7 +161,7 @@ impl Received {
     }
 }
 
-pub(crate) fn fingerprint(event: &Event) -> String {
+fn fingerprint(event: &Event) -> String {
     digest(&serde_json::to_vec(event).unwrap_or_default())
 }
 
@@ -156,6 +202,28 @@ pub struct Basis {
     /// The other troubles, which its plans leave alone.
     #[serde(default, skip_serializing_if = "Elsewhere::is_empty")]
     pub elsewhere: Elsewhere,
+    /// Set if better news lets it plan again what was approved.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub recall: Option<Recall>,
+    /// Nobody asked for it, so it needs no decision if its best plan has nothing to do.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub is_unasked: bool,
+}
+
+/// The versions of the network just before an approval, and just after it.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Approved {
+    pub before: String,
+    pub after: String,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Recall {
+    pub case: CaseId,
+    pub cause: Cause,
+    pub approvals: Vec<Approved>,
+    /// Takes them out of the case's version.
+    pub delta: Delta,
 }
 
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]

@@ -2,6 +2,7 @@
 
 use std::ops::Deref;
 
+use jiff::Timestamp;
 use model::event::Event;
 use recovery::agents::Checkpoint;
 use recovery::arbitration::{Decision, Status};
@@ -12,12 +13,11 @@ use super::RunStore;
 use crate::Error;
 use crate::controls::Routed;
 use crate::run::{CaseId, Opened, Outcome, Received, Stage};
-use crate::table::Table;
 use crate::table::document::Document;
+use crate::table::{Table, Write};
 
 pub(super) const EVENT: &str = "event";
 pub(super) const OPENED: &str = "opened";
-const FIRST_SEEN: &str = "first_seen";
 const TIER: &str = "tier";
 pub(super) const ROUTE: &str = "route";
 const CHECKPOINT: &str = "checkpoint#";
@@ -74,6 +74,16 @@ impl Case {
         self.need(EVENT, self.read(EVENT).await?)
     }
 
+    /// For a transaction, which fails if the run has an event already.
+    pub(crate) async fn first_writing(&self, received: &Received, expiry: Option<Timestamp>) -> Result<Write, Error> {
+        let table = expiry.map_or_else(|| self.table.clone(), |expiry| self.table.until(expiry));
+        Document::of(received)?.replacing(&table, &self.key(EVENT), None).await
+    }
+
+    pub(crate) async fn rewriting(&self, received: &Received) -> Result<Write, Error> {
+        Document::of(received)?.putting(&self.table, &self.key(EVENT)).await
+    }
+
     pub async fn open(&self, opened: Opened) -> Result<Opened, Error> {
         self.keep(OPENED, opened).await
     }
@@ -86,11 +96,6 @@ impl Case {
     pub async fn admitted(&self) -> Result<Option<bool>, Error> {
         let [opened, decision] = self.read_each([OPENED, DECISION]).await?;
         Ok(opened.map(|_| true).or(decision.map(|_| false)))
-    }
-
-    /// The version of the network that the case saw first.
-    pub async fn first_seen(&self, version: &str) -> Result<String, Error> {
-        self.keep(FIRST_SEEN, version.to_owned()).await
     }
 
     pub async fn classify(&self, tier: u8) -> Result<u8, Error> {
@@ -192,7 +197,10 @@ impl Case {
             Some(outcome) => outcome.parse(),
             None => {
                 let received: Received = self.need(EVENT, event)?;
-                Ok(Outcome::new(&self.id, received.at, Decision::without_plans(Status::Running, None)))
+                let answer = received.answer().filter(|_| received.receipt_for.is_some());
+                let outcome = |decision| Outcome::new(&self.id, received.at, decision);
+                let recorded = answer.map(|answer| Outcome { seconds: 0.0, ..outcome(answer) });
+                Ok(recorded.unwrap_or_else(|| outcome(Decision::without_plans(Status::Running, None))))
             }
         }
     }

@@ -1,6 +1,6 @@
 //! Where a case stands across its revisions, and what has been done to it. A record holds no personal data.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use jiff::Timestamp;
 use model::reported::Reported;
@@ -12,15 +12,18 @@ use serde_json::Value;
 
 use super::networks::Networks;
 use crate::Error;
-use crate::run::CaseId;
+use crate::run::{Approved, CaseId, Received};
 use crate::table::document::Document;
 use crate::table::{Key, Table};
 
-const STANDING: &str = "room#standing";
+pub(super) const STANDING: &str = "room#standing";
 
 pub(super) const OPEN: &str = "room#open";
 pub(super) const ALL: &str = "room#all";
 const ACT: &str = "act#";
+pub(crate) const MOST_REVISIONS: u32 = 100;
+/// A longer line of cases that became part of the next is taken for a circle.
+const LONGEST_SUCCESSION: usize = 100;
 
 /// A case, as a list shows it.
 #[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
@@ -43,6 +46,9 @@ pub struct Summary {
     pub options: usize,
     /// Of the first option.
     pub cost: Option<Price>,
+    /// The case that this one has become part of.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub superseded_by: Option<CaseId>,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
@@ -65,6 +71,33 @@ pub struct CaseRecord {
     pub acts: u32,
     /// The number of the act that closed the case.
     pub ending: Option<u32>,
+    /// All of the current revision's event is messages that stand already.
+    #[serde(default)]
+    pub has_nothing_unread: bool,
+    /// News began the current revision, and nobody who was looking at the case.
+    #[serde(default)]
+    pub is_overtaken: bool,
+    /// Only a harmless message, which no list shows.
+    #[serde(default)]
+    pub is_receipt: bool,
+    /// Passengers have been told of one of its decisions.
+    #[serde(default)]
+    pub has_told: bool,
+    /// The place in the log at which the current revision was opened.
+    #[serde(default)]
+    pub seen: Option<u64>,
+    /// The cases that have become part of it. Their reports stay their own.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub joined: Vec<CaseId>,
+    /// The aircraft and crew that its best option gives other legs.
+    #[serde(default, skip_serializing_if = "BTreeSet::is_empty")]
+    pub borrows: BTreeSet<String>,
+    /// Those that have not been undone.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub approvals: Vec<Approved>,
+    /// A receipt's event, which must be stored for good before its first act.
+    #[serde(skip)]
+    pub(crate) lapsing: Option<Box<Received>>,
     /// As read, for a write to prove that nobody came between.
     #[serde(skip)]
     pub(super) stored: Option<Document>,
@@ -96,7 +129,7 @@ impl CaseEvent {
 
 impl CaseRecord {
     pub fn new(case_id: CaseId, at: Timestamp) -> Self {
-        let (headline, deadline, decide_by, tier, options, cost) = Default::default();
+        let (headline, deadline, decide_by, tier, options, cost, superseded_by) = Default::default();
         let (status, revision, received_at, updated_at) = (Status::Running, 1, at, at);
         let summary = Summary {
             case_id,
@@ -110,9 +143,54 @@ impl CaseRecord {
             tier,
             options,
             cost,
+            superseded_by,
         };
         let (expires_at, read, answers, warned, acts, ending, stored) = Default::default();
-        Self { summary, started_at: at, expires_at, read, answers, warned, acts, ending, stored }
+        let (has_nothing_unread, is_overtaken, is_receipt, has_told, seen, joined, borrows, approvals, lapsing) =
+            Default::default();
+        Self {
+            summary,
+            started_at: at,
+            expires_at,
+            read,
+            answers,
+            warned,
+            acts,
+            ending,
+            has_nothing_unread,
+            is_overtaken,
+            is_receipt,
+            has_told,
+            seen,
+            joined,
+            borrows,
+            approvals,
+            lapsing,
+            stored,
+        }
+    }
+
+    pub(crate) fn can_be_revised(&self) -> bool {
+        self.summary.revision < MOST_REVISIONS
+    }
+
+    /// Makes it the record of its next revision.
+    pub(crate) fn run_again(&mut self, has_nothing_unread: bool, is_overtaken: bool) {
+        let summary = &mut self.summary;
+        (summary.status, summary.revision, summary.options) = (Status::Running, summary.revision + 1, 0);
+        (summary.deadline, summary.decide_by, summary.cost, summary.tier, summary.superseded_by) = Default::default();
+        (self.expires_at, self.ending, self.read, self.warned, self.is_receipt, self.seen, self.borrows) =
+            Default::default();
+        (self.started_at, self.has_nothing_unread, self.is_overtaken) =
+            (Timestamp::now(), has_nothing_unread, is_overtaken);
+    }
+
+    pub(crate) fn join(&mut self, others: &[CaseId]) {
+        for other in others {
+            if other != self.id() && !self.joined.contains(other) {
+                self.joined.push(other.clone());
+            }
+        }
     }
 
     pub fn id(&self) -> &CaseId {
@@ -158,9 +236,19 @@ pub struct CaseRecords {
 }
 
 impl CaseRecords {
-    pub(crate) async fn get(&self, id: &CaseId) -> Result<Option<CaseRecord>, Error> {
+    pub async fn get(&self, id: &CaseId) -> Result<Option<CaseRecord>, Error> {
         let document = Document::read(&self.table, &record_key(id)).await?;
         document.map(|document| Ok(CaseRecord { stored: Some(document.clone()), ..document.parse()? })).transpose()
+    }
+
+    /// The case, or the one that it has become part of.
+    pub(crate) async fn successor(&self, id: &CaseId) -> Result<Option<CaseRecord>, Error> {
+        let mut record = self.get(id).await?;
+        for _ in 0..LONGEST_SUCCESSION {
+            let Some(next) = record.as_ref().and_then(|record| record.summary.superseded_by.clone()) else { break };
+            record = self.get(&next).await?;
+        }
+        Ok(record)
     }
 
     /// Copies, which cannot be written back.
@@ -185,10 +273,7 @@ impl CaseRecords {
 
     /// In the order in which they came.
     pub async fn standing(&self) -> Result<Vec<Standing>, Error> {
-        let page = Document::page::<Standing>(&self.table, STANDING, "", usize::MAX).await?;
-        let mut standing: Vec<Standing> = page.into_iter().map(|(_, standing)| standing).collect();
-        standing.sort_by_key(|standing| standing.since);
-        Ok(standing)
+        Ok(self.networks.live_with_standing().await?.1)
     }
 }
 
@@ -198,6 +283,26 @@ pub struct Standing {
     pub case_id: CaseId,
     pub since: Timestamp,
     pub reports: Vec<Reported>,
+    /// The legs, aircraft and crew in its trouble, by name, so that news of them finds it.
+    #[serde(default, skip_serializing_if = "BTreeSet::is_empty")]
+    pub reach: BTreeSet<String>,
+}
+
+/// What is to stand of a case.
+#[derive(Clone, Default)]
+pub struct Trouble {
+    pub reports: Vec<Reported>,
+    pub reach: BTreeSet<String>,
+}
+
+impl Standing {
+    pub(crate) fn is_empty(&self) -> bool {
+        self.reports.is_empty() && self.reach.is_empty()
+    }
+
+    pub(crate) fn subjects(&self) -> impl Iterator<Item = String> {
+        self.reports.iter().flat_map(Reported::subjects).map(str::to_owned).chain(self.reach.iter().cloned())
+    }
 }
 
 pub(super) fn standing_key(id: &CaseId) -> Key {

@@ -9,17 +9,20 @@ use serde_json::Value;
 
 use super::case::{CLOSURE, Case, DECISION, EVENT, OPENED, ROUTE, checkpoint_name};
 use super::case_record::{CaseRecords, act_key};
+use super::log::{Checkpoint, entry_key};
 use super::networks::Networks;
 use super::outbox::Outbox;
+use super::source::files_key;
 use super::ticket_id::TicketId;
 use super::{CaseEvent, CaseRecord, network_key};
 use crate::Error;
-use crate::run::{CaseId, Received, fingerprint};
+use crate::run::{CaseId, ERASED};
 use crate::table::document::Document;
 use crate::table::{Key, Table, Write};
 
-const KEPT: &str = "room#kept";
-pub const ERASED: &str = "[erased]";
+pub(super) const KEPT: &str = "room#kept";
+/// In one sweep.
+const MOST_ENTRIES_DELETED: usize = 200;
 
 /// Something that holds personal data. A network does, in its rosters and remarks.
 #[derive(Serialize, Deserialize)]
@@ -30,6 +33,12 @@ pub enum Kept {
     /// An entry of the network's log.
     Change(String),
     Ticket(TicketId),
+    /// The checkpoint that serves from `first`, and the entries of the log that follow it.
+    Log {
+        first: u64,
+        after: u64,
+        last: u64,
+    },
 }
 
 pub(super) fn retired_key(version: &str) -> Key {
@@ -45,6 +54,7 @@ impl Kept {
         match self {
             Self::Case(id) => Key::new(KEPT, format!("{}-{id}", place(since))),
             Self::Ticket(id) => Key::new(KEPT, format!("{}-{id}", place(since))),
+            Self::Log { last, .. } => Key::new(KEPT, format!("{}-log-{last}", place(since))),
             Self::Network(name) | Self::Change(name) => Key::new(KEPT, format!("{}-{name}", place(since))),
         }
     }
@@ -92,17 +102,43 @@ impl Retention {
 
     /// Deletes a network, unless new cases have used it since `cutoff`. Then its period runs from when they last did.
     pub(crate) async fn retire_network(&self, version: &str, cutoff: Timestamp) -> Result<(), Error> {
-        let used = match self.networks.current_version().await? {
-            Some(current) if current == version => Some(Timestamp::now().max(cutoff)),
-            _ => Document::read(&self.table, &retired_key(version)).await?.map(|at| at.parse()).transpose()?,
+        let (live, last) = (self.networks.live().await?, Checkpoint::before(&self.table, None).await?);
+        let base = match &live {
+            Some(live) => self.networks.base_of(live).await?,
+            None => None,
+        };
+        let used = match [base, last.map(|(_, checkpoint)| checkpoint.network)].contains(&Some(version.to_owned())) {
+            true => Some(Timestamp::now().max(cutoff)),
+            false => Document::read(&self.table, &retired_key(version)).await?.map(|at| at.parse()).transpose()?,
         };
         if let Some(used) = used.filter(|used| *used >= cutoff) {
             let again = Kept::Network(version.to_owned());
             return Document::of(&again)?.write(&self.table, &again.key(used)).await;
         }
         Document::delete(&self.table, &network_key(version)).await?;
+        Document::delete(&self.table, &files_key(version)).await?;
         self.count_erasure();
         self.table.delete(&retired_key(version)).await
+    }
+
+    /// Says whether all of it is gone.
+    pub(crate) async fn retire_log(&self, first: u64, after: u64, last: u64) -> Result<bool, Error> {
+        self.table.delete(&Checkpoint::key(first)).await?;
+        let mut partitions = Vec::from_iter((after + 1..=last).map(|place| entry_key(place).pk));
+        partitions.dedup();
+        for partition in partitions {
+            let page = self.table.page(&partition, &entry_key(after).sk, MOST_ENTRIES_DELETED).await?;
+            let mut keys: Vec<Key> = page.iter().map(Key::of).collect::<Result<_, _>>()?;
+            keys.retain(|key| key.sk <= entry_key(last).sk);
+            for key in &keys {
+                Document::delete(&self.table, key).await?;
+                self.count_erasure();
+            }
+            if keys.len() == MOST_ENTRIES_DELETED {
+                return Ok(false);
+            }
+        }
+        Ok(true)
     }
 
     pub(crate) async fn erase(&self, record: &CaseRecord) -> Result<(), Error> {
@@ -113,11 +149,7 @@ impl Retention {
         }
         for revision in 1..=record.summary.revision {
             let case = Case::new(table.clone(), record.id().run(revision));
-            let mut received: Received = case.received().await?;
-            received.erased.get_or_insert_with(|| fingerprint(&received.event));
-            received.payer = Default::default();
-            received.event.report.iter_mut().for_each(|text| ERASED.clone_into(text));
-            Document::of(&received)?.overwrite(table, &case.key(EVENT)).await?;
+            Document::of(&case.received().await?.without_words())?.overwrite(table, &case.key(EVENT)).await?;
             let checkpoints: Vec<String> = case.checkpoints(None).await?.iter().map(checkpoint_name).collect();
             for key in checkpoints
                 .into_iter()
@@ -156,7 +188,7 @@ fn blank(value: &mut Value) {
             for (name, value) in fields {
                 match (name.as_str(), value) {
                     (
-                        "question" | "quote" | "comment" | "brief" | "stance_reason" | "payer",
+                        "question" | "quote" | "remarks" | "comment" | "brief" | "stance_reason" | "payer",
                         text @ Value::String(_),
                     ) => {
                         *text = ERASED.into();

@@ -2,11 +2,12 @@
 //!
 //! | `pk` | `sk` | Holds |
 //! | --- | --- | --- |
-//! | `network` | `current` | The version that new cases use |
-//! | `network#VERSION` | `network` | That network, which never changes |
-//! | `network` | `updated` | When the airline last updated it |
+//! | `network#DIGEST` | `network` | An upload or a snapshot, which never changes |
+//! | `network#DIGEST#files` | `files` | An upload's files, without passengers' names |
+//! | `network#log#N` | by place | A thousand entries of the log of changes |
+//! | `network#checkpoints` | latest first | The places from which a stored network serves |
 //! | `network` | `source` | Which files `serve` last loaded |
-//! | `network` | `floor` | Until when messages wait for an approval |
+//! | `network` | `current`, `updated` | Where formats 1 and 2 left off |
 //! | `case#RUN` | one for each step | See [`Case`] |
 //! | `room#ID` | `docket`, `act#N` | Where a case stands, and what was done to it |
 //! | `room#open`, `room#all` | one for each case | Copies of the records, for lists |
@@ -21,7 +22,7 @@ mod case_record;
 mod effort;
 mod entry;
 mod erasure;
-mod floor;
+mod log;
 mod network_log;
 mod networks;
 mod outbox;
@@ -36,21 +37,23 @@ use std::sync::Arc;
 
 pub use self::case::Case;
 use self::case_record::CaseRecords;
-pub(crate) use self::case_record::{CaseEvent, Price};
-pub use self::case_record::{CaseRecord, Standing, Summary};
+pub(crate) use self::case_record::{CaseEvent, MOST_REVISIONS, Price};
+pub use self::case_record::{CaseRecord, Standing, Summary, Trouble};
 pub(crate) use self::entry::Entry;
+pub use self::erasure::Kept;
 use self::erasure::Retention;
-pub use self::erasure::{ERASED, Kept};
-pub use self::networks::Live;
-use self::networks::{Networks, network_key};
+pub use self::log::Live;
+pub(crate) use self::log::{Change, LogEntry, Pen, Present, Troubles, Writer, parts_of};
+use self::networks::network_key;
+pub(crate) use self::networks::{Networks, situation_on};
 use self::outbox::Outbox;
 pub use self::outbox::Outgoing;
 pub use self::run_store::RunStore;
-pub use self::source::Continuity;
 pub use self::ticket_id::TicketId;
 pub use self::untold::{UNTOLD, Untold};
 use crate::controls::{AnswerCache, ControlStore};
 use crate::run::CaseId;
+pub use crate::run::ERASED;
 use crate::shelf::Shelf;
 use crate::table::Table;
 

@@ -1,8 +1,12 @@
 //! What must leave the service. It is stored with the change that caused it and removed once sent, so nothing is lost
 //! and something may be sent twice.
 
+use std::collections::BTreeMap;
+
+use formats::export::Export;
 use jiff::Timestamp;
 use recovery::arbitration::PlanView;
+use recovery::export::written;
 use serde::{Deserialize, Serialize};
 
 use super::Summary;
@@ -25,6 +29,9 @@ pub enum Outgoing {
         #[schemars(with = "String")]
         approved_at: Timestamp,
         plan: Box<PlanView>,
+        /// Set if it takes an approved plan back: what says so to other systems, by the names of the exports.
+        #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+        messages: BTreeMap<String, String>,
     },
     Notice {
         id: String,
@@ -37,7 +44,13 @@ pub enum Outgoing {
 impl Outgoing {
     pub(crate) fn plan(case_id: &CaseId, plan: PlanView) -> Self {
         let (id, approved_at) = (fresh_id("plan", case_id), Timestamp::now());
-        Self::Plan { id, case_id: case_id.clone(), approved_at, plan: Box::new(plan) }
+        Self::Plan { id, case_id: case_id.clone(), approved_at, plan: Box::new(plan), messages: BTreeMap::new() }
+    }
+
+    pub(crate) fn undoing(case_id: &CaseId, plan: PlanView) -> Self {
+        let form = |form: Export| Some((form.word().to_owned(), written(form, &[], &plan).ok()?));
+        let (id, messages) = (fresh_id("plan", case_id), Export::ALL.into_iter().filter_map(form).collect());
+        Self::Plan { id, case_id: case_id.clone(), approved_at: Timestamp::now(), plan: Box::new(plan), messages }
     }
 
     pub(crate) fn notice(case_id: &CaseId, subject: &str, text: String) -> Self {

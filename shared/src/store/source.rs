@@ -1,14 +1,18 @@
-//! Which files the network came from, so that a service that starts on them again knows whether they have changed.
+//! The files that the network came from: for an upload of only some, for laying new ones under the decisions, and for a
+//! service that starts on them again to know whether they have changed.
 
+use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use jiff::Timestamp;
+use formats::folder::Files;
 use model::network::Network;
 use serde::{Deserialize, Serialize};
-use serde_json::json;
+use text::parsing::decode;
 
+use super::erasure::{KEPT, Kept};
+use super::log::{Live, parts_of};
+use super::network_key;
 use super::networks::Networks;
-use super::{CaseEvent, network_key};
 use crate::Error;
 use crate::runtime::compute;
 use crate::table::Key;
@@ -24,56 +28,63 @@ struct Source {
     version: String,
 }
 
-/// How a network's files stand to the store.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Continuity {
-    /// The store's network began as these files.
-    Same,
-    /// Loading them loses nothing: there is no network, or it is still as its own files gave it.
-    Fresh,
-    /// They have changed, and so has the store's network.
-    Diverged,
-    /// The store does not say which files it began with.
-    Unknown,
-}
-
 fn source_key() -> Key {
     Key::new("network", "source")
 }
 
+pub(super) fn files_key(digest: &str) -> Key {
+    Key::new(format!("network#{digest}#files"), "files")
+}
+
 impl Networks {
-    /// Files that prove to be the store's own are noted as such.
-    pub async fn continuity(&self, digest: &str, network: Arc<Network>) -> Result<Continuity, Error> {
-        let Some(current) = self.current_version().await? else { return Ok(Continuity::Fresh) };
-        let source: Option<Source> =
-            Document::read(&self.table, &source_key()).await?.map(|it| it.parse()).transpose()?;
-        if source.as_ref().is_some_and(|source| source.digest == digest) {
-            return Ok(Continuity::Same);
+    /// `files` hold no passenger's name or address.
+    pub(crate) async fn keep_files(&self, digest: &str, files: Files) -> Result<(), Error> {
+        let texts = move || Document::of(&BTreeMap::from_iter(files.iter().map(|(name, bytes)| (name, decode(bytes)))));
+        compute(texts).await??.overwrite(&self.table, &files_key(digest)).await
+    }
+
+    /// Those of the last upload, if it kept them.
+    pub(crate) async fn files(&self, live: &Live) -> Result<Option<Files>, Error> {
+        let Some(base) = self.base_of(live).await? else { return Ok(None) };
+        let Some(document) = Document::read(&self.table, &files_key(&base)).await? else { return Ok(None) };
+        let texts = compute(move || document.parse::<BTreeMap<String, String>>()).await??;
+        Ok(Some(texts.into_iter().map(|(name, text)| (name, text.into_bytes())).collect()))
+    }
+
+    /// The digest of the network as its last files gave it. Formats 1 and 2 leave that to be found.
+    pub(crate) async fn base_of(&self, live: &Live) -> Result<Option<String>, Error> {
+        if live.base.is_some() {
+            return Ok(live.base.clone());
         }
-        let version = compute(move || Document::of(&network)).await??.digest();
         let upload = self.changes("", LATEST_CHANGES).await?.into_iter().find(|(_, act)| act.kind == "replaced");
-        let began_so = match &upload {
-            Some((_, upload)) => upload.details["version"] == version.as_str(),
-            None => source.is_none() && self.table.get(&network_key(&version)).await?.is_some(),
-        };
-        Ok(match source {
-            _ if began_so || version == current => {
-                self.note_source(digest, version).await.map(|()| Continuity::Same)?
-            }
-            Some(source) if source.version == current => Continuity::Fresh,
-            Some(_) => Continuity::Diverged,
-            None => Continuity::Unknown,
-        })
+        let upload = upload.and_then(|(_, act)| act.details["version"].as_str().map(str::to_owned));
+        let kept = Document::page::<Kept>(&self.table, KEPT, "", LATEST_CHANGES).await?.into_iter();
+        let first =
+            kept.filter_map(|(_, kept)| if let Kept::Network(digest) = kept { Some(digest) } else { None }).next();
+        let known = upload.or(self.source().await?.map(|source| source.version)).or(first);
+        let Some(digest) = known.or_else(|| Some(parts_of(&live.version)?.0.to_owned())) else { return Ok(None) };
+        Ok(self.table.get(&network_key(&digest)).await?.map(|_| digest))
     }
 
-    /// As [`Self::load_of`]. If it takes the place of a network, the network's log says so.
-    pub async fn load_files(&self, digest: &str, network: Arc<Network>, saved_at: Timestamp) -> Result<(), Error> {
-        let replaced = |_| CaseEvent::new("replaced", None, json!({ "legs": network.leg_count() }));
-        let act = self.current_version().await?.map(replaced);
-        self.note_source(digest, self.replace(network, saved_at, act).await?).await
+    async fn source(&self) -> Result<Option<Source>, Error> {
+        Document::read(&self.table, &source_key()).await?.map(|it| it.parse()).transpose()
     }
 
-    async fn note_source(&self, digest: &str, version: String) -> Result<(), Error> {
+    /// Whether these are the files that `serve` last started on, or the same as the last upload.
+    pub async fn has_files(&self, digest: &str, network: &Arc<Network>) -> Result<bool, Error> {
+        let Some(live) = self.live().await? else { return Ok(false) };
+        if self.source().await?.is_some_and(|source| source.digest == digest) {
+            return Ok(true);
+        }
+        let Some(base) = self.base_of(&live).await? else { return Ok(false) };
+        let is_same = self.get(&base).await? == *network;
+        if is_same {
+            self.note_source(digest, base).await?;
+        }
+        Ok(is_same)
+    }
+
+    pub async fn note_source(&self, digest: &str, version: String) -> Result<(), Error> {
         Document::of(&Source { digest: digest.to_owned(), version })?.write(&self.table, &source_key()).await
     }
 }

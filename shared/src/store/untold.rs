@@ -13,11 +13,18 @@ pub const UNTOLD: &str = "desk#recoveries";
 pub struct Untold {
     pub case_id: CaseId,
     pub bookings: Vec<String>,
+    /// The number of the act, for any but the first that a case has to tell.
+    #[serde(default)]
+    pub act: Option<u32>,
 }
 
 impl Untold {
     pub fn key(&self) -> Key {
-        Key::new(UNTOLD, self.case_id.to_string())
+        Key::new(UNTOLD, self.name())
+    }
+
+    pub fn name(&self) -> String {
+        self.act.map_or_else(|| self.case_id.to_string(), |act| format!("{}#{act:06}", self.case_id))
     }
 
     /// For the approval's own transaction, so that no plan is applied without it.

@@ -22,7 +22,7 @@ use super::{Expect, Item, Key, Table, transaction};
 use crate::Error;
 
 /// Raise it when an older build could no longer read what is stored.
-const FORMAT: u32 = 2;
+const FORMAT: u32 = 3;
 const PART_BYTES: usize = 350_000;
 
 #[derive(Clone)]
@@ -169,7 +169,7 @@ fn parts_of(key: &Key, head: &Item) -> Vec<Key> {
 
 /// Where its parts lie in any format. A network that is loaded again takes the place of its head, and no more.
 fn traces_of(key: &Key, head: &Item) -> Vec<Key> {
-    (1..=number(head, "format").unwrap_or(FORMAT).min(FORMAT)).flat_map(|format| parts_in(format, key, head)).collect()
+    (1..=number(head, "format").unwrap_or(FORMAT).min(2)).flat_map(|format| parts_in(format, key, head)).collect()
 }
 
 /// Joins each head to its parts, which are all fetched together.
@@ -200,7 +200,7 @@ fn number(item: &Item, name: &str) -> Option<u32> {
 fn body(item: &Item) -> Result<&[u8], Error> {
     let fault = match (number(item, "format"), item.get("body")) {
         (Some(1..=FORMAT), Some(AttributeValue::B(body))) => return Ok(body.as_ref()),
-        (Some(FORMAT), None) if item.contains_key("parts") => return Ok(&[]),
+        (Some(2..=FORMAT), None) if item.contains_key("parts") => return Ok(&[]),
         (Some(newer), _) if newer > FORMAT => {
             format!("has format {newer}, and this build reads up to {FORMAT}; upgrade SkyMarshal")
         }

@@ -19,6 +19,15 @@ pub enum Write {
     Delete(Key),
 }
 
+impl Write {
+    pub(crate) fn is_to(&self, key: &Key) -> bool {
+        match self {
+            Self::Put(item, _) => Key::of(item).is_ok_and(|own| own == *key),
+            Self::Delete(own) => own == key,
+        }
+    }
+}
+
 /// What a key must hold for the transaction to happen.
 pub enum Expect {
     Anything,
@@ -77,8 +86,12 @@ impl Default for Turns {
 
 impl Turns {
     pub async fn wait(&mut self) -> Result<(), Error> {
-        let pause = self.0.next().ok_or_else(|| Error::StoreUnavailable("other writers kept winning".to_owned()))?;
-        tokio::time::sleep(pause).await;
+        tokio::time::sleep(self.count()?).await;
         Ok(())
+    }
+
+    /// Takes a turn, and gives the pause that is due before it.
+    pub(crate) fn count(&mut self) -> Result<Duration, Error> {
+        self.0.next().ok_or_else(|| Error::StoreUnavailable("other writers kept winning".to_owned()))
     }
 }

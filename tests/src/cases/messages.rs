@@ -1,13 +1,12 @@
 //! Messages over the API and the queue, and plans out of it.
 
-use model::network::message_log::Delivery;
 use model::reported::outstanding;
 use model::situation::Situation;
 use recovery::arbitration::Decision;
-use recovery::feed::receive_from;
 use serde_json::{Value, json};
+use skymarshal::embedded;
 use skymarshal_api::{Identity, Role};
-use skymarshal_shared::CaseId;
+use skymarshal_shared::cases::Clock;
 
 use super::{NOW, Service, airline, column};
 
@@ -16,14 +15,14 @@ const CANCEL: &str = "ASM\nUTC\nCNL\nZZ1/14DEC26\nZZ2/14DEC26";
 const REINSTATE: &str = "ASM\nUTC\nRIN\nZZ1/14DEC26\nZZ2/14DEC26";
 
 impl Service {
-    async fn post_text(&self, text: &str) -> String {
+    pub(super) async fn post_text(&self, text: &str) -> String {
         let caller = Some(Identity::new("feed", Role::ALL));
         let (status, body) = self.send(caller, "POST", "/v1/disruptions", text.into()).await;
         assert_eq!(status, 202, "{body}");
         format!("/v1/cases/{}", body["case_id"].as_str().unwrap())
     }
 
-    async fn hear(&self, text: &str) -> (String, Value) {
+    pub(super) async fn hear(&self, text: &str) -> (String, Value) {
         let path = self.post_text(text).await;
         self.work().await;
         (path.clone(), self.get(&path).await)
@@ -77,7 +76,7 @@ async fn the_same_text_is_news_once_it_has_been_taken_back_whether_or_not_that_h
             paths.push(if is_read { service.hear(text).await.0 } else { service.post_text(text).await });
         }
         service.work().await;
-        assert!(paths[2] != paths[0] && paths[2] == paths[3], "{paths:?}");
+        assert_eq!(paths[2], paths[3]);
         assert_eq!(column(&service.get(&paths[2]).await["disruptions"], "kind"), ["cancellation"; 2]);
     }
 }
@@ -90,7 +89,7 @@ async fn a_redelivery_or_a_fresh_solve_does_not_say_a_message_again() {
         service.cases.intake().accept(id, body.as_bytes()).await.unwrap();
         service.work().await;
     }
-    assert_eq!(service.get("/v1/cases").await["cases"].as_array().unwrap().len(), 2);
+    assert_eq!(service.get("/v1/cases").await["cases"].as_array().unwrap().len(), 1);
     assert_eq!(service.get("/v1/disruptions").await["disruptions"], json!([]));
 
     let (slight, _) = service.hear("MVT\nZZ1/14.T0.FRA\nED141205").await;
@@ -102,11 +101,11 @@ async fn a_redelivery_or_a_fresh_solve_does_not_say_a_message_again() {
 #[tokio::test]
 async fn withdrawing_a_case_withdraws_its_messages_and_they_can_be_sent_again() {
     let service = Service::on(airline(2)).await;
-    let before = service.get("/v1/network").await["version"].clone();
+    let before = service.legs().await;
     for text in [LATE, CANCEL, "ASM\nUTC\nEQT\nZZ2/14DEC26\nJ 320 Y180 SPARE"] {
         let (path, case) = service.hear(text).await;
         assert_eq!(service.act(&path, "withdraw", json!({})).await.0, 200);
-        assert_eq!(service.get("/v1/network").await["version"], before);
+        assert_eq!(service.legs().await, before);
         let (again, reopened) = service.hear(text).await;
         assert_eq!(reopened["status"], case["status"]);
         assert_eq!(service.act(&again, "withdraw", json!({})).await.0, 200);
@@ -136,18 +135,14 @@ async fn the_queue_takes_plain_text_and_sets_aside_what_is_broken() {
         skymarshal_intake::handle(service.cases.clone(), serde_json::from_value(batch).unwrap()).await.unwrap();
     assert_eq!(Vec::from_iter(response.batch_item_failures.iter().map(|it| it.item_identifier.as_str())), ["broken"]);
     service.work().await;
-    assert_eq!(column(&service.get("/v1/cases").await["cases"], "status"), ["no_action", "awaiting_approval"]);
+    assert_eq!(column(&service.get("/v1/cases").await["cases"], "status"), ["awaiting_approval"]);
 }
 
 #[tokio::test]
-async fn a_step_that_died_after_recording_a_message_still_opens_its_case() {
-    let (network, service) = (airline(1), Service::on(airline(1)).await);
-    let (path, store) = (service.post_text(LATE).await, &service.cases.store);
-    let id: CaseId = path.rsplit('/').next().unwrap().parse().unwrap();
-    store.case(&id).first_seen(&store.networks.loaded().await.unwrap().version).await.unwrap();
-    let delivery = Delivery { case: id.to_string(), at: store.case(&id).received().await.unwrap().at };
-    let recorded = receive_from(&network, &[], LATE, NOW.parse().unwrap(), &delivery);
-    store.networks.load(recorded.network.unwrap()).await.unwrap();
-    service.work().await;
-    assert_eq!(service.get(&path).await["status"], "awaiting_approval");
+async fn a_message_that_came_before_any_network_is_recorded_by_a_fresh_solve() {
+    let service = Service::over(embedded::table().await.unwrap(), Clock::Fixed(NOW.parse().unwrap()));
+    let (path, case) = service.hear(LATE).await;
+    assert_eq!(case["status"], "escalated");
+    service.cases.store.networks.load(airline(1)).await.unwrap();
+    assert_eq!(service.again(&path, "revise", json!({})).await["status"], "awaiting_approval");
 }

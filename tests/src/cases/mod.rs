@@ -2,18 +2,24 @@
 
 mod access;
 mod approval;
+mod ends;
 mod faults;
+mod joining;
 mod life;
+mod log;
 mod messages;
+mod minds;
 mod news;
 mod records;
 mod scopes;
+mod uploads;
+mod watch;
 
+use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use axum::body::Body;
 use axum::http::Request;
-use formats::folder::Files;
 use model::network::Network;
 use recovery::loading::load_network;
 use serde_json::{Value, json};
@@ -44,7 +50,7 @@ fn grounded(tail: &str) -> Value {
 
 /// `lines` aircraft, T0 and on, each of which flies from Frankfurt and back with two pilots of its own. There is one
 /// spare aircraft, and one standby captain.
-fn airline(lines: usize) -> Arc<Network> {
+fn files(lines: usize) -> BTreeMap<&'static str, String> {
     let mut flights = "flight,origin,destination,departure,arrival,tail\n".to_owned();
     let mut fleet = "tail,type,seats,min_turn_minutes,airport\nSPARE,A320,180,30,FRA\n".to_owned();
     let mut crew = "crew_id,role,base,types\nSTANDBY,captain,FRA,A320\n".to_owned();
@@ -64,14 +70,41 @@ fn airline(lines: usize) -> Arc<Network> {
     }
     let settings =
         "code = 'ZZ'\ncountry = 'DE'\ncurrency = 'EUR'\ncrew_rules = 'easa'\nduties_from = 2025-01-01".to_owned();
-    let files = [
+    BTreeMap::from([
         ("airline.toml", settings),
         ("flights.csv", flights),
         ("aircraft.csv", fleet),
         ("crew.csv", crew),
         ("duties.csv", duties),
-    ];
-    Arc::new(load_network(Files::from(files.map(|(name, text)| (name.to_owned(), text.into_bytes())))).unwrap())
+    ])
+}
+
+fn airline(lines: usize) -> Arc<Network> {
+    Arc::new(
+        load_network(files(lines).into_iter().map(|(name, text)| (name.to_owned(), text.into())).collect()).unwrap(),
+    )
+}
+
+/// With no crew and no spare, so that a broken aircraft can only be waited for. Each leg has a booking.
+fn lone_aircraft() -> BTreeMap<&'static str, String> {
+    let mut files = files(1);
+    files.retain(|name, _| !["crew.csv", "duties.csv"].contains(name));
+    files.insert("aircraft.csv", "tail,type,seats,min_turn_minutes,airport\nT0,A320,180,30,FRA\n".into());
+    let bookings = "booking_id,passengers,cabin,fare,legs\nB1,100,Y,150,ZZ1/2026-12-14\nB2,100,Y,150,ZZ2/2026-12-14\n";
+    files.insert("bookings.csv", bookings.into());
+    files
+}
+
+fn said(report: &str) -> Value {
+    json!({ "id": report, "report": report })
+}
+
+/// An aircraft that is out from now until this time of day.
+fn out_until(tail: &str, clock: &str) -> Value {
+    let mut event = grounded(tail);
+    (event["id"], event["disruptions"][0]["until"]) =
+        (json!(format!("{tail} {clock}")), json!(format!("2026-12-14T{clock}:00Z")));
+    event
 }
 
 impl Service {
@@ -79,6 +112,40 @@ impl Service {
         let service = Self::over(embedded::table().await.unwrap(), Clock::Fixed(NOW.parse().unwrap()));
         service.cases.store.networks.load(network).await.unwrap();
         service
+    }
+
+    async fn with_files(files: &BTreeMap<&str, String>) -> Self {
+        let service = Self::over(embedded::table().await.unwrap(), Clock::Fixed(NOW.parse().unwrap()));
+        assert_eq!(service.call("PUT", "/v1/network", json!({ "files": files })).await.0, 200);
+        service
+    }
+
+    /// Another process on the same table, whose clock stands at this time of day.
+    fn at(&self, clock: &str) -> Self {
+        Self::over(self.cases.store.table.clone(), Clock::Fixed(format!("2026-12-14T{clock}:00Z").parse().unwrap()))
+    }
+
+    async fn sweep(&self) {
+        skymarshal_tickets::sweep_cases(&self.cases, jiff::Timestamp::now()).await.unwrap();
+        self.work().await;
+    }
+
+    /// Each leg's flight with some of its fields, times by the clock.
+    async fn board(&self, fields: &[&str]) -> Vec<String> {
+        let shown = |value: &Value| match value.as_str() {
+            Some(time) if time.ends_with(":00Z") => time[11..16].to_owned(),
+            text => text.map_or_else(|| value.to_string(), str::to_owned),
+        };
+        let line =
+            |leg: &Value| Vec::from_iter(["flight"].iter().chain(fields).map(|field| shown(&leg[field]))).join(" ");
+        let mut lines = Vec::from_iter(self.legs().await.iter().map(line));
+        lines.sort();
+        lines
+    }
+
+    async fn open_cases(&self) -> Vec<String> {
+        let open = self.get("/v1/cases?state=open").await;
+        column(&open["cases"], "case_id").into_iter().map(|id| format!("/v1/cases/{}", id.as_str().unwrap())).collect()
     }
 
     /// With the scenario's event, by whose clock it runs.

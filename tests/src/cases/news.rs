@@ -1,19 +1,15 @@
 //! Cases that bear on each other: what is corrected, withdrawn or still in doubt.
 
-use serde_json::{Value, json};
+use serde_json::json;
 
-use super::{Service, airline, column, grounded};
-
-fn said(report: &str) -> Value {
-    json!({ "id": report, "report": report })
-}
+use super::{Service, airline, column, grounded, said};
 
 #[tokio::test]
 async fn a_fresh_solve_does_not_revive_news_that_was_corrected_in_the_same_minute() {
     let service = Service::on(airline(1)).await;
     let (first, _) = service.report(&said("ZZ1 delayed 90 minutes, ATC")).await;
+    service.act(&first, "reject", json!({})).await;
     let (second, _) = service.report(&said("ZZ1 delayed 20 minutes, ATC")).await;
-    assert_eq!(service.approve(&first).await.0, 409);
     assert_eq!(service.again(&first, "revise", json!({})).await["status"], "no_action");
     assert_eq!(service.approve(&second).await.0, 200);
     assert_eq!(service.legs().await[0]["departure"], "2026-12-14T12:20:00Z");

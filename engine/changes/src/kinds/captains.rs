@@ -29,7 +29,7 @@ pub(super) fn advice(operation: &Operation) -> impl Iterator<Item = (Action, Rea
             false => (text, Some(format!("{} must know by then where it can land", leg.flight))),
         };
         let why = Reason::Known(format!("Without it {} reaches {closed} when it cannot land there.", leg.flight));
-        Some((Action { by: by.max(situation.now), who: "dispatch".into(), text, because, why: String::new() }, why))
+        Some((Action::new(by.max(situation.now), "dispatch", text, because), why))
     };
     operation.legs().filter(|_| !situation.news.advice.is_empty()).filter_map(action)
 }

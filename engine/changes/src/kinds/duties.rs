@@ -9,12 +9,10 @@ use model::time::{Length, Time};
 use rules::roster::period;
 use text::words::list as in_words;
 
-use crate::actions::Actions;
+use crate::actions::{Actions, CREW_CONTROL};
 use crate::change::Change;
 use crate::transfer::{Changed, Transfer, each};
 use crate::why::{Reason, Undo};
-
-pub(super) const CREW_CONTROL: &str = "crew control";
 
 /// By when, the verb, the words after the members' names, and why no later.
 type Order = (Time, &'static str, String, String);

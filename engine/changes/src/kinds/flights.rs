@@ -9,12 +9,10 @@ use model::time::{Length, Minutes};
 use text::words::list as in_words;
 
 use super::captains::advice;
-use crate::actions::Actions;
+use crate::actions::{Actions, OPERATIONS};
 use crate::change::Change;
 use crate::transfer::{Changed, Transfer, each};
 use crate::why::{Reason, Undo};
-
-const OPERATIONS: &str = "operations control";
 
 pub(super) struct Flights;
 

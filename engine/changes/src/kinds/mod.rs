@@ -47,6 +47,10 @@ fn worded(operation: &Operation, findings: &[Finding]) -> Vec<(Action, Reason)> 
     KINDS.iter().for_each(|kind| kind.word(&mut actions));
     actions.consents(findings);
     actions.list.sort_by_key(|(action, _)| (action.by, action.because.is_none()));
+    for ((action, reason), id) in actions.list.iter_mut().zip(1..) {
+        let legs = if let Reason::Undoing(undo) = reason { undo.legs(operation) } else { Default::default() };
+        (action.id, action.legs) = (id, legs.into_iter().map(|leg| operation.situation.name(leg)).collect());
+    }
     actions.list
 }
 

@@ -7,12 +7,10 @@ use model::plan::{Journey, Plan};
 use model::time::Time;
 use text::words::{count, list as in_words};
 
-use crate::actions::Actions;
+use crate::actions::{Actions, PASSENGER_SERVICES};
 use crate::change::Change;
 use crate::transfer::{Changed, Transfer, each};
 use crate::why::{Reason, Undo};
-
-const PASSENGER_SERVICES: &str = "passenger services";
 
 pub(super) struct Rebooking;
 

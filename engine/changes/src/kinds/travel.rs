@@ -7,8 +7,7 @@ use model::time::Time;
 use rules::roster::{Roster, Stay, stays, travel};
 use text::words::list as in_words;
 
-use super::duties::CREW_CONTROL;
-use crate::actions::Actions;
+use crate::actions::{Actions, CREW_CONTROL};
 use crate::why::Reason;
 
 /// Members who need the same are booked together.

@@ -19,7 +19,7 @@ const MOST_SEGMENTS: usize = 100;
 /// Allowed in the file and never read: nothing here needs them.
 pub(super) const PERSONAL: [&str; 2] = ["name", "email"];
 /// The required ones, and the others.
-pub(super) const BOOKING_COLUMNS: (&[&str], &[&str]) = (
+const BOOKING_COLUMNS: (&[&str], &[&str]) = (
     &["booking_id", "passengers", "cabin", "fare", "legs"],
     &[PERSONAL[0], PERSONAL[1], "assistance", "frequent_flyer", "date", "origin", "destination", "ssr"],
 );

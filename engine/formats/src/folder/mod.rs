@@ -46,7 +46,8 @@ use self::airports::Airports;
 pub use self::archive::FromZip;
 pub use self::documents::{DOCUMENTS_FOLDER, LARGEST_DOCUMENT_BYTES, MOST_DOCUMENTS, is_document};
 pub(crate) use self::history::{COLUMNS, FILE};
-pub use self::kept::{is_whole, kept_files, laid_over};
+use self::kept::Reduced;
+pub use self::kept::{is_whole, laid_over};
 use self::leg_names::LegNames;
 pub use self::limits::{LARGEST_FILE_BYTES, LARGEST_INPUT_BYTES};
 pub(crate) use self::moments::time_of_day;
@@ -96,6 +97,8 @@ struct Folder<'a> {
     style: Style,
     log: Log,
     refused: RefCell<BTreeMap<String, Refused>>,
+    /// If the files are to be kept: each table that has been read, with only the columns that were.
+    kept: Option<RefCell<Files>>,
 }
 
 /// The rows of a file that were refused, by their first column. A reference to one is not a second fault.
@@ -131,7 +134,9 @@ impl Folder<'_> {
         let Some((name, bytes)) = self.saved.names.get(file).zip(self.saved.files.get(file)) else { return Vec::new() };
         let layout = Layout { file: name, table: stem(file), required, optional, closed: file != outages::FILE };
         let (mut refused, unread) = (Refused::default(), self.log.unread.get());
+        let mut kept = self.kept.as_ref().map(|_| Reduced::default());
         let made = layout.rows(&self.style, bytes, &self.log, |row| {
+            kept.iter_mut().for_each(|kept| kept.add(row));
             read(row).or_else(|| {
                 match required.first().map(|column| row.text(column)) {
                     Some(key) if !key.is_empty() && refused.keys.len() < 10_000 => {
@@ -142,6 +147,9 @@ impl Folder<'_> {
                 None
             })
         });
+        if let Some((files, kept)) = self.kept.as_ref().zip(kept) {
+            files.borrow_mut().insert(file.to_owned(), kept.into_bytes(required));
+        }
         refused.others |= self.log.unread.get() > unread;
         self.refused.borrow_mut().insert(file.to_owned(), refused);
         made
@@ -264,7 +272,7 @@ fn check_file_names(folder: &Folder) {
 pub(crate) fn own_airports(name: &str, bytes: &[u8]) -> Result<(Vec<Airport>, Vec<u8>), Problems> {
     let (file, log) = ("airports.csv", Log::default());
     let mut saved = Saved::gather(Files::from([(file.to_owned(), bytes.to_vec())]), &log);
-    let folder = Folder { saved: &saved, style: Style::default(), log, refused: RefCell::default() };
+    let folder = Folder { saved: &saved, style: Style::default(), log, refused: RefCell::default(), kept: None };
     let airports = Airports::read(&folder).known;
     folder.sound().map_err(|problems| problems.renamed(file, name))?;
     Ok((airports, saved.files.remove(file).unwrap_or_default()))
@@ -301,11 +309,21 @@ fn subjects(network: &Network, folder: &Folder, conditions_kept: bool) -> Vec<Su
 
 /// Reads a folder's files; names match in any letter case, and a table may be a workbook.
 pub fn read_folder(files: Files) -> Result<Network, Problems> {
+    read(files, None).map(|(network, _)| network)
+}
+
+/// Also gives the files as they may be stored: under their standard names, with workbooks as CSV, and with no column
+/// that is not read or that names a passenger.
+pub fn read_and_keep(files: Files) -> Result<(Network, Files), Problems> {
+    read(files, Some(RefCell::default()))
+}
+
+fn read(files: Files, kept: Option<RefCell<Files>>) -> Result<(Network, Files), Problems> {
     let log = Log::default();
     let (papers, files): (Files, Files) = files.into_iter().partition(|(name, _)| documents::is_within(name));
     let saved = Saved::gather(files, &log);
     let settings = settings::read(saved.text("airline.toml").as_deref(), &log);
-    let mut folder = Folder { saved: &saved, style: Style::default(), log, refused: RefCell::default() };
+    let mut folder = Folder { saved: &saved, style: Style::default(), log, refused: RefCell::default(), kept };
     check_file_names(&folder);
     let airline;
     (airline, folder.style) = settings.map_err(|problems| folder.log.problems().and(problems))?;
@@ -365,5 +383,10 @@ pub fn read_folder(files: Files) -> Result<Network, Problems> {
     }
     schedule::warn_of_rotation_faults(&network, &folder.log);
     network.warnings = folder.log.warnings.into_inner();
-    Ok(network)
+    let mut kept = folder.kept.map(RefCell::into_inner);
+    if let Some(kept) = &mut kept {
+        kept.extend(saved.files.into_iter().filter(|(name, _)| name.ends_with(".toml")));
+        kept.extend(papers.into_iter().filter(|(name, _)| is_document(name)));
+    }
+    Ok((network, kept.unwrap_or_default()))
 }

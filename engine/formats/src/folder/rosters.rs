@@ -14,7 +14,7 @@ use super::table::identifier;
 use super::{Folder, LegNames, Names, Unique};
 
 /// The required ones, and the others.
-pub(super) const CREW_COLUMNS: (&[&str], &[&str]) = (&["crew_id", "role", "base", "types"], &["remarks"]);
+const CREW_COLUMNS: (&[&str], &[&str]) = (&["crew_id", "role", "base", "types"], &["remarks"]);
 /// A captain at some airlines; a cabin attendant and a chief purser at others.
 const TWOFOLD_RANKS: [&str; 2] = ["CA", "CP"];
 

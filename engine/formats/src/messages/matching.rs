@@ -89,6 +89,16 @@ impl Flights {
         Some((name, self.routes.get(name)?.iter().find(|route| route.contains(&id))?))
     }
 
+    /// Every leg that a movement of the flight on the day could be about.
+    pub fn legs_of(&self, network: &Network, flight: &FlightDay, now: Time) -> Vec<LegId> {
+        let (date, given) = (flight.day.near(now.utc_date()), designator(network, &flight.flight));
+        let earlier = network.heard.renumbered.iter().filter(|(new, _)| *new == format!("{given}/{date}"));
+        let routes =
+            [&given].into_iter().chain(earlier.map(|(_, old)| old)).filter_map(|number| self.routes.get(number));
+        let is_then = |id: &LegId| [network.legs[*id].date, network.legs[*id].published().utc_date()].contains(&date);
+        routes.flatten().filter(|route| route.iter().any(is_then)).flatten().copied().collect()
+    }
+
     /// The legs that fit, among those of the flight that leaves its first airport on the day. Stations often give the
     /// day of their own leg or of their own clock, so with `lenient` those are tried next.
     pub(super) fn find(

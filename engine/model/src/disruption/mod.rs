@@ -62,6 +62,13 @@ pub enum Disrupted<'a> {
     Airport(&'a str),
 }
 
+impl<'a> Disrupted<'a> {
+    pub fn name(self) -> &'a str {
+        let (Self::Leg(name) | Self::Aircraft(name) | Self::Member(name) | Self::Airport(name)) = self;
+        name
+    }
+}
+
 /// A field, and what is wrong with it.
 pub(crate) type Fault = (&'static str, String);
 

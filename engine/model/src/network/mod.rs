@@ -3,6 +3,7 @@
 mod airport;
 mod call_signs;
 mod coverage;
+mod delta;
 pub mod document;
 mod edits;
 pub mod journey;
@@ -18,12 +19,13 @@ use text::keywords;
 use text::problem::{quoted, suggestion};
 
 pub use self::airport::Airport;
+pub use self::delta::Delta;
 pub use self::document::Audience;
 pub use self::journey::Compensation;
 pub use self::records::{
     Aircraft, Airline, Alternate, Approach, Booking, CONDITIONS, Cabin, Capacity, CrewMember, CrewRules, Curfew,
     CurfewEvent, Defect, Duty, DutyKind, FERRY, HangarSlot, Kept, Leg, LegKind, MelCategory, Movements, NO_TAIL,
-    Notice, Qualification, Role, Sector, SeriesClock, Shipment, Slot, Visibility,
+    Notice, Qualification, Recalled, Role, Sector, SeriesClock, Shipment, Slot, Visibility,
 };
 pub use self::transport::{GroundLink, Mode, OtherFlight, Ride};
 use crate::cause::Cause;
@@ -124,9 +126,9 @@ pub struct Network {
     /// Learned from `outages.csv`.
     #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
     pub outage_lengths: BTreeMap<Cause, Lengths>,
-    /// By name, the legs of a decision that was taken back. People were told of a later time, so each has its earliest.
+    /// By the leg's name.
     #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
-    pub recalled: BTreeMap<String, (Time, Cause)>,
+    pub recalled: BTreeMap<String, Recalled>,
 }
 
 keywords!(
@@ -159,6 +161,11 @@ impl Network {
     /// Takes rules and prices, as TOML, in place of the airline's own.
     pub fn judge_by(&mut self, (rules, prices): (String, String)) {
         (self.own_rules, self.own_prices) = (Some(rules), Some(prices));
+    }
+
+    /// `None` where an import estimated them.
+    pub fn known_seats(&self, aircraft: &Aircraft) -> Option<i32> {
+        aircraft.seats.filter(|_| !self.airline.estimated.iter().any(|note| note.contains("seats are estimates")))
     }
 
     pub fn keeps(&self, subject: Subject) -> bool {

@@ -5,6 +5,7 @@ use serde::{Deserialize, Serialize};
 use text::keywords;
 
 use super::{AircraftId, AirportId, CrewId, LegId};
+use crate::cause::Cause;
 use crate::money::Money;
 use crate::time::{Clock, Minutes, Span, Time, Zone};
 
@@ -151,6 +152,15 @@ pub struct Leg {
 
 fn is_zero(minutes: &Minutes) -> bool {
     *minutes == 0
+}
+
+/// A leg whose delay or cancellation has been taken back. People were told of that, and need time to get there.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Recalled {
+    pub earliest: Time,
+    pub cause: Cause,
+    /// The case that is to plan it.
+    pub case: String,
 }
 
 /// How the name of every ferry starts.

@@ -7,6 +7,7 @@ use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use jiff::Timestamp;
+use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
 
 use self::said::{Said, is_overtaken};
@@ -94,10 +95,59 @@ impl Reported {
             && periods.is_none_or(|(one, two)| one.from < two.until && two.from < one.until)
     }
 
-    /// Across cases only news of a leg replaces earlier news. Two outages may be two faults, so both stand.
+    /// Whether it is a new estimate of the same outage, absence or closure. One for another cause, another limit or a
+    /// period that starts later may be a trouble of its own, so both stand.
+    fn is_new_estimate_of(&self, earlier: &Self) -> bool {
+        let (new, old) = (&self.disruption, &earlier.disruption);
+        let limited = |disruption: &Disruption| match disruption {
+            Disruption::Airport(limit) => {
+                [limit.departures_per_hour, limit.arrivals_per_hour].map(|it| it.map(|it| it > 0))
+            }
+            _ => [None; 2],
+        };
+        let Some((period, before)) = new.period().zip(old.period()) else { return false };
+        let is_reopening = period.until <= self.at;
+        let is_lifted_at_once = is_reopening && new.subject() == old.subject() && before.from == period.until;
+        (self.is_about_the_same(earlier) || is_lifted_at_once)
+            && (self.at, self.arrived) != (earlier.at, earlier.arrived)
+            && period.from <= before.from.max(self.at)
+            && (new.cause() == old.cause() || [new.cause(), old.cause()].contains(&Cause::Other))
+            && (limited(new) == limited(old) || is_reopening)
+    }
+
+    /// Whether it came later, and takes the other's place.
+    pub fn follows(&self, earlier: &Self) -> bool {
+        (self.at, self.arrived) > (earlier.at, earlier.arrived) && self.replaces(earlier)
+    }
+
+    /// Whether it has the same subject, at the same time.
+    pub fn is_news_of(&self, earlier: &Self) -> bool {
+        self.has_the_subject_of(earlier) || self.replaces(earlier)
+    }
+
+    /// Its subjects, and the aircraft that is to fly its leg.
+    pub fn names(&self, network: &Network) -> Vec<String> {
+        let leg = self.disruption.leg().and_then(|name| network.find_leg(name).ok());
+        let tail = leg.map(|id| network.aircraft[network.legs[id].tail].tail.as_str());
+        self.subjects().chain(tail).map(str::to_owned).collect()
+    }
+
+    /// News of an aircraft, where a technical delay of its leg was reported.
+    fn ends_the_repair_of(&self, earlier: &Self) -> bool {
+        let as_repair = |repair: &Disruption| Self { disruption: repair.clone(), repair: None, ..earlier.clone() };
+        earlier.repair.as_ref().is_some_and(|repair| self.is_new_estimate_of(&as_repair(repair)))
+    }
+
+    /// The names that it is about: its subject, and any aircraft that is broken.
+    pub fn subjects(&self) -> impl Iterator<Item = &str> {
+        [self.disruption.subject().name()].into_iter().chain(self.broken())
+    }
+
+    /// Whether it takes the place of an earlier report, whichever case has that.
     fn replaces(&self, earlier: &Self) -> bool {
         use Disruption::{Cancellation, Delay, Diversion};
         match (&self.disruption, &earlier.disruption) {
+            _ if self.is_new_estimate_of(earlier) || self.ends_the_repair_of(earlier) => true,
             _ if !self.is_about_the_same(earlier) => false,
             (one, other) if one == other => true,
             (Delay(_), Delay(_)) => true,
@@ -162,8 +212,12 @@ fn stopped(network: &Network, disruption: &Disruption) -> Vec<String> {
 /// For each report, what a plan on `network` must still deal with. Reports are taken by their own times, so the
 /// order in which they arrived decides only between those of the same minute.
 pub fn outstanding(network: &Network, now: Time, reports: &[Reported]) -> Vec<Option<Disruption>> {
+    let mut about: FxHashMap<&str, Vec<(usize, &Reported)>> = FxHashMap::default();
+    for (place, report) in reports.iter().enumerate() {
+        about.entry(report.disruption.subject().name()).or_default().push((place, report));
+    }
     let left = |(place, report): (usize, &Reported)| {
-        let is_replaced = reports.iter().enumerate().any(|(other, later)| {
+        let is_replaced = report.subjects().filter_map(|name| about.get(name)).flatten().any(|&(other, later)| {
             (later.at, later.arrived, other) > (report.at, report.arrived, place) && later.replaces(report)
         });
         (!is_replaced && !report.is_over(now))
@@ -174,15 +228,20 @@ pub fn outstanding(network: &Network, now: Time, reports: &[Reported]) -> Vec<Op
     reports.iter().enumerate().map(left).collect()
 }
 
-/// What is left of other cases' reports, and of a case's own.
-pub fn outstanding_apart(network: &Network, now: Time, others: &[Reported], own: &[Reported]) -> [Vec<Disruption>; 2] {
-    let mut left = outstanding(network, now, &[others, own].concat());
-    let own = left.split_off(others.len());
-    [left, own].map(|left| left.into_iter().flatten().collect())
+/// Whether a report says that a trouble ends sooner than the last one before it did.
+pub fn latest_eased(report: &Reported, all: &[&Reported]) -> bool {
+    let last = all.iter().filter(|earlier| report.follows(earlier)).max_by_key(|earlier| (earlier.at, earlier.arrived));
+    last.is_some_and(|last| report.ends < last.ends) && !all.iter().any(|later| later.follows(report))
 }
 
-/// A case's reports after more news, which takes the place of those that it corrects.
-pub fn revise(own: &mut Vec<Reported>, told: Vec<Reported>) {
-    own.retain(|old| !told.iter().any(|new| new.is_about_the_same(old)));
+/// A case's reports after more news, which takes the place of those that it corrects. News that a person `gave` to this
+/// very case corrects whatever it says of the same thing. A case that has `decided` something keeps the estimates that it
+/// went by, which the new ones replace wherever they are read.
+pub fn revise(own: &mut Vec<Reported>, told: Vec<Reported>, gave: bool, decided: bool) {
+    let corrects = |new: &Reported, old: &Reported| match new.replaces(old) {
+        true => !(decided && new.follows(old)),
+        false => gave && new.is_about_the_same(old),
+    };
+    own.retain(|old| !told.iter().any(|new| corrects(new, old)));
     own.extend(told);
 }

@@ -7,13 +7,23 @@ use super::Reported;
 use crate::cause::Cause;
 use crate::disruption::{AircraftOut, Disruption};
 use crate::network::Network;
-use crate::time::Time;
+use crate::time::{Span, Time};
 
 impl Reported {
     /// The reports of one event, read as updates of those that stand. `equipment` is what its words say is broken.
     pub fn following(told: Vec<Self>, network: &Network, standing: &[Self], equipment: BTreeSet<String>) -> Vec<Self> {
-        let each = told.into_iter().map(|report| Self { equipment: equipment.clone(), ..report });
+        let each = told.into_iter().map(|report| Self { equipment: equipment.clone(), ..report }.begun(standing));
         each.flat_map(|report| report.follow(network, standing)).flatten().collect()
+    }
+
+    /// A new estimate keeps the start of its trouble, or what was due to leave since would seem to have left.
+    fn begun(mut self, standing: &[Self]) -> Self {
+        let replaced = standing.iter().filter(|earlier| self.replaces(earlier));
+        let starts = replaced.filter_map(|earlier| earlier.repair.as_ref().unwrap_or(&earlier.disruption).period());
+        if let Some((period, from)) = self.disruption.period().zip(starts.map(|period| period.from).min()) {
+            self.disruption = self.disruption.lasting(Span::new(from.min(period.from), period.until));
+        }
+        self
     }
 
     /// Gives the report, and beside it a longer repair if it may mean that too.

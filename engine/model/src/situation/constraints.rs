@@ -46,6 +46,11 @@ impl Constraints {
         self.bans.contains(&(kind, Some(id))) || self.bans.contains(&(kind, None))
     }
 
+    /// Keeps a leg as waiting has it.
+    pub fn add_lock(&mut self, id: LegId) {
+        self.bans.insert((Ban::Lock, Some(id)));
+    }
+
     /// When a locked leg leaves.
     pub fn lock(&self, situation: &Situation, id: LegId) -> Option<Time> {
         self.has(Ban::Lock, id).then(|| as_locked(situation, id).departure)

@@ -21,7 +21,7 @@ pub struct Elsewhere {
     pub(super) crew: BTreeSet<CrewId>,
     /// Closed or rationed, by IATA code.
     pub(super) airports: Vec<(String, Span)>,
-    /// The names of the legs whose messages tell of those troubles.
+    /// The names of the legs whose messages, or whose recall, tell of those troubles.
     pub unheard: BTreeSet<String>,
     /// Cancelled by news from elsewhere that meets this case's own, so that its plans carry them out.
     pub adopted: BTreeSet<LegId>,
@@ -36,7 +36,9 @@ impl Situation {
         elsewhere: Elsewhere,
     ) -> Result<Self, Problems> {
         if !elsewhere.unheard.is_empty() {
-            Arc::make_mut(&mut network).heard.legs.retain(|name, _| !elsewhere.unheard.contains(name));
+            let network = Arc::make_mut(&mut network);
+            network.heard.legs.retain(|name, _| !elsewhere.unheard.contains(name));
+            network.recalled.retain(|name, _| !elsewhere.unheard.contains(name));
         }
         let situation = Self::leaving(network, now, disruptions, &elsewhere.disruptions)?;
         Ok(Self { elsewhere, ..situation })

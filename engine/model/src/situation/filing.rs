@@ -13,9 +13,9 @@ use crate::time::{DAY, Time};
 impl News {
     /// Holds each leg of a decision that was taken back until its passengers and crew can be there.
     pub(super) fn recall(&mut self, network: &Network, now: Time) {
-        for (name, &(earliest, cause)) in network.recalled.iter().filter(|(_, (earliest, _))| *earliest + DAY > now) {
+        for (name, recalled) in network.recalled.iter().filter(|(_, recalled)| recalled.earliest + DAY > now) {
             if let Ok(id) = network.find_leg(name) {
-                self.holds.entry(id).or_default().push((earliest, cause));
+                self.holds.entry(id).or_default().push((recalled.earliest, recalled.cause));
             }
         }
     }

@@ -40,6 +40,7 @@ pub use self::given::Given;
 pub use self::open_ends::OpenEnd;
 use self::rates::Rates;
 pub use self::rates::Source;
+pub(crate) use self::rates::busiest;
 pub use self::region::Region;
 pub use self::scope::Scope;
 pub use self::tightening::{Heeded, Restricted, Target, Tightening};

@@ -105,7 +105,8 @@ impl Situation {
         OpenEnd::with_each(&self.open_ends, self.disruptions.clone(), |open| open.taken)
     }
 
-    fn meets(&self, open: &OpenEnd, id: LegId) -> bool {
+    /// Whether the leg needs the aircraft, the member or the airport.
+    pub fn meets(&self, open: &OpenEnd, id: LegId) -> bool {
         let (network, leg) = (&self.network, &self.network.legs[id]);
         match self.disruptions[open.place].subject() {
             Disrupted::Aircraft(tail) => network.aircraft[leg.tail].tail == tail,

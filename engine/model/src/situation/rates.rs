@@ -48,7 +48,7 @@ pub(super) fn lane(airport: AirportId, kind: Movements) -> usize {
 }
 
 /// By lane, the most movements in any 15 minutes of the published timetable.
-pub(super) fn busiest(network: &Network) -> Vec<u16> {
+pub(crate) fn busiest(network: &Network) -> Vec<u16> {
     if !network.busiest.is_empty() {
         return network.busiest.clone();
     }

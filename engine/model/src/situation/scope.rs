@@ -1,7 +1,7 @@
 //! A case's scope: the legs, aircraft and crews that its trouble reaches if nobody acts. Troubles whose scopes meet
 //! are solved together.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
 use text::problem::Problems;
@@ -31,6 +31,8 @@ pub struct Scope {
     /// The other cases' disruptions that the situation holds: those that meet its own, and those that disturb no leg
     /// and only limit what a plan may borrow.
     pub earlier: Vec<Disruption>,
+    /// Those of them that meet its own.
+    pub shared: Vec<Disruption>,
 }
 
 struct Troubles<'a> {
@@ -68,17 +70,17 @@ impl Scope {
             troubles.claim(&situation, situation.disturbed());
             elsewhere = troubles.elsewhere(&whole, &in_trouble);
             if elsewhere == situation.elsewhere {
-                return Ok(Self::new(situation, earlier, own));
+                return Ok(Self::new(situation, earlier, troubles.own_among(others), own));
             }
         }
-        Ok(Self::new(whole, others.to_vec(), own))
+        Ok(Self::new(whole, others.to_vec(), troubles.own_among(others), own))
     }
 
-    fn new(mut situation: Situation, earlier: Vec<Disruption>, own: &[Disruption]) -> Self {
+    fn new(mut situation: Situation, earlier: Vec<Disruption>, shared: Vec<Disruption>, own: &[Disruption]) -> Self {
         let cancellations = own.iter().filter(|it| matches!(it, Disruption::Cancellation(_)));
         let own: Vec<LegId> = cancellations.filter_map(|it| situation.network.find_leg(it.leg()?).ok()).collect();
         situation.elsewhere.adopted = situation.news.cancelled.keys().copied().filter(|id| !own.contains(id)).collect();
-        Self { situation, earlier }
+        Self { situation, earlier, shared }
     }
 }
 
@@ -87,6 +89,17 @@ impl Situation {
     pub fn disturbed(&self) -> impl Iterator<Item = LegId> {
         let scheduled = numbered(&self.network.legs).filter(|(_, leg)| !leg.kind.is_added());
         scheduled.map(|(id, _)| id).filter(|id| self.is_disturbed(*id))
+    }
+
+    /// By name: those legs that have yet to land, with their aircraft and crews.
+    pub fn reach(&self) -> BTreeSet<String> {
+        let (network, mut names) = (&self.network, BTreeSet::new());
+        for id in self.disturbed().filter(|id| self.waiting[*id].flight.arrival + TURNED >= self.now) {
+            let crew =
+                self.index.rostered_on[id].iter().map(|duty| network.crew[network.duties[*duty].crew].id.clone());
+            names.extend(crew.chain([self.name(id), network.aircraft[network.legs[id].tail].tail.clone()]));
+        }
+        names
     }
 }
 
@@ -110,6 +123,12 @@ impl Troubles<'_> {
             thing = *lesser;
         }
         thing
+    }
+
+    /// `others` are the first of the disruptions.
+    fn own_among(&self, others: &[Disruption]) -> Vec<Disruption> {
+        let own = others.iter().enumerate().filter(|(place, _)| self.group(Thing::Report(*place)) == Thing::Own);
+        own.map(|(_, disruption)| disruption.clone()).collect()
     }
 
     fn join(&mut self, things: impl IntoIterator<Item = Thing>) {
@@ -171,7 +190,9 @@ impl Troubles<'_> {
             elsewhere.has_leg(*id) || elsewhere.keeps_tail(leg) && !whole.news.flown.contains_key(id)
         });
         let names = told.map(|(_, leg)| self.network.name_of(leg));
-        let unheard = names.filter(|name| self.network.heard.legs.contains_key(name)).collect();
+        let is_told =
+            |name: &String| self.network.heard.legs.contains_key(name) || self.network.recalled.contains_key(name);
+        let unheard = names.filter(is_told).collect();
         Elsewhere { unheard, ..elsewhere }
     }
 }

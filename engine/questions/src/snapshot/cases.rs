@@ -27,7 +27,7 @@ impl CaseRows {
     pub fn new(id: &str, received: Time, tier: Option<u8>, decision: &Decision, approved: Option<&str>) -> Self {
         let Decision { status, disruptions, baseline, options, .. } = decision;
         let basis = match status {
-            Status::Withdrawn => None,
+            Status::Withdrawn | Status::Superseded => None,
             Status::Applied => decision.plan(approved).ok().map(|plan| ("approved", plan)),
             Status::AwaitingApproval if !options.is_empty() => options.first().map(|plan| ("best", plan)),
             _ => baseline.as_ref().map(|plan| ("waiting", plan)),

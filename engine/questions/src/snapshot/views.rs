@@ -37,7 +37,7 @@ impl Views {
         let standing = Vec::from_iter(left.filter_map(|(report, left)| Some((report.at, left?))));
         let disruptions = Vec::from_iter(standing.iter().map(|(_, disruption)| disruption.clone()));
         let causes = reports.iter().filter_map(|it| Some((it.disruption.leg()?.to_owned(), it.disruption.cause())));
-        let situation = Situation::new(network, now, &disruptions)?.judging_everything();
+        let situation = Situation::new(network, now, &disruptions)?.likely()?.judging_everything();
         Ok(Self { situation, standing, causes: causes.collect() })
     }
 

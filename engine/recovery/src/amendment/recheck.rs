@@ -15,6 +15,7 @@ use model::time::{Minutes, Time};
 use text::problem::Problems;
 use text::words::list;
 
+use super::part;
 use super::written::written;
 use crate::agents::reviewed;
 use crate::arbitration::{LegView, PlanView};
@@ -33,12 +34,38 @@ pub struct Proposal<'a> {
     pub plan: &'a Plan,
     /// As the approver saw it.
     pub option: &'a PlanView,
+    /// The only legs to decide now, by name.
+    pub part: Option<&'a [String]>,
+    /// The schedule as decided, if the plan was made with decisions taken back.
+    pub decided: Option<&'a Network>,
 }
 
 pub struct Amended {
     pub network: Network,
     /// The ids of the bookings whose journeys it changes.
     pub affected: Vec<String>,
+    /// Set if that is only a part of the option.
+    pub part: Option<PlanView>,
+}
+
+/// Why an option cannot be carried out, as a sentence.
+#[derive(Debug, PartialEq)]
+pub enum Obstacle {
+    /// A fresh solve may find another.
+    News(String),
+    /// The option holds, but not the part of it that was named.
+    Part(String),
+}
+
+impl From<Obstacle> for String {
+    fn from((Obstacle::News(reason) | Obstacle::Part(reason)): Obstacle) -> Self {
+        reason
+    }
+}
+
+/// The moment as of which a plan that was made at `made` is judged.
+pub fn time_for_approval(made: Time, clock: Time) -> Time {
+    made.max(clock - TIME_TO_DECIDE)
 }
 
 /// Every agent's rules on one plan, with no model.
@@ -56,53 +83,76 @@ fn unfit(problems: Problems) -> String {
     format!("the reports no longer fit: {problems}")
 }
 
-fn situation_on(network: &Arc<Network>, now: Time, reports: &[Reported]) -> Result<Situation, String> {
-    Situation::new(network.clone(), now, &left(network, now, reports)).map(Situation::only_what_changes).map_err(unfit)
+/// The whole operation with all that stands, as the day will most likely go. Reports that no longer fit together are
+/// left out, the later first, so that one of them cannot hide the day.
+pub fn live(network: &Arc<Network>, now: Time, reports: &[Reported]) -> Result<Situation, Problems> {
+    let with = |disruptions: &[Disruption]| Situation::new(network.clone(), now, disruptions);
+    let mut disruptions = left(network, now, reports);
+    loop {
+        match with(&disruptions) {
+            Err(_) if !disruptions.is_empty() => {
+                let counts = Vec::from_iter(1..disruptions.len());
+                disruptions.remove(counts.partition_point(|count| with(&disruptions[..*count]).is_ok()));
+            }
+            situation => return situation?.likely(),
+        }
+    }
 }
 
 impl Proposal<'_> {
+    fn situation_on(&self, network: &Arc<Network>, now: Time, reports: &[Reported]) -> Result<Situation, String> {
+        let situation = Situation::new(network.clone(), now, &left(network, now, reports));
+        Ok(situation.and_then(|it| it.assuming(self.situation)).map_err(unfit)?.only_what_changes())
+    }
+
     /// The network with all of the plan written in and nothing else, or why the plan no longer holds. `standing` is
     /// every report that stands.
-    pub fn carry_out(&self, network: &Arc<Network>, clock: Time, standing: &[Reported]) -> Result<Amended, String> {
-        let now = self.situation.now.max(clock - TIME_TO_DECIDE);
+    pub fn carry_out(&self, network: &Arc<Network>, clock: Time, standing: &[Reported]) -> Result<Amended, Obstacle> {
+        let id = &self.option.id;
+        let checked = self.check(network, time_for_approval(self.situation.now, clock), standing);
+        let (situation, plan, amended) =
+            checked.map_err(|why| Obstacle::News(format!("Option {id} no longer holds: {why}.")))?;
+        let operation = Operation::new(&situation, &plan);
+        let Some(legs) = self.part else {
+            return Ok(Amended { network: amended, affected: rules::journeys::affected(&operation), part: None });
+        };
+        let alone = part::alone(&operation, &plan, legs);
+        let (part, view) = alone.map_err(|why| Obstacle::Part(format!("Option {id} cannot be approved so: {why}.")))?;
+        let (operation, part) = (Operation::new(&situation, &part), Some(PlanView { id: id.clone(), ..view }));
+        Ok(Amended { network: written(network, &operation), affected: rules::journeys::affected(&operation), part })
+    }
+
+    /// Gives the situation now, the plan in its terms, and the network that follows.
+    fn check(
+        &self,
+        network: &Arc<Network>,
+        now: Time,
+        standing: &[Reported],
+    ) -> Result<(Situation, Plan, Network), String> {
         let own = Vec::from_iter(self.situation.disturbed().map(|leg| self.situation.name(leg)));
         let scope = Scope::find(network, now, &left(network, now, self.reports), &[], &own).map_err(unfit)?;
-        let situation = scope.situation.only_what_changes().heeding(&self.situation.heeded.all());
+        let situation = scope.situation.assuming(self.situation).map_err(unfit)?;
+        let situation = situation.only_what_changes().heeding(&self.situation.heeded.all());
         let carried = carry(self.situation, self.plan, &situation.network)?;
         let operation = Operation::new(&situation, &carried.plan);
         is_in_time(&operation, &carried.legs)?;
         has_seats(&operation, &carried.plan)?;
         let view = by_the_rules(&situation, &carried.plan);
         self.passes(&view)?;
-        self.is_as_shown(&view, network)?;
 
         let amended = Arc::new(written(network, &operation));
+        match self.decided {
+            Some(decided) => self.is_as_shown(&view.against(decided, &amended, &situation), network)?,
+            None => self.is_as_shown(&view, network)?,
+        }
         let news: Vec<Reported> = standing.iter().filter(|report| !self.reports.contains(report)).cloned().collect();
         if !news.is_empty() || network.heard != self.made_on.heard {
             let relied_on = relied_on(&operation, &carried).into_iter().map(|leg| situation.name(leg)).collect();
-            let without = situation_on(&self.before_later_messages(network, &amended), now, self.reports)?;
-            survives(&amended, &without, self.reports, &news, &relied_on)?;
+            let without = self.situation_on(&self.before_later_messages(network, &amended), now, self.reports)?;
+            survives(self, &amended, &without, &news, &relied_on)?;
         }
-        self.is_still_needed(&situation_on(network, now, standing)?)?;
-        Ok(Amended { network: Arc::unwrap_or_clone(amended), affected: rules::journeys::affected(&operation) })
-    }
-
-    /// Whether it also holds on `ahead`, which is `network` as the messages that are still queued will leave it.
-    pub fn withstands(
-        &self,
-        network: &Network,
-        ahead: &Arc<Network>,
-        clock: Time,
-        standing: &[Reported],
-    ) -> Result<(), String> {
-        self.carry_out(ahead, clock, standing)
-            .map_err(|why| format!("with the messages that are still queued, {why}"))?;
-        // Recorded after the swap, it would be taken for news of the new aircraft.
-        let operation = Operation::new(self.situation, self.plan);
-        let swapped = operation.legs().filter(|leg| operation.flights[*leg].tail != operation.leg(*leg).tail);
-        let mut names = swapped.map(|leg| self.situation.name(leg));
-        let told = names.find(|name| network.heard.legs.get(name) != ahead.heard.legs.get(name));
-        told.map_or(Ok(()), |name| Err(format!("a message about {name} is still queued")))
+        self.is_still_needed(&self.situation_on(network, now, standing)?)?;
+        Ok((situation, carried.plan, Arc::unwrap_or_clone(amended)))
     }
 
     /// No worse than what the approver saw, and with nothing to read that they did not see.
@@ -214,15 +264,15 @@ fn relied_on(operation: &Operation, carried: &Carried) -> BTreeSet<LegId> {
 
 /// News that the plan did not know of must leave every leg that it relies on alone.
 fn survives(
+    proposal: &Proposal,
     amended: &Arc<Network>,
     without: &Situation,
-    known: &[Reported],
     news: &[Reported],
     relied_on: &BTreeSet<String>,
 ) -> Result<(), String> {
     let now = without.now;
     let upset = |news: &[Reported]| -> Result<Option<String>, String> {
-        let with = situation_on(amended, now, &[known, news].concat())?;
+        let with = proposal.situation_on(amended, now, &[proposal.reports, news].concat())?;
         let mut legs = numbered::<LegId, _>(&amended.legs).map(|(id, _)| id);
         let is_hit = |id: &LegId| {
             let (before, after) = (without.waiting[*id].flight, with.waiting[*id].flight);

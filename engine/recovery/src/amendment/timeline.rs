@@ -2,14 +2,20 @@
 
 use std::collections::BTreeMap;
 
-use model::network::{AircraftId, DutyKind, Leg, LegId, Network, Role, numbered};
+use model::cause::Cause;
+use model::network::{AircraftId, DutyKind, Leg, LegId, LegKind, Network, Role, numbered};
+use model::plan::Flight;
+use model::situation::Situation;
 use model::time::{Time, Zone};
 use schemars::JsonSchema;
 use serde::Serialize;
+use text::keywords;
 
 #[derive(Serialize, JsonSchema)]
 pub struct Timeline {
     airline: AirlineLine,
+    /// The operation's time, for which the legs' states and expected times hold.
+    now: Time,
     /// The first departure and the last arrival of the whole network.
     first: Time,
     last: Time,
@@ -46,6 +52,28 @@ struct CrewLine {
     remarks: String,
 }
 
+keywords!(State {
+    Scheduled = "scheduled", Delayed = "delayed", Departed = "departed", Arrived = "arrived", Diverted = "diverted",
+    Cancelled = "cancelled",
+    /// Nobody has cancelled it, but its aircraft will not come.
+    WithoutAircraft = "without_aircraft",
+});
+
+/// And whether that is only assumed.
+fn state(live: &Situation, id: LegId) -> (State, bool) {
+    let (news, leg, flight) = (&live.news, &live.network.legs[id], live.waiting[id].flight);
+    match () {
+        () if flight.cancelled && news.cancelled.contains_key(&id) => (State::Cancelled, false),
+        () if flight.cancelled => (State::WithoutAircraft, false),
+        () if leg.kind == LegKind::Diverted => (State::Diverted, news.advice.contains_key(&id)),
+        () if news.landed.contains(&id) => (State::Arrived, false),
+        () if news.flown.contains_key(&id) => (State::Departed, false),
+        () if live.has_left(id) => (if flight.arrival <= live.now { State::Arrived } else { State::Departed }, true),
+        () if flight.departure > leg.published() => (State::Delayed, false),
+        () => (State::Scheduled, false),
+    }
+}
+
 #[derive(Serialize, JsonSchema)]
 struct LegLine {
     leg: String,
@@ -58,6 +86,18 @@ struct LegLine {
     published: Time,
     tail: String,
     cancelled: bool,
+    /// The actual times where they are known, and otherwise the best estimate, with the knock-on of all that stands.
+    expected_departure: Time,
+    expected_arrival: Time,
+    state: State,
+    /// No message has said so: only the clock has passed its time.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    assumed: bool,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    diverted_to: Option<String>,
+    /// The first cause of its delay, diversion or cancellation.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    cause: Option<Cause>,
     passengers: i32,
     remarks: String,
 }
@@ -79,8 +119,8 @@ struct SlotLine {
     end: Time,
 }
 
-/// With the legs, duties and maintenance that reach into the window.
-pub fn timeline(network: &Network, from: Option<Time>, until: Option<Time>) -> Timeline {
+/// With the legs, duties and maintenance that reach into the window. `live` is the operation on that network.
+pub fn timeline(network: &Network, live: &Situation, from: Option<Time>, until: Option<Time>) -> Timeline {
     let shows =
         |start: Time, end: Time| from.is_none_or(|from| end >= from) && until.is_none_or(|until| start <= until);
     let (code, tail) = (|id| network.code(id).to_owned(), |id: AircraftId| network.aircraft[id].tail.clone());
@@ -88,7 +128,16 @@ pub fn timeline(network: &Network, from: Option<Time>, until: Option<Time>) -> T
     for booking in network.bookings.iter() {
         booking.legs.iter().for_each(|leg| booked[*leg] += booking.passengers);
     }
+    let expected = |leg: &Leg, id: Option<LegId>| id.map_or(Flight::scheduled(leg), |id| live.waiting[id].flight);
+    let state = |id: Option<LegId>| id.map_or((State::Cancelled, false), |id| state(live, id));
+    let alternate = |id: LegId| Some(&live.network.legs[id]).filter(|leg| leg.kind == LegKind::Diverted);
     let line = |leg: &Leg, id: Option<LegId>| LegLine {
+        expected_departure: expected(leg, id).departure,
+        expected_arrival: expected(leg, id).arrival,
+        state: state(id).0,
+        assumed: state(id).1,
+        diverted_to: id.and_then(alternate).map(|leg| live.network.code(leg.destination).to_owned()),
+        cause: id.and_then(|id| live.waiting[id].cause),
         leg: network.name_of(leg),
         flight: leg.flight.clone(),
         origin: code(leg.origin),
@@ -112,6 +161,7 @@ pub fn timeline(network: &Network, from: Option<Time>, until: Option<Time>) -> T
             name: airline.name.clone(),
             currency: airline.currency.clone(),
         },
+        now: live.now,
         first,
         last,
         zones: network.airports.iter().map(|airport| (airport.code.clone(), airport.zone.clone())).collect(),
@@ -128,7 +178,10 @@ pub fn timeline(network: &Network, from: Option<Time>, until: Option<Time>) -> T
             base: code(member.base),
             remarks: member.remarks.clone(),
         })),
-        legs: legs.filter(|(leg, _)| shows(leg.departure, leg.arrival)).map(|(leg, id)| line(leg, id)).collect(),
+        legs: legs
+            .filter(|(leg, id)| shows(leg.departure, leg.arrival.max(expected(leg, *id).arrival)))
+            .map(|(leg, id)| line(leg, id))
+            .collect(),
         duties: Vec::from_iter(duties.map(|duty| DutyLine {
             crew_id: network.crew[duty.crew].id.clone(),
             kind: duty.kind,

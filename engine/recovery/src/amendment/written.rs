@@ -12,6 +12,10 @@ pub(super) fn written(stored: &Network, operation: &Operation) -> Network {
     let unheard = situation.elsewhere.unheard.iter().filter_map(|name| stored.heard.legs.get_key_value(name));
     network.heard.legs.extend(unheard.map(|(name, record)| (name.clone(), record.clone())));
 
+    let is_waited_for =
+        |name: &String, earliest| network.find_leg(name).is_ok_and(|id| network.legs[id].departure < earliest);
+    network.recalled =
+        stored.recalled.clone().into_iter().filter(|(name, it)| is_waited_for(name, it.earliest)).collect();
     // A situation takes actual times for the schedule. They stay facts, and are nobody's decision.
     let flown = situation.news.flown.keys().filter(|id| !operation.is_moved(**id));
     let flown: FxHashMap<_, _> =

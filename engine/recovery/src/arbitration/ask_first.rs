@@ -28,24 +28,21 @@ pub struct AskFirst {
 
 /// A commander's discretion is for the unforeseen, and nobody is to be rung for it to save money.
 pub(super) fn is_worth_a_call(view: &PlanView, legal: &PlanView, cancellation_fee: Money) -> bool {
-    let saving = legal.cost.total - view.cost.total;
+    let saving = legal.price() - view.price();
     (legal.legality, view.legality) == (Legality::Legal, Legality::NeedsConsent)
         && !view.needs_the_commander()
         && saving >= cancellation_fee * FEES
-        && saving * SHARE >= legal.cost.total
+        && saving * SHARE >= legal.price()
 }
 
 impl AskFirst {
     pub(super) fn of(situation: &Situation, options: &[PlanView]) -> Option<Self> {
-        let (legal, fee) = (
-            options.iter().min_by_key(|view| (view.legality, view.cost.total))?,
-            situation.prices().amounts.cancellation,
-        );
-        let asked =
-            options.iter().filter(|view| is_worth_a_call(view, legal, fee)).min_by_key(|view| view.cost.total)?;
+        let (legal, fee) =
+            (options.iter().min_by_key(|view| (view.legality, view.price()))?, situation.prices().amounts.cancellation);
+        let asked = options.iter().filter(|view| is_worth_a_call(view, legal, fee)).min_by_key(|view| view.price())?;
         let by = asked.decide_by.into_iter().chain(legal.decide_by).min().unwrap_or(situation.now);
         let (saving, when) = (
-            legal.cost.total - asked.cost.total,
+            legal.price() - asked.price(),
             if by <= situation.now { "now".to_owned() } else { format!("by {}", situation.when(by)) },
         );
         let text = format!(

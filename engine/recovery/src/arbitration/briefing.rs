@@ -32,7 +32,7 @@ pub struct Brief {
 
 fn row(view: &PlanView, cheapest: Money, waiting: Option<Money>) -> Value {
     let above = |more: Money, less: Money| (more > less).then(|| (more - less).rounded());
-    let (impact, total) = (view.impact, view.cost.total);
+    let (impact, total) = (view.impact, view.price());
     let actions = view.actions.iter().map(|action| action.text.trim_end_matches('.'));
     tidy(json!({
         "plan": view.plan.map_or_else(|| "waiting".to_owned(), plan_name),
@@ -48,8 +48,8 @@ fn row(view: &PlanView, cheapest: Money, waiting: Option<Money>) -> Value {
 
 impl Briefing {
     pub fn new(decision: &Decision, handoffs: &[Handoff]) -> Self {
-        let cheapest = decision.options.iter().map(|view| view.cost.total).min().unwrap_or_default();
-        let waiting = decision.baseline.as_ref().map(|view| view.cost.total);
+        let cheapest = decision.options.iter().map(|view| view.price()).min().unwrap_or_default();
+        let waiting = decision.baseline.as_ref().map(|view| view.price());
         let mut sections: Sections =
             vec![("options", decision.options.iter().map(|view| row(view, cheapest, waiting)).collect())];
         sections.extend(decision.baseline.as_ref().map(|view| ("baseline", row(view, cheapest, None))));

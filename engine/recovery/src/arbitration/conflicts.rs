@@ -63,11 +63,11 @@ fn preference(agent: Agent, summary: &str, favourite: &PlanView, best: &PlanView
             (finding.agent, format!("It needs consent ({}), so a legal plan goes first.", finding.rule))
         }
         Some(finding) => (finding.agent, format!("{} vetoed it, and that binds. {}.", finding.agent, finding.line())),
-        None if favourite.cost.total < best.cost.total => {
+        None if favourite.price() < best.price() => {
             (agent, format!("The arbitrator's model put option {} first; the brief says why.", best.id))
         }
         None => {
-            let saving = (favourite.cost.total - best.cost.total).rounded();
+            let saving = (favourite.price() - best.price()).rounded();
             (
                 Agent::Finance,
                 format!(

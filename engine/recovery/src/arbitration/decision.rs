@@ -2,7 +2,7 @@
 
 use model::disruption::Disruption;
 use model::event::from_json;
-use model::finding::{Agent, Finding};
+use model::finding::{Agent, Finding, Legality};
 use model::money::Money;
 use model::network::Subject;
 use model::situation::{Situation, Tightening, Versions};
@@ -26,7 +26,7 @@ const MOST_CONSTRAINTS: usize = 25;
 keywords!(pub Status {
     Running = "running", AwaitingApproval = "awaiting_approval", NeedsClarification = "needs_clarification",
     Escalated = "escalated", Expired = "expired", Applied = "applied", Rejected = "rejected", Withdrawn = "withdrawn",
-    DecidedOutside = "decided_outside", NoAction = "no_action",
+    DecidedOutside = "decided_outside", NoAction = "no_action", Superseded = "superseded",
 });
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, schemars::JsonSchema)]
@@ -207,6 +207,17 @@ impl Decision {
         }
     }
 
+    /// Closes a case whose best plan is legal, certain, and gives nobody anything to do.
+    pub fn close_if_idle(&mut self) {
+        let is_idle = |best: &PlanView| {
+            best.legality == Legality::Legal && best.actions.is_empty() && best.prospect.outcomes.is_empty()
+        };
+        if self.options.first().is_some_and(is_idle) {
+            (self.status, self.options) = (Status::NoAction, Vec::new());
+            self.reason = Some("Nothing is left to decide.".into());
+        }
+    }
+
     pub fn asking(question: String) -> Self {
         Self { question: Some(question), ..Self::without_plans(Status::NeedsClarification, None) }
     }
@@ -253,7 +264,7 @@ impl Decision {
             let reviews = [first].into_iter().chain(later.filter(better_read)).filter_map(|said| said.reviews.first());
             reviews.max_by_key(|review| review.legality)
         });
-        let waiting = solver::baseline(situation);
+        let waiting = solver::baseline_for_each_end(situation);
         Self {
             notice: (2 * impaired >= Agent::ALL.len())
                 .then(|| format!("{impaired} of the 7 agents failed or were degraded: this result is incomplete.")),

@@ -6,6 +6,7 @@ mod conflicts;
 mod decision;
 mod option;
 pub(crate) mod particulars;
+mod prospect;
 mod ranking;
 mod what_if;
 mod why_not;
@@ -23,8 +24,10 @@ pub(crate) use self::option::JourneyView;
 pub use self::option::{LegView, PlanView};
 pub use self::particulars::RideView;
 pub(crate) use self::particulars::{CallView, CrewRide, Particulars, Ticket, Timetable};
+pub use self::prospect::Prospect;
 use self::ranking::{rank, reason};
 use crate::agents::checkpoint::{Checkpoint, assessment_of, missing_verdict};
+pub use changes::Action;
 
 const LAST_ROUND: u8 = 2;
 

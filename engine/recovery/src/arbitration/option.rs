@@ -1,8 +1,10 @@
 //! One plan, written out with names in place of positions.
 
+use std::collections::BTreeSet;
+
 use changes::{Action, actions_for, deadline, explained_actions_for};
 use model::finding::{Agent, Finding, Legality};
-use model::network::{LegId, Subject};
+use model::network::{LegId, LegKind, Subject};
 use model::operation::Operation;
 use model::plan::{Aim, Plan};
 use model::situation::Situation;
@@ -13,6 +15,7 @@ use rules::impact::Impact;
 use serde::{Deserialize, Serialize};
 
 use super::particulars::{Particulars, RideView};
+use super::prospect::Prospect;
 use crate::agents::Review;
 use crate::forecast::Forecast;
 use crate::notes::{self, Note};
@@ -30,7 +33,10 @@ pub struct PlanView {
     /// The what-if constraints that it does not keep.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub breaks_what_if: Vec<String>,
+    /// Where the trouble has no known end, for the soonest.
     pub cost: Cost,
+    #[serde(flatten)]
+    pub prospect: Prospect,
     pub reason: String,
     pub decide_by: Option<Time>,
     pub decide_by_reason: Option<String>,
@@ -107,6 +113,18 @@ impl PlanView {
         self.findings.iter().any(Finding::is_for_the_commander)
     }
 
+    /// The aircraft and crew that it gives legs which were not theirs.
+    pub fn borrowed(&self) -> BTreeSet<String> {
+        let legs =
+            self.legs.iter().zip(self.particulars.iter().flat_map(|more| &more.legs)).filter(|(leg, _)| !leg.cancelled);
+        let is_added = |leg: &LegView| leg.kind.parse().is_ok_and(LegKind::is_added);
+        legs.flat_map(|(leg, was)| {
+            was.joining.iter().chain((leg.tail != was.tail || is_added(leg)).then_some(&leg.tail))
+        })
+        .cloned()
+        .collect()
+    }
+
     /// With a reason for each action.
     pub fn explained(self, situation: &Situation, plan: &Plan) -> Self {
         Self { actions: explained_actions_for(&Operation::new(situation, plan), &self.findings), ..self }
@@ -161,12 +179,14 @@ impl PlanView {
             not_checked: crate::agents::unchecked_subjects(situation),
             particulars: Particulars::of(&operation, plan),
             remarks: remarks(&operation, reviews),
+            prospect: Prospect::of(situation, plan),
             consents,
             decide_by,
             decide_by_reason,
             actions,
             findings,
         }
+        .with_urgency()
     }
 }
 

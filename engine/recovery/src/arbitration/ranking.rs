@@ -23,8 +23,8 @@ fn respects(view: &PlanView) -> [i64; 8] {
     let impact = view.impact;
     let aircraft = impact.swapped_legs + impact.ferries;
     [
-        view.legality as i64,
-        view.cost.total.0,
+        view.legality as i64 * 1000 + view.chance_of_being_stuck(),
+        view.price().0,
         impact.passenger_minutes,
         aircraft.into(),
         impact.changed_duties.into(),
@@ -50,9 +50,8 @@ pub(super) fn rank(views: &[PlanView], cancellation_fee: Money) -> Vec<usize> {
             () if view.aim == Aim::Waiting => best * WAITING_IS_POOR,
             () => best * TOO_DEAR + cancellation_fee * MARGIN,
         };
-        let poor = ranked.first().is_some_and(|best| view.cost.total > dearest(views[*best].cost.total));
-        let bargain =
-            ranked.len() == MOST_OPTIONS && ranked.iter().all(|other| view.cost.total < views[*other].cost.total);
+        let poor = ranked.first().is_some_and(|best| view.price() > dearest(views[*best].price()));
+        let bargain = ranked.len() == MOST_OPTIONS && ranked.iter().all(|other| view.price() < views[*other].price());
         if ranked.iter().all(beats) && !poor && (ranked.len() < MOST_OPTIONS || bargain) {
             ranked.push(index);
         }
@@ -71,9 +70,13 @@ pub(super) fn rank(views: &[PlanView], cancellation_fee: Money) -> Vec<usize> {
 
 pub(super) fn reason(view: &PlanView, best: &PlanView, baseline: Option<&PlanView>) -> String {
     let money = |more: &PlanView, less: &PlanView| {
-        format!("{} {}", view.cost.currency, (more.cost.total - less.cost.total).rounded())
+        format!("{} {}", view.cost.currency, (more.price() - less.price()).rounded())
     };
     if view.id == best.id {
+        if view.prospect.expected_total.is_some() {
+            let consent = if view.legality == Legality::Legal { "" } else { " No plan is legal without consent." };
+            return format!("The lowest expected cost over the trouble's possible ends.{consent}");
+        }
         let kind = if view.legality == Legality::Legal {
             "The cheapest legal plan"
         } else {
@@ -81,7 +84,7 @@ pub(super) fn reason(view: &PlanView, best: &PlanView, baseline: Option<&PlanVie
         };
         return match baseline {
             Some(baseline) if !baseline.may_be_offered() => format!("{kind}; waiting is not allowed."),
-            Some(baseline) if view.cost.total < baseline.cost.total => {
+            Some(baseline) if view.price() < baseline.price() => {
                 format!("{kind}: {} less than waiting.", money(baseline, view))
             }
             Some(baseline) if view.legality < baseline.legality => format!("{kind}; waiting needs consent."),
@@ -95,7 +98,16 @@ pub(super) fn reason(view: &PlanView, best: &PlanView, baseline: Option<&PlanVie
         gains.map(|(respect, noun, unit)| count((other[respect] - own[respect]) / unit, &format!("fewer {noun}")));
     let gains = list(gains, 4);
     let spare = if view.impact.spares_used == 0 && best.impact.spares_used > 0 { "Needs no spare. " } else { "" };
-    match view.cost.total < best.cost.total {
+    match view.price() < best.price() {
+        true if view.legality == best.legality => {
+            format!("{} less than {}, but for some ends no legal way on was found.", money(best, view), best.id)
+        }
+        false if view.prospect.assumes_until > best.prospect.assumes_until => {
+            format!("Holds for a later end than {}, for {} more on average.", best.id, money(view, best))
+        }
+        false if view.prospect.assumes_until < best.prospect.assumes_until => {
+            format!("Counts on a sooner end than {}, for {} more on average.", best.id, money(view, best))
+        }
         true => format!(
             "{} less than {}, but it needs the consent of {}.",
             money(best, view),

@@ -54,6 +54,7 @@ pub(super) fn write(disruptions: &[Disruption], legs: &[(&LegView, &Timetable)])
             }
             _ if leg.cancelled => parts.push(format!("CNL {reason}\n{this_leg}")),
             kind => {
+                parts.extend(was.reinstated.then(|| format!("RIN {reason}\n{this_leg}")));
                 if leg.tail != was.tail {
                     parts.push(match equipment {
                         Some(equipment) => format!("EQT {reason}\n{this_leg}\n{equipment}"),

@@ -1,15 +1,16 @@
 //! The difference that newly filed messages make.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::mem::discriminant;
 use std::sync::Arc;
 
 use model::cause::Cause;
 use model::disruption::{Delay, Disruption};
+use model::network::message_log::LegStatus;
 use model::network::{LegKind, Network};
 use model::reported::{Reported, outstanding};
 use model::situation::Situation;
-use model::standing::{closures, standing};
+use model::standing::{Standing, closures, standing};
 use model::time::Time;
 use text::problem::Problems;
 
@@ -24,10 +25,15 @@ pub(super) struct Effect {
     /// New gaps in rotations, which no plan would look for.
     pub gaps: Vec<String>,
     pub weather: Vec<String>,
+    pub reaches: BTreeSet<String>,
 }
 
 impl Effect {
     pub fn of(old: &Arc<Network>, new: &Arc<Network>, reports: &[Reported], now: Time) -> Result<Self, Problems> {
+        let eased = eased(old, new, reports);
+        if eased.is_empty() && is_uneventful(old, new, now) {
+            return Ok(Self::default());
+        }
         let was = news(old, now);
         let changed = news(new, now).into_iter().filter(|(leg, is)| was.get(leg) != Some(is));
         let mut disruptions: Vec<Disruption> = changed.filter_map(|(_, is)| is).collect();
@@ -63,8 +69,59 @@ impl Effect {
             disruptions = first_delays(&before, &after);
         }
         let gaps = harm::gaps(&after).difference(&harm::gaps(&before)).cloned().collect();
-        Ok(Self { disruptions, broken, gaps, weather })
+        for delay in eased {
+            broken.push(format!("{} could leave sooner than was decided", delay.leg));
+            disruptions.retain(|own| own.leg() != Some(&delay.leg));
+            disruptions.push(Disruption::Delay(delay));
+        }
+        let was: BTreeMap<String, _> =
+            before.disturbed().map(|id| (before.name(id), before.waiting[id].flight.span())).collect();
+        let moved = after.disturbed().filter(|id| was.get(&after.name(*id)) != Some(&after.waiting[*id].flight.span()));
+        let reaches = moved.map(|id| after.network.aircraft[after.network.legs[id].tail].tail.clone()).collect();
+        Ok(Self { disruptions, broken, gaps, weather, reaches })
     }
+}
+
+/// Each leg with new messages, as it reads before and after them.
+fn renewed<'a>(old: &'a Network, new: &'a Network) -> impl Iterator<Item = (Standing<'a>, LegStatus)> {
+    let legs = standing(new).into_iter().filter(|leg| old.heard.legs.get(leg.name) != Some(leg.record));
+    legs.map(|leg| {
+        let was = old.heard.legs.get(leg.name).map(|record| record.read(new, &new.legs[leg.id])).unwrap_or_default();
+        (leg, was)
+    })
+}
+
+/// The messages say only that legs are on time, as they were thought to be.
+fn is_uneventful(old: &Network, new: &Network, now: Time) -> bool {
+    let is_on_time = |(Standing { id, name, reading, .. }, was): (Standing, LegStatus)| {
+        let leg = &new.legs[id];
+        let flown =
+            reading.flown(leg, now).is_none_or(|flown| flown.until <= leg.arrival && flown.minutes() <= leg.block());
+        flown
+            && [&reading, &was].iter().all(|status| status.disruption(name, leg, now).is_none())
+            && !reading.cause.is_some_and(Cause::holds_aircraft)
+    };
+    (&old.legs, &old.heard.weather, &old.heard.notams) == (&new.legs, &new.heard.weather, &new.heard.notams)
+        && renewed(old, new).all(is_on_time)
+}
+
+/// Estimates that would let a leg leave well before the time that a plan has given it for a reported delay.
+fn eased(old: &Network, new: &Network, reports: &[Reported]) -> Vec<Delay> {
+    let eased = |(Standing { id, name, reading, .. }, was): (Standing, LegStatus)| {
+        let leg = &new.legs[id];
+        let delays = reports
+            .iter()
+            .filter_map(|it| if let Disruption::Delay(delay) = &it.disruption { Some((it.at, delay)) } else { None });
+        let (_, before) = delays.filter(|(_, delay)| delay.leg == name).max_by_key(|(at, _)| *at)?;
+        // A slot that is cancelled leaves no estimate at all.
+        let expected =
+            reading.expected.or(was.expected.map(|_| leg.published())).filter(|_| reading.expected != was.expected)?;
+        let minutes = (expected - leg.published()).max(1);
+        let is_sooner = leg.published() + minutes + harm::KNOCK_ON <= leg.departure && minutes < before.minutes;
+        (is_sooner && reading.left.is_none() && !reading.has_landed && !reading.cancelled)
+            .then(|| Delay { minutes, ..before.clone() })
+    };
+    if reports.is_empty() { Vec::new() } else { renewed(old, new).filter_map(eased).collect() }
 }
 
 /// By the leg's name.

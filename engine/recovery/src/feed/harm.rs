@@ -14,7 +14,7 @@ use text::words::count;
 use crate::agents::audit_of_safety;
 
 /// From this much, airlines and regulators count a flight as late.
-const KNOCK_ON: Minutes = 15;
+pub(super) const KNOCK_ON: Minutes = 15;
 /// A delay that harms nothing else is still worth trying to beat from here on.
 const LONG_DELAY: Minutes = HOUR;
 
@@ -69,7 +69,7 @@ pub(super) fn caused(before: &Situation, after: &Situation, reported: &BTreeSet<
 }
 
 /// The legs still to fly whose aircraft will be at another airport.
-pub(super) fn gaps(situation: &Situation) -> BTreeSet<String> {
+pub(crate) fn gaps(situation: &Situation) -> BTreeSet<String> {
     let (network, mut gaps) = (&situation.network, BTreeSet::new());
     for (aircraft, rotation) in network.aircraft.iter().zip(&situation.index.rotations) {
         let mut place = aircraft.airport;

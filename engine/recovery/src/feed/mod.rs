@@ -2,9 +2,10 @@
 
 mod effect;
 mod harm;
+mod hearing;
 mod minima;
-mod queued;
 mod update;
 
-pub use self::queued::{is_news, with_queued};
+pub(crate) use self::harm::gaps;
+pub use self::hearing::{Directory, Hearing, hear, hear_again};
 pub use self::update::{Update, receive, receive_from};

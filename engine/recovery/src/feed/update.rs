@@ -32,6 +32,9 @@ pub struct Update {
     pub notes: Vec<String>,
     /// The result, where there is nothing for a case to solve.
     pub answer: Option<Decision>,
+    /// The aircraft that now have a leg at another time.
+    pub(super) reaches: BTreeSet<String>,
+    pub(super) has_refusal: bool,
 }
 
 /// As [`receive_from`], for a text that belongs to no case and arrives after all that the network holds.
@@ -39,7 +42,7 @@ pub fn receive(network: &Arc<Network>, reports: &[Reported], text: &str, now: Ti
     receive_from(network, reports, text, now, &next_delivery(network))
 }
 
-pub(super) fn next_delivery(network: &Network) -> Delivery {
+fn next_delivery(network: &Network) -> Delivery {
     let last = network.heard.legs.values().filter_map(|record| Some(record.last_receipt()?.at)).max();
     let at = last.and_then(|last| last.checked_add(SignedDuration::from_micros(1)).ok());
     Delivery { case: String::new(), at: at.unwrap_or(Timestamp::UNIX_EPOCH) }
@@ -58,24 +61,20 @@ pub fn receive_from(
         network: None,
         disruptions: Vec::new(),
         notes: Vec::new(),
+        reaches: BTreeSet::new(),
+        has_refusal: true,
         answer: Some(Decision::asking(format!("Nothing was recorded. What was meant?\n{problems}"))),
     })
 }
 
-pub(super) struct Filed {
-    pub network: Network,
+struct Filed {
+    network: Network,
     named: Vec<String>,
     notes: Vec<String>,
     refused: Problems,
 }
 
-pub(super) fn file(
-    old: &Network,
-    reports: &[Reported],
-    text: &str,
-    now: Time,
-    delivery: &Delivery,
-) -> Result<Filed, Problems> {
+fn file(old: &Network, reports: &[Reported], text: &str, now: Time, delivery: &Delivery) -> Result<Filed, Problems> {
     let messages = parse(text)?;
     let config = Config::new(&old.airline.currency, old.own_rules.as_deref(), old.own_prices.as_deref())?;
     let left = reports.iter().zip(outstanding(old, now, reports));
@@ -112,7 +111,7 @@ fn attempt(
     } else if !named.is_empty() {
         notes.push("None of this is new.".into());
     }
-    let Effect { disruptions, broken, gaps, weather } = effect;
+    let Effect { disruptions, broken, gaps, weather, reaches } = effect;
     notes.extend(weather);
     let closed = |status, reason| Decision {
         now: Some(now),
@@ -138,7 +137,14 @@ fn attempt(
         notes.splice(0..0, refused.to_string().lines().map(|line| format!("Not recorded, {line}.")));
     }
     let answer = answer.map(|answer| Decision { recorded: notes.clone(), ..answer });
-    Ok(Update { network: has_changed.then_some(new), disruptions, notes, answer })
+    Ok(Update {
+        network: has_changed.then_some(new),
+        disruptions,
+        notes,
+        answer,
+        reaches,
+        has_refusal: !refused.is_empty(),
+    })
 }
 
 /// What now stands of a leg, whichever message said it.

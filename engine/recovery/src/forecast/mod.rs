@@ -5,4 +5,4 @@ mod benchmark;
 mod outlook;
 
 pub use self::benchmark::benchmark;
-pub(crate) use self::outlook::Forecast;
+pub(crate) use self::outlook::{Forecast, likely};

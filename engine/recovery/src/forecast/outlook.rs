@@ -82,6 +82,11 @@ impl Forecast {
     }
 }
 
+/// For an airline with no history, the plan as it is.
+pub(crate) fn likely(paper: Operation) -> Operation {
+    paper.situation.network.turns.as_ref().map_or_else(|| paper.clone(), |turns| fly(&paper, turns))
+}
+
 /// No leg leaves before the plan has it leave. A turn that runs as scheduled is taken to hold.
 fn fly<'a>(paper: &Operation<'a>, turns: &Turns) -> Operation<'a> {
     let (situation, mut likely) = (paper.situation, paper.clone());

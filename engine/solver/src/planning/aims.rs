@@ -34,25 +34,7 @@ pub(super) fn seek<'a>(brief: &Arc<Brief<'a>>, guidance: &Guidance, pace: Pace<'
     let is_large = brief.situation.disturbed().count() > LARGE;
     let pace = Pace { until: pace.until * if is_large { 1.0 - FOR_FINISHING } else { 1.0 }, ..pace };
     let first = Pace { until: pace.until * (1.0 - FOR_OTHER_AIMS), ..pace };
-    let previous = brief.situation.previous.as_ref();
-    let fresh = AimSearch::new(brief, Aim::Cheapest, previous.map_or(Outset::Waiting, Outset::Earlier), first);
-    let ((mut pair, is_hurried), plain) = match is_large || previous.is_some() {
-        true => (begin_together(&fresh, first), None),
-        false => {
-            let (pair, plain) = begin_apart(&fresh);
-            ((pair, false), plain)
-        }
-    };
-    if pair[0].troubled_legs().min(pair[1].troubled_legs()) > MOST_TO_RESTART {
-        contest::share(&mut pair, first);
-    } else {
-        contest::restart(&mut pair, &fresh, brief.situation.disruptions.len(), first);
-    }
-    let (cut_short, moves) =
-        (is_hurried || (pace.clock)() >= first.until, pair.iter().map(AimSearch::moves).sum::<u64>());
-    let moves = moves - plain.as_ref().map_or(0, |plain| plain.moves);
-    let best = Found { moves, ..pair[usize::from(pair[1].score() < pair[0].score())].found() };
-    drop((pair, fresh));
+    let (best, plain, cut_short) = contend(brief, is_large, first);
     if (pace.clock)() >= pace.until {
         return Sought { found: [best].into_iter().chain(plain).collect(), threads: 2, cut_short };
     }
@@ -80,6 +62,34 @@ pub(super) fn seek<'a>(brief: &Arc<Brief<'a>>, guidance: &Guidance, pace: Pace<'
     others.retain(|other| !is_large || other.stands_out_from(&best));
     let cut_short = cut_short || (pace.clock)() >= pace.until;
     Sought { found: [best].into_iter().chain(plain).chain(others).collect(), threads, cut_short }
+}
+
+/// With no search for any other aim.
+pub(super) fn cheapest<'a>(brief: &Arc<Brief<'a>>, pace: Pace<'a>) -> Found {
+    contend(brief, brief.situation.disturbed().count() > LARGE, pace).0
+}
+
+/// The cheapest plan, any that keeps every leg's aircraft, and whether the clock cut the search short.
+fn contend<'a>(brief: &Arc<Brief<'a>>, is_large: bool, first: Pace<'a>) -> (Found, Option<Found>, bool) {
+    let previous = brief.situation.previous.as_ref();
+    let fresh = AimSearch::new(brief, Aim::Cheapest, previous.map_or(Outset::Waiting, Outset::Earlier), first);
+    let ((mut pair, is_hurried), plain) = match is_large || previous.is_some() {
+        true => (begin_together(&fresh, first), None),
+        false => {
+            let (pair, plain) = begin_apart(&fresh);
+            ((pair, false), plain)
+        }
+    };
+    if pair[0].troubled_legs().min(pair[1].troubled_legs()) > MOST_TO_RESTART {
+        contest::share(&mut pair, first);
+    } else {
+        contest::restart(&mut pair, &fresh, brief.situation.disruptions.len(), first);
+    }
+    let (cut_short, moves) =
+        (is_hurried || (first.clock)() >= first.until, pair.iter().map(AimSearch::moves).sum::<u64>());
+    let moves = moves - plain.as_ref().map_or(0, |plain| plain.moves);
+    let best = Found { moves, ..pair[usize::from(pair[1].score() < pair[0].score())].found() };
+    (best, plain, cut_short)
 }
 
 fn seek_one(mut search: AimSearch) -> AimSearch {

@@ -102,7 +102,7 @@ impl Solution {
         found.into_iter().for_each(|found| self.add(found.plan));
     }
 
-    fn add(&mut self, new: Plan) {
+    pub(super) fn add(&mut self, new: Plan) {
         let sought = self.plans.iter().take_while(|plan| !matches!(plan.aim, Aim::WhyNot | Aim::Own)).count();
         let same =
             |plan: &Plan| plan.same_operation(&new) && (plan.aim != Aim::Waiting || plan.journeys == new.journeys);

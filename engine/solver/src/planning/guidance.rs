@@ -6,7 +6,7 @@ use model::news::{HourlyLimit, Outage};
 use serde::{Deserialize, Serialize};
 
 /// All that the search hears of the agents. The default is for a plan that is only being rebooked.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Guidance {
     pub binds: Vec<Bind>,
     pub wishes: Vec<Wish>,

@@ -7,6 +7,7 @@ mod brief;
 mod choice;
 mod contest;
 mod guidance;
+mod hedging;
 mod ladder;
 mod ledger;
 mod objective;
@@ -22,7 +23,8 @@ mod why_not;
 use std::sync::Arc;
 
 use model::news::Who;
-use model::plan::Plan;
+use model::operation::Operation;
+use model::plan::{Hedge, Plan};
 use model::situation::Situation;
 use serde::{Deserialize, Serialize};
 
@@ -83,6 +85,16 @@ pub fn baseline(situation: &Situation) -> Plan {
     outset::rebooked(&Arc::new(Brief::new(situation, &Guidance::default())), &Plan::waiting(situation))
 }
 
+/// With what waiting comes to for each end, where that is unknown.
+pub fn baseline_for_each_end(situation: &Situation) -> Plan {
+    let total = |which: usize| {
+        let situation = situation.clone().ending(which).ok()?;
+        Some(rules::cost::price(&Operation::new(&situation, &baseline(&situation))).total)
+    };
+    let hedge = |_| Some(Hedge { made_for: 0, totals: [total(0)?, total(1)?, total(2)?], can_go_on: [true; 3] });
+    Plan { hedge: situation.next_update().and_then(hedge), ..baseline(situation) }
+}
+
 /// A plan's flights and crews as they are, with its passengers and cargo sent on as well as they can be.
 fn rebooked(situation: &Situation, plan: &Plan) -> Plan {
     outset::reseated(&Arc::new(Brief::new(situation, &Guidance::default())), plan)
@@ -90,7 +102,9 @@ fn rebooked(situation: &Situation, plan: &Plan) -> Plan {
 
 /// The plans of a single search.
 pub fn solve(situation: &Situation, guidance: &Guidance, settings: &Settings, clock: Clock) -> Solution {
-    find_plans(situation, guidance, settings, 0, clock).choose(situation)
+    let mut solution = find_plans(situation, guidance, settings, 0, clock).choose(situation);
+    solution.hedge(situation, guidance, settings, clock);
+    solution
 }
 
 fn seek_each_aim(situation: &Situation, guidance: &Guidance, settings: &Settings, clock: Clock) -> Candidates {

@@ -1,14 +1,18 @@
 //! One generated day: the room and the auditor are told the same news, and must agree.
 
 use std::collections::{BTreeMap, BTreeSet};
+use std::sync::Arc;
 
 use formats::sample;
+use model::network::{Delta, LegId, Network};
+use model::situation::Situation;
 use model::time::Time;
-use recovery::amendment::timeline;
+use recovery::amendment::upload;
 use serde_json::{Value, json};
 
 use super::news::Reporter;
 use super::room::{Room, Solved};
+use crate::airline::timeline;
 use crate::auditor::{Auditor, Fault, written};
 
 const REPORTS: usize = 5;
@@ -17,6 +21,8 @@ const FLEETS: [usize; 6] = [4, 6, 9, 12, 16, 25];
 pub type Counts = BTreeMap<&'static str, usize>;
 
 pub struct Day<'a> {
+    /// As its files gave it.
+    base: Arc<Network>,
     room: Room,
     auditor: Auditor,
     reporter: Reporter,
@@ -30,7 +36,15 @@ impl<'a> Day<'a> {
     pub fn new(seed: u64, counts: &'a mut Counts) -> Self {
         let files = sample::generate(FLEETS[seed as usize % FLEETS.len()], seed).files;
         let (room, auditor) = (Room::new(&files), Auditor::new(&files));
-        Self { reporter: Reporter::new(&auditor, seed), room, auditor, open: None, counts, story: Vec::new() }
+        Self {
+            base: room.network.clone(),
+            reporter: Reporter::new(&auditor, seed),
+            room,
+            auditor,
+            open: None,
+            counts,
+            story: Vec::new(),
+        }
     }
 
     /// Ends at the first fault, since what follows would only repeat it.
@@ -106,13 +120,15 @@ impl<'a> Day<'a> {
 
     fn approve(&mut self, solved: &Solved, option: usize) -> Result<(), String> {
         self.note("approved", &solved.options()[option]);
+        let before = self.room.network.clone();
         self.room.network =
             self.room.carried_out(solved, option).map_err(|why| format!("approval is refused: {why}"))?;
         self.auditor.approve(&solved.options()[option]);
         self.count("approvals", true);
         self.open = None;
+        self.check_the_log(&before, solved)?;
 
-        let timeline = json!(timeline(&self.room.network, None, None));
+        let timeline = timeline(&self.room.network);
         let stored = each(&timeline, "legs").filter(|leg| leg["cancelled"] == false);
         let stored = stored.map(|leg| json!(["leg", "tail", "destination", "departure", "arrival"].map(|it| &leg[it])));
         let shown = self.auditor.expected().map(|(leg, _)| leg);
@@ -127,6 +143,34 @@ impl<'a> Day<'a> {
         Err(format!("the approval writes {stored}, where the option showed {shown}"))
     }
 
+    /// The approval is stored as a difference, outlasts an upload of the same files, and can be taken back.
+    fn check_the_log(&mut self, before: &Network, solved: &Solved) -> Result<(), String> {
+        let (after, now) = (self.room.network.clone(), solved.now());
+        let mut rebuilt = before.clone();
+        let stored: Delta = serde_json::from_value(json!(Delta::between(before, &after))).unwrap();
+        if stored.apply(&mut rebuilt).is_none() || rebuilt != *after {
+            return Err("the log does not give the network back".into());
+        }
+        let uploaded = upload(&self.base, &after, &self.base, &[], now);
+        if let Some(lost) = (&records(&after) ^ &records(&uploaded.network)).first().or(uploaded.misfits.first()) {
+            return Err(format!("an upload of the same files changes {lost}"));
+        }
+        let live = Situation::new(Arc::new(before.clone()), now, &[]).unwrap();
+        let has_left = |leg: &Value| {
+            leg["departure"].as_str().unwrap().parse::<Time>().unwrap() < now || leg["kind"] == "continuation"
+        };
+        let has_begun = solved.options().iter().flat_map(|option| each(option, "legs")).any(has_left)
+            || live.disturbed().next().is_some();
+        let undone = self.room.undone(before, now);
+        let flights =
+            |network: &Network| BTreeSet::from_iter(records(network).into_iter().filter(|it| !it.starts_with("duty")));
+        self.count("approvals undone whole", flights(&undone) == flights(before));
+        match (&flights(&undone) ^ &flights(before)).first() {
+            Some(kept) if !has_begun => Err(format!("an undo leaves {kept}")),
+            _ => Ok(()),
+        }
+    }
+
     fn count(&mut self, what: &'static str, happened: bool) {
         *self.counts.entry(what).or_default() += usize::from(happened);
     }
@@ -136,6 +180,24 @@ impl<'a> Day<'a> {
         self.story.extend(each(plan, "actions").map(|action| format!("    {}", action["text"])));
         self.story.extend(each(plan, "legs").map(|leg| format!("    {leg}")));
     }
+}
+
+/// Each leg, duty and journey, by names.
+fn records(network: &Network) -> BTreeSet<String> {
+    let names =
+        |legs: &mut dyn Iterator<Item = LegId>| Vec::from_iter(legs.map(|leg| network.name_of(&network.legs[leg])));
+    let legs = network
+        .legs
+        .iter()
+        .map(|leg| format!("{} {:?}", network.name_of(leg), (leg.departure, leg.arrival, leg.retimed, leg.tail)));
+    let duties = network
+        .duties
+        .iter()
+        .map(|it| format!("duty {:?}", (it.crew, it.report, it.end, names(&mut it.sectors.iter().map(|it| it.leg)))));
+    let bookings = network.bookings.iter().chain(&network.stranded);
+    legs.chain(duties)
+        .chain(bookings.map(|it| format!("{} {:?}", it.id, names(&mut it.legs.iter().copied()))))
+        .collect()
 }
 
 fn each<'a>(record: &'a Value, list: &str) -> impl Iterator<Item = &'a Value> + use<'a> {

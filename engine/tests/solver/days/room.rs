@@ -4,12 +4,13 @@ use std::sync::Arc;
 
 use formats::event::parse_event;
 use formats::folder::Files;
+use model::cause::Cause;
 use model::network::Network;
 use model::plan::Plan;
-use model::reported::{Reported, outstanding_apart, revise};
+use model::reported::{Reported, outstanding, revise};
 use model::situation::{Scope, Situation};
 use model::time::Time;
-use recovery::amendment::Proposal;
+use recovery::amendment::{Approved, Proposal, Recall, live, reverse};
 use recovery::arbitration::Decision;
 use recovery::loading::load_network;
 use serde_json::{Value, json};
@@ -35,6 +36,10 @@ pub struct Solved {
 }
 
 impl Solved {
+    pub fn now(&self) -> Time {
+        self.case.situation.now
+    }
+
     pub fn options(&self) -> &[Value] {
         self.result["options"].as_array().unwrap()
     }
@@ -51,9 +56,16 @@ impl Room {
         let told = Reported::all(&self.network, now, &Situation::named(self.network.clone(), now, &event.disruptions)?);
         let told = Reported::following(told, &self.network, &self.standing.concat(), Default::default());
         let mut own = self.standing.pop_if(|_| revises).unwrap_or_default();
-        revise(&mut own, told);
+        revise(&mut own, told, true, false);
         self.standing.push(own);
         Ok(())
+    }
+
+    /// The network with an approval taken back at once.
+    pub fn undone(&self, before: &Network, now: Time) -> Network {
+        let live = live(&self.network, now, &self.standing.concat()).unwrap();
+        let recall = Recall { case: "generated", cause: Cause::Other, now };
+        reverse(&self.network, &[Approved { before, after: &self.network }], &live, recall)
     }
 
     /// Makes one case of the last two.
@@ -65,8 +77,9 @@ impl Room {
     /// Solves the last case.
     pub fn solve(&self, now: Time) -> Result<Solved, Problems> {
         let reports = self.standing.concat();
-        let (others, own) = reports.split_at(reports.len() - self.standing.last().unwrap().len());
-        let [others, own] = outstanding_apart(&self.network, now, others, own);
+        let mut others = outstanding(&self.network, now, &reports);
+        let own = others.split_off(reports.len() - self.standing.last().unwrap().len());
+        let [others, own] = [others, own].map(|left| Vec::from_iter(left.into_iter().flatten()));
         let mut case = Case::of(Scope::find(&self.network, now, &others, &own, &[])?.situation);
         case.settings.iterations = Some(ITERATIONS);
         let decided = [1, 2].into_iter().find_map(|round| {
@@ -82,7 +95,15 @@ impl Room {
     pub fn carried_out(&self, solved: &Solved, option: usize) -> Result<Arc<Network>, String> {
         let (situation, option) = (&solved.case.situation, &solved.decision.options[option]);
         let plan = &solved.plans[option.plan.unwrap()];
-        let proposal = Proposal { situation, made_on: &solved.made_on, reports: &solved.reports, plan, option };
+        let proposal = Proposal {
+            situation,
+            made_on: &solved.made_on,
+            reports: &solved.reports,
+            plan,
+            option,
+            part: None,
+            decided: None,
+        };
         Ok(Arc::new(proposal.carry_out(&self.network, situation.now, &self.standing.concat())?.network))
     }
 }

@@ -2,6 +2,7 @@
 
 mod changes;
 mod envelopes;
+mod excerpts;
 mod exports;
 mod field;
 mod flow;

@@ -6,7 +6,7 @@ use model::cause::Cause;
 use model::network::message_log::Delivery;
 use model::reported::{Reported, outstanding};
 use recovery::arbitration::Status;
-use recovery::feed::{Update, is_news, receive_from};
+use recovery::feed::{Directory, Update, hear, receive_from};
 
 use super::{Live, asm, departure, lisbon, mvt, status, told};
 use crate::airline::{at, delay};
@@ -61,9 +61,12 @@ fn a_text_that_comes_again_is_news_only_if_it_has_been_taken_back_and_has_no_dat
     for (text, is_said_again) in [(asm(CANCEL), true), (signed, false), (marked, false)] {
         let mut live = Live::new(&lisbon(), "09:00");
         live.deliver(&text, &delivery(0));
-        assert!(!is_news(&live.network, &[], &text, live.now));
-        assert_eq!(is_news(&live.network, &[(delivery(1), asm(REINSTATE))], &text, live.now), is_said_again);
+        let is_news = |live: &Live| {
+            hear(&live.network, &Directory::new(&live.network), &[], &text, live.now, &delivery(2)).is_news
+        };
+        assert!(!is_news(&live));
         live.deliver(&asm(REINSTATE), &delivery(1));
+        assert_eq!(is_news(&live), is_said_again);
         live.deliver(&text, &delivery(2));
         assert_eq!(live.has_cancellation(), is_said_again, "{text}");
     }

@@ -2,11 +2,11 @@ use formats::event::parse_event;
 use formats::messages::{parse, withdraw};
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
-use recovery::amendment::timeline;
 use recovery::arbitration::Status;
 
 use super::order::delivery;
 use super::{Live, asm, lisbon, question, status};
+use crate::airline::timeline;
 use crate::airline::{at, changed};
 
 fn config(cases: u32) -> ProptestConfig {
@@ -72,7 +72,7 @@ fn texts() -> impl Strategy<Value = Vec<(usize, String)>> {
 
 /// Each leg's times and aircraft if nobody acts.
 fn state(live: &Live) -> serde_json::Value {
-    serde_json::json!([live.waiting().legs, timeline(&live.network, None, None)])
+    serde_json::json!([live.waiting().legs, timeline(&live.network)])
 }
 
 proptest! {

@@ -21,6 +21,7 @@ const STATES = {
   rejected: ["quiet", "cross"],
   expired: ["caution", "clock"],
   decided_outside: ["quiet", "person"],
+  superseded: ["quiet", "tick", "Joined"],
   legal: ["good", "tick"],
   needs_consent: ["caution", "person"],
   unknown: ["caution", "question"],

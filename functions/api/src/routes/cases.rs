@@ -59,8 +59,8 @@ pub fn routes() -> Vec<Route> {
 }
 
 #[derive(Serialize, JsonSchema)]
-struct Accepted {
-    case_id: CaseId,
+pub struct Accepted {
+    pub case_id: CaseId,
 }
 
 async fn report(

@@ -31,6 +31,9 @@ pub fn routes() -> Vec<Route> {
         Route::new(post("/v1/cases/{id}/approve"), Controller, "Check an option again and carry it out", approve)
             .takes::<Approval>()
             .gives::<CaseView>(),
+        Route::new(post("/v1/cases/{id}/undo"), Controller, "Take back what has not happened, and solve again", undo)
+            .takes::<Reason>()
+            .gives::<CaseView>(),
         Route::new(post("/v1/cases/{id}/reject"), Controller, "Turn down every option", reject)
             .takes::<Reason>()
             .gives::<CaseView>(),
@@ -63,6 +66,10 @@ async fn revise(api: State<Api>, caller: Caller, Case(id): Case, Sent(news): Sen
 
 async fn approve(api: State<Api>, caller: Caller, Case(id): Case, Sent(approval): Sent<Approval>) -> Answer<CaseView> {
     after(&api, &id, api.cases.approvals().approve(&id, &caller.user, &approval).await).await
+}
+
+async fn undo(api: State<Api>, caller: Caller, Case(id): Case, Sent(reason): Sent<Reason>) -> Answer<CaseView> {
+    after(&api, &id, api.cases.closing().undo(&id, &caller.user, &reason).await).await
 }
 
 async fn reject(api: State<Api>, caller: Caller, Case(id): Case, Sent(reason): Sent<Reason>) -> Answer<CaseView> {

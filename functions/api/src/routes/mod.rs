@@ -11,6 +11,7 @@ mod questions;
 mod route;
 mod search;
 mod tickets;
+mod watch;
 
 use axum::extract::{DefaultBodyLimit, State};
 use axum::http::{Method, StatusCode};
@@ -42,7 +43,8 @@ pub(crate) fn table() -> Vec<Route> {
             })
             .gives::<Map<String, Value>>(),
         ];
-    let recovery = [cases::routes(), decisions::routes(), exports::routes(), network::routes(), outbox::routes()];
+    let recovery =
+        [cases::routes(), decisions::routes(), exports::routes(), network::routes(), watch::routes(), outbox::routes()];
     let others = [tickets::routes(), questions::routes(), search::routes(), controls::routes()];
     recovery.into_iter().chain(others).flatten().chain(own).collect()
 }

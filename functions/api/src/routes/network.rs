@@ -1,7 +1,6 @@
 //! Reading, changing and replacing the network.
 
 use std::collections::BTreeMap;
-use std::sync::Arc;
 
 use axum::body::Bytes;
 use axum::extract::State;
@@ -10,10 +9,10 @@ use axum::{Extension, Json};
 use formats::folder::{Files, FromZip};
 use jiff::Timestamp;
 use model::time::Time;
-use recovery::amendment::{Changes, Timeline, timeline};
-use recovery::loading::load_network;
+use recovery::amendment::{Changes, Timeline};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
+use skymarshal_shared::cases::Loaded;
 use skymarshal_shared::{AuditEvent, Uploads, compute};
 
 use super::{Answer, Route};
@@ -30,7 +29,8 @@ pub fn routes() -> Vec<Route> {
         Route::new((Method::GET, "/v1/network"), Viewer, "The schedule, fleet and rosters", read)
             .asked::<Window>()
             .gives::<NetworkView>(),
-        Route::new((Method::PUT, "/v1/network"), Admin, "Replace the network", replace)
+        Route::new((Method::PUT, "/v1/network"), Admin, "Upload some or all of the network's files", replace)
+            .asked::<Start>()
             .takes::<Folder>()
             .or_takes(&["application/zip"])
             .up_to(LARGEST_UPLOAD_BYTES)
@@ -43,7 +43,8 @@ pub fn routes() -> Vec<Route> {
             .gives::<Log>(),
         Route::new((Method::POST, "/v1/network/uploads"), Admin, "Get a URL to upload a large network to", begin)
             .gives::<Upload>(),
-        Route::new((Method::POST, "/v1/network/uploads/{id}/load"), Admin, "Replace the network by an upload", finish)
+        Route::new((Method::POST, "/v1/network/uploads/{id}/load"), Admin, "Load an upload", finish)
+            .asked::<Start>()
             .gives::<Loaded>(),
     ]
 }
@@ -67,52 +68,43 @@ struct NetworkView {
 }
 
 async fn read(State(api): State<Api>, Asked(Window { version, from, until }): Asked<Window>) -> Answer<NetworkView> {
-    let live = api.cases.store.networks.loaded().await?;
+    let (live, timeline) = api.cases.schedule().timeline(version.as_deref(), from, until).await?;
     let version = version.unwrap_or_else(|| live.version.clone());
-    if version.len() != live.version.len() || !version.bytes().all(|byte| byte.is_ascii_hexdigit()) {
-        return Err(Problem::new(StatusCode::NOT_FOUND, "There is no such version; give a case's data.version."));
-    }
-    let network = api.cases.store.networks.get(&version).await?;
-    let timeline = compute(move || timeline(&network, from, until)).await?;
     Ok(Json(NetworkView { updated_at: live.updated_at.filter(|_| version == live.version), version, timeline }))
 }
 
-/// A network folder's text files by name. A zip of the folder is taken too.
+/// Some or all of a network folder's text files, by name. A zip of them is taken too.
 #[derive(Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 struct Folder {
     files: BTreeMap<String, String>,
 }
 
-#[derive(Serialize, JsonSchema)]
-struct Loaded {
-    version: String,
-    legs: usize,
-    aircraft: usize,
-    warnings: Vec<String>,
+#[derive(Deserialize, JsonSchema)]
+struct Start {
+    /// Drop what approved plans and messages have written into the schedule.
+    #[serde(default)]
+    afresh: bool,
 }
 
-async fn replace(State(api): State<Api>, caller: Extension<Identity>, body: Bytes) -> Answer<Loaded> {
-    let network = compute(move || {
-        let files = match body.starts_with(b"PK") {
-            true => Files::from_zip(&body).map_err(Problem::unfit)?,
-            false => parse::<Folder>(&body)?.files.into_iter().map(|(name, text)| (name, text.into_bytes())).collect(),
-        };
-        load_network(files).map_err(Problem::unfit)
+async fn replace(
+    State(api): State<Api>,
+    caller: Extension<Identity>,
+    Asked(start): Asked<Start>,
+    body: Bytes,
+) -> Answer<Loaded> {
+    let files = compute(move || match body.starts_with(b"PK") {
+        true => Files::from_zip(&body).map_err(Problem::unfit),
+        false => Ok(parse::<Folder>(&body)?.files.into_iter().map(|(name, text)| (name, text.into_bytes())).collect()),
     });
-    let network = Arc::new(network.await??);
-    let (legs, aircraft, warnings) = (network.leg_count(), network.aircraft_count(), network.warnings().to_vec());
-    let version = api.cases.schedule().replace_network(&caller.user, network).await?;
-    Ok(Json(Loaded { version, legs, aircraft, warnings }))
+    Ok(Json(api.cases.schedule().upload(&caller.user, files.await??, start.afresh).await?))
 }
 
 async fn change(State(api): State<Api>, caller: Extension<Identity>, Sent(changes): Sent<Changes>) -> Answer<Loaded> {
     if changes == Changes::default() {
         return Err(Problem::unfit("Give some legs, remarks, defects, repairs or maintenance."));
     }
-    let (version, warnings) = api.cases.schedule().change_network(&caller.user, changes).await?;
-    let network = api.cases.store.networks.get(&version).await?;
-    Ok(Json(Loaded { version, legs: network.leg_count(), aircraft: network.aircraft_count(), warnings }))
+    Ok(Json(api.cases.schedule().change_network(&caller.user, changes).await?))
 }
 
 #[derive(Serialize, JsonSchema)]
@@ -144,7 +136,12 @@ async fn begin(State(api): State<Api>) -> Answer<Upload> {
     Ok(Json(Upload { upload_id, url }))
 }
 
-async fn finish(State(api): State<Api>, caller: Extension<Identity>, Named(id): Named) -> Answer<Loaded> {
+async fn finish(
+    State(api): State<Api>,
+    caller: Extension<Identity>,
+    Named(id): Named,
+    start: Asked<Start>,
+) -> Answer<Loaded> {
     let body = uploads(&api)?.fetch(&id, LARGEST_UPLOAD_BYTES as u64).await?;
-    replace(State(api), caller, body.into()).await
+    replace(State(api), caller, start, body.into()).await
 }

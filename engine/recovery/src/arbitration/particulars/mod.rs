@@ -19,7 +19,7 @@ pub use self::lodging::{CrewRide, RideView};
 use self::lodging::{HotelView, SeatView};
 
 /// `legs` and `journeys` are in the order of the plan's own.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, schemars::JsonSchema)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, schemars::JsonSchema)]
 pub struct Particulars {
     pub legs: Vec<Timetable>,
     pub journeys: Vec<Ticket>,
@@ -108,6 +108,9 @@ pub struct Timetable {
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub premium_seats: Option<i32>,
     pub cause: Option<Cause>,
+    /// An earlier plan had cancelled it.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub reinstated: bool,
     /// Crew whom the plan puts on it, and takes off it.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub joining: Vec<String>,
@@ -171,9 +174,8 @@ impl<'a> Timetables<'a> {
             arrival: leg.arrival,
             tail: if leg.kind.is_added() { aircraft } else { &network.aircraft[leg.tail] }.tail.clone(),
             aircraft_type: aircraft.model.clone(),
-            seats: aircraft
-                .seats
-                .filter(|_| !network.airline.estimated.iter().any(|note| note.contains("seats are estimates"))),
+            seats: network.known_seats(aircraft),
+            reinstated: false,
             premium_seats: aircraft.premium_seats,
             cause: situation.waiting[id].cause,
             joining: missing(&after, &before),
