@@ -18,6 +18,7 @@ from benchmark import (
     search,
     tickets,
 )
+from benchmark.day import bad_day, burst, feed, spread
 from benchmark.measure import release
 from benchmark.models import report as models
 from benchmark.table import Row, render
@@ -42,6 +43,11 @@ REPORTS = {
     "model-times": models.times,
     "routing": routing.report,
     "search": search.report,
+    "feed": feed.report,
+    "real-day": feed.southwest,
+    "burst": burst.report,
+    "bad-day": bad_day.report,
+    "spread": spread.report,
 }
 BENCHES = ["handoffs", "experiments", "agents", "crew"]
 SUITES = [*ROWS, *REPORTS, *BENCHES, "cold-start", "closures", "roadef"]

@@ -37,13 +37,17 @@ def close(network: Path, airport: str, start: str, now: str | None = None) -> No
     (network / "event.json").write_text(json.dumps(event))
 
 
-def southwest(cli: Path, folder: Path) -> Path:
-    """Southwest's 2 January 2015, with its busiest aircraft grounded for 12 hours."""
+def bts_file() -> Path:
     data = os.environ.get("SKYMARSHAL_DATA")
     if not data or not (source := Path(data) / BTS_FILE).is_file():
         raise MissingDataError(f"set SKYMARSHAL_DATA to a folder that holds {BTS_FILE}")
+    return source
+
+
+def southwest(cli: Path, folder: Path) -> Path:
+    """Southwest's 2 January 2015, with its busiest aircraft grounded for 12 hours."""
     day = ["--from", "2015-01-02", "--to", "2015-01-02"]
-    run([cli, "import", source, "--carrier", "WN", *day, "--out", folder])
+    run([cli, "import", bts_file(), "--carrier", "WN", *day, "--out", folder])
 
     with (folder / "flights.csv").open(encoding="utf-8", newline="") as file:
         legs = [leg for leg in csv.DictReader(file) if leg["tail"]]

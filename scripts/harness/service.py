@@ -36,6 +36,12 @@ class Service:
         finally:
             connection.close()
 
+    def get(self, path: str) -> Any:
+        status, answer = self.call("GET", path)
+        if status != 200:
+            raise RuntimeError(f"{path} answered {status}: {answer}")
+        return answer
+
     def listed(self, path: str, field: str) -> list[Any]:
         """Every page of a list."""
         entries: list[Any] = []
@@ -58,13 +64,13 @@ class Service:
 
 @contextmanager
 def serving(
-    cli: Path, *options: str | Path, env: dict[str, str] | None = None
+    cli: Path, *options: str | Path, env: dict[str, str] | None = None, port: str = "0"
 ) -> Iterator[Service]:
     """Its data folder is a temporary one, unless `env` names another."""
     with (
         TemporaryDirectory() as data,
         subprocess.Popen(
-            [cli, "serve", "--port", "0", *options],
+            [cli, "serve", "--port", port, *options],
             env=os.environ | {"SKYMARSHAL_TOKEN": TOKEN, "XDG_DATA_HOME": data} | (env or {}),
             stdout=subprocess.PIPE,
             text=True,

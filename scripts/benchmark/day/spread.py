@@ -1,0 +1,93 @@
+"""Outages with no estimate: planning for the spread of ends, against trusting one of them."""
+
+import json
+import random
+from pathlib import Path
+from statistics import fmean, stdev
+from typing import Any
+
+from benchmark.day.traffic import Event, Leg, legs, minutes, play, stamp
+from benchmark.measure import captured
+from benchmark.table import markdown
+from harness import networks
+from harness.service import serving
+
+OUTAGES, SEED, AIRCRAFT = 20, 1, 25
+# The rules' default for a technical fault: minutes, and chances.
+ENDS = {120: 0.45, 300: 0.35, 840: 0.2}
+POLICIES = {"Plan for the spread": None, "Trust the first estimate, 2 h": 120, "Assume 5 h": 300}
+NOTICE = 60
+SEARCH = {"seed": 1, "iterations": 3000, "searches": 1}
+
+
+def outage(leg: Leg, told_after: int, lasts: int | None) -> Event:
+    start = leg.departure - minutes(NOTICE)
+    out = {"kind": "aircraft_out", "tail": leg.tail, "from": stamp(start), "cause": "technical"}
+    end = {"until": stamp(start + minutes(lasts))} if lasts else {}
+    at = stamp(start + minutes(told_after))
+    return {"id": at, "at": at, "disruptions": [out | end], "search": SEARCH}
+
+
+def as_flown(leg: Any) -> dict[str, object]:
+    times = {"departure": leg["expected_departure"], "arrival": leg["expected_arrival"]}
+    cancelled = {"cancelled": leg["state"] in ("cancelled", "without_aircraft")}
+    return (
+        {name: leg[name] for name in ("leg", "origin", "destination", "tail")} | times | cancelled
+    )
+
+
+def cost(cli: Path, network: Path, leg: Leg, estimate: int | None, end: int) -> float:
+    """The true end is told at the first one. The day as flown is then priced whole, by itself."""
+    folder = network.parent
+    events = [outage(leg, 0, estimate), *([outage(leg, min(ENDS), end)] * (estimate != end))]
+    with serving(cli, "--network", network, "--in-memory") as service:
+        planned = {it["leg"]: as_flown(it) for it in service.get("/v1/network")["legs"]}
+        play(cli, service, folder, events, "--approve", "any")
+        flown = map(as_flown, service.get("/v1/network")["legs"])
+    changed = [
+        it if it["leg"] in planned else it | {"kind": "ferry"}
+        for it in flown
+        if it != planned.get(it["leg"]) and (it["leg"] in planned or not it["cancelled"])
+    ]
+    event = outage(leg, 0, end) | {"what_if": {"plan": changed}, "search": {"iterations": 1}}
+    (folder / "priced.json").write_text(json.dumps(event))
+    _, done = captured(
+        [cli, "recover", "--network", network, "--event", folder / "priced.json", "--json"]
+    )
+    if not done.stdout:
+        raise RuntimeError(f"the day as flown could not be priced:\n{done.stderr}")
+    result = json.loads(done.stdout)
+    plan = result.get("own_plan") or result.get("baseline")
+    return float(plan["cost"]["total"]) if plan else 0.0
+
+
+def report(cli: Path, folder: Path) -> str:
+    network = networks.sample(cli, folder / "fleet", "--aircraft", str(AIRCRAFT))
+    # A timeline does not say who only travels on a leg, so a day with crew cannot be priced from it.
+    for name in ("crew.csv", "duties.csv"):
+        (network / name).unlink()
+    day = legs(network)
+    outbound = [leg for leg in day if leg.origin in ("FRA", "MUC") and leg.departure.hour < 16]
+    outages = random.Random(SEED).sample(outbound, OUTAGES)
+    costs = [
+        [
+            sum(chance * cost(cli, network, leg, estimate, end) for end, chance in ENDS.items())
+            for leg in outages
+        ]
+        for estimate in POLICIES.values()
+    ]
+    lines = []
+    for name, each in zip(POLICIES, costs, strict=True):
+        saved = [other - ours for other, ours in zip(each, costs[0], strict=True)]
+        saving = f"{fmean(saved):,.0f} ± {stdev(saved) / OUTAGES**0.5:,.0f}, {fmean(saved) / fmean(each):.0%}"
+        wins = f"{sum(it > 1 for it in saved)} and {sum(it < -1 for it in saved)}"
+        lines.append(
+            [name, f"{fmean(each):,.0f}", *(["", ""] if each is costs[0] else [saving, wins])]
+        )
+    heading = [
+        "Policy",
+        "Mean cost, EUR",
+        "The spread saves, with its standard error",
+        "Won and lost",
+    ]
+    return f"{OUTAGES} outages at {AIRCRAFT} aircraft, each with each end\n\n{markdown(heading, lines)}"
