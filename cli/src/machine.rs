@@ -20,3 +20,11 @@ pub fn block_on<T>(work: impl Future<Output = Result<T, Failure>>) -> Result<T, 
     runtime.shutdown_background();
     result
 }
+
+/// Lets other threads go before this one and those that it starts. Only on Linux has a thread a priority of its own.
+pub fn give_way() {
+    #[cfg(target_os = "linux")]
+    if let Err(error) = rustix::process::nice(10) {
+        tracing::warn!(%error, "solving may slow requests");
+    }
+}

@@ -34,7 +34,8 @@ def approve(service, approved):
             for case in service.listed("/v1/cases?state=open", "cases"):
                 path = f"/v1/cases/{case['case_id']}"
                 if case["status"] == "awaiting_approval":
-                    if service.call("POST", f"{path}/approve", {"option": "A"})[0] == 200:
+                    approval = {"option": "A", "revision": case["revision"]}
+                    if service.call("POST", f"{path}/approve", approval)[0] == 200:
                         approved.add(case["case_id"])
                     else:
                         service.call("POST", f"{path}/reject")

@@ -81,22 +81,17 @@ def test_only_the_sample_and_the_flag_run_in_memory(serve, home, tmp_path, capfd
     assert [path.name for path in tmp_path.iterdir()] == ["network"]
 
 
-def test_changed_files_are_loaded_unless_that_would_drop_a_decision(serve, network, home, tmp_path):
-    with serve():
-        shuttles(network, 3)
+def test_changed_files_go_under_the_decisions_unless_they_are_to_replace_them(serve, network):
+    def first_departure(service):
+        return next(leg for leg in state(service)[1] if leg["flight"] == "ZZ1")["departure"][11:16]
+
     with serve() as service:
-        decided = decide(service)
-        assert len(decided[1]) == 6
+        decide(service)
     shuttles(network, 4)
-    data = tmp_path / "share/skymarshal/airlines/ZZ"
-    said = refusal(home, "--network", network)
-    assert "--replace-network" in said
-    assert f"--data {data}" in said
-    with serving(CLI, "--data", data) as service:
-        assert state(service) == decided
+    with serve() as service:
+        assert (len(state(service)[1]), first_departure(service)) == (8, "08:45")
     with serve("--replace-network") as service:
-        cases, legs = state(service)
-        assert (cases, len(legs)) == (["applied"], 8)
+        assert (state(service)[0], first_departure(service)) == (["applied"], "08:00")
         assert service.listed("/v1/network/audit", "events")[0]["kind"] == "replaced"
 
 

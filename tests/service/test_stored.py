@@ -146,3 +146,18 @@ def test_a_released_store_opens_whole_and_its_waiting_case_can_be_approved(fixtu
             # The approval above may have changed its flights, which is told once.
             statuses = [service.call("POST", path, reply)[0] for _ in range(2)]
             assert statuses.count(200) == 1
+
+
+def test_a_released_store_keeps_its_decisions_through_a_message_an_upload_and_a_restart(tmp_path):
+    stored = (STORES / "format-1" / "store.db.gz").read_bytes()
+    (tmp_path / "store.db").write_bytes(gzip.decompress(stored))
+    files = {path.name: path.read_text() for path in SCENARIO.iterdir() if path.is_file()}
+    weather = b"METAR EDDF 140950Z 24008KT CAVOK 04/01 Q1018"
+    with serving(CLI, "--data", tmp_path, *OPTIONS) as service:
+        before = service.get("/v1/network")
+        assert any(leg["departure"] != leg["published"] for leg in before["legs"])
+        assert service.call("POST", "/v1/disruptions", weather)[0] == 202
+        assert service.call("PUT", "/v1/network", {"files": files})[1]["misfits"] == []
+    with serving(CLI, "--data", tmp_path, *OPTIONS) as service:
+        assert service.get("/v1/network")["legs"] == before["legs"]
+        assert service.get(f"/v1/network?version={before['version']}")["legs"] == before["legs"]

@@ -86,8 +86,8 @@ async fn a_version_follows_the_content_and_is_read_once() {
 async fn a_newer_format_is_refused_with_the_remedy() {
     let table = embedded::table().await.unwrap();
     let mut item = Key::new("network", "current").item();
-    item.insert("format".to_owned(), AttributeValue::N("3".to_owned()));
+    item.insert("format".to_owned(), AttributeValue::N("4".to_owned()));
     table.put(item).await.unwrap();
     let error = Store::new(table).networks.current_version().await.unwrap_err();
-    assert_eq!(error.to_string(), "network/current has format 3, and this build reads up to 2; upgrade SkyMarshal");
+    assert_eq!(error.to_string(), "network/current has format 4, and this build reads up to 3; upgrade SkyMarshal");
 }

@@ -53,6 +53,8 @@ impl Limited {
         };
         match operation {
             "GetItem" => json!({ "Item": self.items.get(&key(&request["Key"])) }),
+            // Only of the log, which is empty until the one network is loaded.
+            "Query" => json!({ "Items": [] }),
             "PutItem" => self.put([&request["Item"]]),
             "TransactWriteItems" => {
                 self.put(request["TransactItems"].as_array().unwrap().iter().map(|write| &write["Put"]["Item"]))

@@ -17,4 +17,4 @@ def test_a_missing_table_is_a_failure_unless_it_may_be_created(cli):
         networks.load(cli, name, networks.SPARE_AIRCRAFT, "--create-table")
     items = boto3.client("dynamodb").scan(TableName=name)["Items"]
     names = [item["sk"]["S"] for item in items]
-    assert (names.count("network"), names.count("current")) == (1, 1)
+    assert (names.count("network"), names.count("files")) == (1, 1)

@@ -3,6 +3,8 @@
 import json
 import os
 import random
+import subprocess
+import time
 from collections.abc import Callable
 
 import boto3
@@ -60,17 +62,40 @@ def test_of_a_burst_none_is_lost_or_doubled_and_the_broken_are_dead_lettered(
     assert sorted(body for body in dead if body not in rivals) == sorted(broken)
     assert len(dead) == len(broken) + len(rivals) // 2
     accepted = [json.loads(body) for body in sound + rivals if body not in dead]
-    cases = [name.split("-", 1)[1] for name in set(stack.listed("room#all")) - earlier]
-    assert sorted(cases) == sorted(map(case_id, accepted))
-    received = {sent["id"]: Case(stack, case_id(sent)).result()["received_at"] for sent in accepted}
-    # In their turn, so that no wait is for more than one case.
-    for sent in sorted(accepted, key=lambda sent: received[sent["id"]]):
-        case = stack.settled(sent)
-        result = case.result()
-        assert result["status"] in ("awaiting_approval", "no_action")
-        assert result["report"] == sent["report"]
-        kinds = [entry["kind"] for entry in case.trail()]
-        assert (kinds.count("reported"), kinds.count("concluded")) == (1, 1)
+    # They are all news of one flight.
+    [id] = [name.split("-", 1)[1] for name in set(stack.listed("room#all")) - earlier]
+    case = Case(stack, id, len(accepted))
+    wait_for("the last revision to settle", case.has_settled)
+    assert case.result()["revision"] == len(accepted)
+    news = [entry["details"]["event_id"] for entry in case.trail() if entry["kind"] == "news"]
+    assert sorted(news) == sorted(sent["id"] for sent in accepted if case_id(sent) != id)
+
+
+def test_a_burst_of_messages_is_recorded_and_holds_up_no_approval(stack, event, dead_letters):
+    case, cases = stack.recover(event), stack.listed("room#all")
+    reports = [f"METAR EDDF 1409{minute:02}Z 24008KT CAVOK 04/01 Q1018" for minute in range(60)]
+    burst = [event | {"id": f"{event['id']} {text}", "report": text} for text in reports]
+    for start in range(0, len(burst), 10):
+        stack.enqueue(*map(json.dumps, burst[start : start + 10]))
+    began = time.monotonic()
+    assert case.act("approve", option="A").status == 200
+    print(f"The approval took {time.monotonic() - began:.1f} s")
+    assert dead_letters() == []
+    assert {Case(stack, case_id(sent)).result()["status"] for sent in burst} == {"no_action"}
+    assert stack.listed("room#all") == cases
+
+
+def test_a_day_is_played_against_the_stack(stack, event, tmp_path):
+    dusk = "METAR EDDF 142200Z 24008KT CAVOK 04/01 Q1018"
+    day = [event, {"id": f"{event['id']} dusk", "at": "2026-12-14T22:00Z", "report": dusk}]
+    (tmp_path / "day.jsonl").write_text("\n".join(map(json.dumps, day)))
+    options = ["--fly", "--approve", "legal", "--json", "--url", stack.url]
+    command = [stack.cli, "play", tmp_path / "day.jsonl", *options]
+    environment = os.environ | {"SKYMARSHAL_TOKEN": stack.token}
+    account = json.loads(subprocess.check_output(command, env=environment))
+    assert (account["first_approvals"], account["open"]) == (1, {})
+    flown = [leg for leg in stack.get("/v1/network")["legs"] if leg["flight"] in ("ZZ412", "ZZ413")]
+    assert [(leg["state"], leg.get("assumed")) for leg in flown[:2]] == [("arrived", None)] * 2
 
 
 def test_a_repeated_message_is_taken_and_changes_nothing(stack, event, dead_letters):

@@ -19,7 +19,7 @@ use super::{models, seconds};
 use crate::driver::{self, Watch};
 use crate::embedded::{self, Upkeep};
 use crate::exit::{Exit, Failure};
-use crate::machine::{block_on, cores};
+use crate::machine::{block_on, cores, give_way};
 use crate::output;
 use crate::remote::{self, TOKEN};
 use crate::service::folder::{DataFolder, Mark};
@@ -116,7 +116,18 @@ pub fn run(arguments: Arguments) -> Result<Exit, Failure> {
             at_once: arguments.cases.map_or(cores().min(8), usize::from),
             watch: Watch::default().with_models(models),
         };
-        let timers = tokio::spawn(keep_time(cases.clone()));
+        let ((stop, stopped), timed) = (tokio::sync::oneshot::channel::<()>(), cases.clone());
+        // On threads of their own, so that searches and sweeps hold up no request.
+        let mut background = tokio::task::spawn_blocking(move || {
+            give_way();
+            block_on(async {
+                tokio::select! {
+                    () = runs.work(asked) => Ok(()),
+                    () = keep_time(timed) => Ok(()),
+                    _ = stopped => Ok(()),
+                }
+            })
+        });
         let mut router = skymarshal_api::router(cases).layer(map_request_with_state(tokens, tokens::identify));
         if let Some((folder, shredder)) = folder.as_ref().zip(shredder.clone()) {
             folder.set(Mark::Shredded, false)?;
@@ -131,10 +142,11 @@ pub fn run(arguments: Arguments) -> Result<Exit, Failure> {
         // Every change is stored before it is answered, so no work is waited for.
         tokio::select! {
             served = axum::serve(listener, router) => served.map_err(Failure::new)?,
-            () = runs.work(asked) => {}
+            ended = &mut background => return ended.map_err(Failure::new)?.map(|()| Exit::Failed),
             () = told_to_stop() => {}
         }
-        timers.abort();
+        drop(stop);
+        background.await.map_err(Failure::new)??;
         if let Some((folder, shredder)) = folder.as_ref().zip(shredder) {
             shredder.finish().await?;
             folder.set(Mark::Shredded, true)?;

@@ -36,7 +36,7 @@ impl Alone {
         (event, now): (Option<&Event>, Time),
         (models, reader): (&Models, &Models),
     ) -> Result<Self, Failure> {
-        let (store, mut question) = (Store::new(embedded::table().await?), None);
+        let (store, mut question, mut standing) = (Store::new(embedded::table().await?), None, None);
         if let Some(event) = event {
             // A cancellation's notice runs from the event, however much later the passenger writes.
             let (at, mut disruptions) = (event.at.map_or(now, |at| at.min(now)), event.disruptions.clone());
@@ -57,9 +57,12 @@ impl Alone {
             }
             Situation::new(network.clone(), at, &disruptions)?;
             let reports = Reported::all(&network, at, &Situation::named(network.clone(), at, &disruptions)?);
-            store.records.let_stand(CaseId::of(event), reports).await?;
+            standing = Some((CaseId::of(event), reports));
         }
         store.networks.load(network).await?;
+        if let Some((case, reports)) = standing {
+            store.records.let_stand(case, reports).await?;
+        }
         let cases = CaseService::local(store, tokio::sync::mpsc::unbounded_channel().0, Clock::Fixed(now));
         Ok(Self { cases: super::driven(cases.with_models(models.clone())), question })
     }

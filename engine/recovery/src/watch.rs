@@ -51,6 +51,7 @@ struct Watch<'a> {
 
 /// For the next day, the most urgent first.
 pub fn watch_list(situation: &Situation) -> Vec<Warning> {
+    let situation = &situation.clone().judging_everything();
     let mut watch =
         Watch { likely: likely(Operation::new(situation, &Plan::waiting(situation))), warnings: Vec::new() };
     watch.limits();

@@ -82,7 +82,8 @@ impl Decided {
 }
 
 fn refusal(approval: Result<Amended, String>) -> String {
-    approval.map(|amended| amended.affected).unwrap_err()
+    let refusal = approval.map(|amended| amended.affected).unwrap_err();
+    refusal.strip_prefix("Option A no longer holds: ").and_then(|why| why.strip_suffix('.')).unwrap().to_owned()
 }
 
 fn leg(network: &Network, name: &str) -> Value {

@@ -114,8 +114,9 @@ def report(cli: Path, folder: Path) -> str:
     # The first departure is in the file and in the feed. The last event is the weather.
     movements = account["recorded"] - len(events)
     return (
-        f"A bad day at {AIRCRAFT} aircraft: {sum(MIX.values())} disruptions in {len(reports)} reports, "
-        f"played in {account['seconds']:.0f} s with {kills} kills. Cases: {dict(cases)}.\n"
+        f"A bad day at {AIRCRAFT} aircraft: {sum(MIX.values())} disruptions in "
+        f"{len(reports)} reports, played in {account['seconds']:.0f} s with {kills} kills.\n"
+        f"Cases: {dict(cases)}.\n"
         f"First approvals that succeeded: {account['first_approvals']:.1%} (target 95%).\n"
         f"Refused events: {len(account['refused'])}. Movements acknowledged: {movements:,}, and on "
         f"the legs: {heard:,}. Plans approved: {decided.total()}, missing from the outbox: "

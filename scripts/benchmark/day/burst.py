@@ -33,8 +33,9 @@ def line(cli: Path, network: Path, flown: list[Leg], burst: list[Event]) -> list
     stuck, *troubled = list(later.values())[: CASES + 1]
     with serving(cli, "--network", network, "--now", NOW) as service:
         no_way_out = {"no_cancel": ["all"], "no_swap": ["all"]}
-        day_late = [stuck.delayed(20 * 60, "atc")]
-        stuck_case = open_case(service, {"id": "x", "disruptions": day_late, "what_if": no_way_out})
+        period = {"from": NOW, "until": "2026-12-16T12:00Z"}
+        broken = [{"kind": "aircraft_out", "tail": stuck.tail, **period, "cause": "technical"}]
+        stuck_case = open_case(service, {"id": "x", "disruptions": broken, "what_if": no_way_out})
         cases = [
             open_case(service, {"id": leg.flight, "disruptions": [leg.delayed(30, "atc")]})
             for leg in troubled

@@ -63,7 +63,7 @@ def cost(cli: Path, network: Path, leg: Leg, estimate: int | None, end: int) -> 
 
 def report(cli: Path, folder: Path) -> str:
     network = networks.sample(cli, folder / "fleet", "--aircraft", str(AIRCRAFT))
-    # A timeline does not say who only travels on a leg, so a day with crew cannot be priced from it.
+    # The timeline does not tell working crew from positioning, so it cannot price a day with crew.
     for name in ("crew.csv", "duties.csv"):
         (network / name).unlink()
     day = legs(network)
@@ -79,7 +79,8 @@ def report(cli: Path, folder: Path) -> str:
     lines = []
     for name, each in zip(POLICIES, costs, strict=True):
         saved = [other - ours for other, ours in zip(each, costs[0], strict=True)]
-        saving = f"{fmean(saved):,.0f} ± {stdev(saved) / OUTAGES**0.5:,.0f}, {fmean(saved) / fmean(each):.0%}"
+        mean, error = fmean(saved), stdev(saved) / OUTAGES**0.5
+        saving = f"{mean:,.0f} ± {error:,.0f}, or {mean / fmean(each):.0%}"
         wins = f"{sum(it > 1 for it in saved)} and {sum(it < -1 for it in saved)}"
         lines.append(
             [name, f"{fmean(each):,.0f}", *(["", ""] if each is costs[0] else [saving, wins])]
@@ -90,4 +91,4 @@ def report(cli: Path, folder: Path) -> str:
         "The spread saves, with its standard error",
         "Won and lost",
     ]
-    return f"{OUTAGES} outages at {AIRCRAFT} aircraft, each with each end\n\n{markdown(heading, lines)}"
+    return f"{OUTAGES} outages at {AIRCRAFT} aircraft, with each end\n\n{markdown(heading, lines)}"

@@ -153,7 +153,7 @@ impl Intake<'_> {
         trouble: Option<Trouble>,
     ) -> Result<Option<Taken>, Error> {
         let mut record = CaseRecord::new(CaseId::of(&received.event), received.at);
-        record.has_nothing_unread = received.has_nothing_unread();
+        (record.has_nothing_unread, record.seen) = (received.has_nothing_unread(), Some(change.outcome().place));
         let entry = Entry::new(record, Some(CaseEvent::new("reported", Some(who), json!({}))));
         let entry = Entry { received: Some(received), change: Some(change), standing: trouble, ..entry };
         Ok(self.store.records.enter(entry).await?.map(|record| Taken::Case(Box::new(record), None)))

@@ -268,6 +268,7 @@ impl Intake<'_> {
             ..Received::new(event)
         };
         record.run_again(received.has_nothing_unread(), act.by.is_none() || is_routed);
+        record.seen = Some(change.outcome().place);
         Ok(Entry {
             received: Some(received),
             change: Some(change),

@@ -53,8 +53,7 @@ impl Fresh {
     /// With the last upload's other files, unless these are a whole network.
     pub async fn completing(store: &Store, mut files: Files) -> Result<Self, Refusal> {
         if let Some(live) = store.networks.live().await?.filter(|_| !is_whole(&files) && !files.is_empty()) {
-            let lacking =
-                "The store does not hold the other files; upload the whole folder once, and later any part of it.";
+            let lacking = "The store does not hold the other files; upload the whole folder once, with airline.toml, and later any part of it.";
             let kept = store.networks.files(&live).await?.ok_or_else(|| Refusal::Unfit(lacking.to_owned()))?;
             files = laid_over(kept, files);
         }

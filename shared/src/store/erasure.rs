@@ -117,6 +117,7 @@ impl Retention {
         }
         Document::delete(&self.table, &network_key(version)).await?;
         Document::delete(&self.table, &files_key(version)).await?;
+        self.networks.forget_versions().await;
         self.count_erasure();
         self.table.delete(&retired_key(version)).await
     }
@@ -138,6 +139,7 @@ impl Retention {
                 return Ok(false);
             }
         }
+        self.networks.forget_versions().await;
         Ok(true)
     }
 

@@ -182,6 +182,11 @@ impl Networks {
         Ok((live.version, closed.map(|it| it.parse()).transpose()?))
     }
 
+    /// After some have been deleted.
+    pub(super) async fn forget_versions(&self) {
+        self.held.lock().await.clear();
+    }
+
     pub async fn current_version(&self) -> Result<Option<String>, Error> {
         Ok(self.live().await?.map(|live| live.version))
     }

@@ -120,10 +120,10 @@ async fn an_approved_diversion_and_cancellation_stay_as_decided_when_their_messa
     assert_eq!(column(&case["disruptions"], "kind"), ["diversion", "cancellation", "cancellation"]);
     let approval = service.approve(&path).await;
     assert_eq!(approval.0, 200, "{approval:?}");
-    let before = service.legs().await;
+    let before = service.decided_legs().await;
     let (_, again) = service.hear(&format!("PDM\n{messages}\nMVT\nZZ1/14.T0.LNZ\nAA1250/1255")).await;
     assert_eq!(again["status"], "no_action", "{again}");
-    assert_eq!(service.legs().await, before);
+    assert_eq!(service.decided_legs().await, before);
 }
 
 #[tokio::test]

@@ -225,6 +225,11 @@ impl Service {
         self.get("/v1/network").await["legs"].as_array().unwrap().clone()
     }
 
+    /// Without what is only expected.
+    async fn decided_legs(&self) -> Vec<String> {
+        self.board(&["destination", "tail", "departure", "arrival", "cancelled", "passengers"]).await
+    }
+
     async fn notices(&self) -> Vec<String> {
         let notices = self.cases.store.outbox.notices().await.unwrap();
         notices.iter().map(|notice| json!(notice)["subject"].as_str().unwrap().to_owned()).collect()

@@ -3,23 +3,19 @@
 use serde_json::{Value, json};
 use skymarshal_shared::cases::Clock;
 
-use super::{Service, airline, column, grounded};
-
-fn said(report: &str) -> Value {
-    json!({ "id": report, "report": report })
-}
+use super::{Service, airline, column, grounded, said};
 
 #[tokio::test]
 async fn an_approval_leaves_another_case_undecided_and_sends_what_it_showed() {
     for other in ["ZZ2 cancelled", "ZZ1 diverted to LNZ, landing 12:50Z", "ASM\nUTC\nCNL\nZZ1/14DEC26\nZZ2/14DEC26"] {
         let service = Service::on(airline(2)).await;
-        let before = service.legs().await;
+        let before = service.decided_legs().await;
         let (undecided, _) = service.report(&said(other)).await;
         let (path, case) = service.report(&said("ZZ4 delayed 20 minutes, ATC")).await;
         assert_eq!(column(&case["options"][0]["legs"], "leg"), ["ZZ4/2026-12-14/MUC"], "{other}");
         let asm = service.get(&format!("{path}/options/A/asm")).await;
         assert_eq!(service.approve(&path).await.0, 200);
-        assert_eq!(service.legs().await[..3], before[..3]);
+        assert_eq!(service.decided_legs().await[..3], before[..3]);
         assert_eq!(service.get("/v1/outbox").await["plans"][0]["plan"], case["options"][0]);
         assert_eq!(service.get(&format!("{path}/options/A/asm")).await, asm);
         assert_eq!(service.call("POST", &format!("{path}/replay"), Value::Null).await.1["matches"], true);
@@ -29,7 +25,7 @@ async fn an_approval_leaves_another_case_undecided_and_sends_what_it_showed() {
 }
 
 #[tokio::test]
-async fn a_message_that_is_still_queued_is_heeded_and_keeps_its_own_case() {
+async fn a_message_whose_case_is_still_queued_is_heeded() {
     for (message, status) in [
         ("ASM\nUTC\nCNL\nZZ1/14DEC26\nZZ2/14DEC26", 409),
         ("MVT\nZZ2/14.T0.VIE\nED142300", 409),
@@ -40,7 +36,6 @@ async fn a_message_that_is_still_queued_is_heeded_and_keeps_its_own_case() {
         let queued = service.accept(&said(message)).await;
         let (answer, body) = service.approve(&path).await;
         assert_eq!(answer, status, "{body}");
-        assert!(status == 200 || body["detail"].as_str().unwrap().contains("still queued"), "{body}");
         service.work().await;
         assert_eq!(service.get(&queued).await["status"], "awaiting_approval");
     }

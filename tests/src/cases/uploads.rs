@@ -66,7 +66,7 @@ async fn a_new_booking_on_a_cancelled_leg_is_not_lost_and_does_not_bring_the_leg
     let loaded = put(&service, "", json!({ "bookings.csv": bookings })).await;
     let misfit = "ZZ2/2026-12-14/VIE is cancelled, and the files put 1 booking on it with no other flight: LATE";
     assert_eq!(
-        (&loaded["misfits"], service.board(&["state"]).await.remove(1)),
+        (&loaded["misfits"], service.board(&["state"]).await.pop().unwrap()),
         (&json!([misfit]), "ZZ2 cancelled".into())
     );
 }

@@ -5,6 +5,7 @@ use std::sync::Arc;
 
 use changes::{Carried, carry};
 use model::disruption::Disruption;
+use model::ends::CHANCES;
 use model::finding::Agent;
 use model::network::{DutyId, LegId, Network, numbered};
 use model::operation::Operation;
@@ -129,7 +130,11 @@ impl Proposal<'_> {
         now: Time,
         standing: &[Reported],
     ) -> Result<(Situation, Plan, Network), String> {
-        let own = Vec::from_iter(self.situation.disturbed().map(|leg| self.situation.name(leg)));
+        // A trouble with no estimate has the legs of its last end, though the plan was made for a sooner one.
+        let longest = self.situation.next_update().map(|_| self.situation.clone().ending(CHANCES.len() - 1));
+        let longest = longest.transpose().map_err(unfit)?;
+        let disturbed = self.situation.disturbed().chain(longest.iter().flat_map(Situation::disturbed));
+        let own = Vec::from_iter(disturbed.map(|leg| self.situation.name(leg)));
         let scope = Scope::find(network, now, &left(network, now, self.reports), &[], &own).map_err(unfit)?;
         let situation = scope.situation.assuming(self.situation).map_err(unfit)?;
         let situation = situation.only_what_changes().heeding(&self.situation.heeded.all());

@@ -75,7 +75,8 @@ impl Merge {
     fn legs(&mut self) {
         for id in BTreeSet::from_iter(self.was.legs.keys().chain(self.is.legs.keys()).copied()) {
             let (Some((presence, is)), was) = (self.is.legs.get(&id), self.was.legs.get(&id)) else { continue };
-            if was.is_some_and(|was| (was.0, &was.1) == (*presence, is)) {
+            let has_its_aircraft = self.was.strangers.get(&id) == self.is.strangers.get(&id);
+            if has_its_aircraft && was.is_some_and(|was| (was.0, &was.1) == (*presence, is)) {
                 continue;
             }
             let (name, stranger) =

@@ -63,6 +63,9 @@ pub(super) fn start<'a>(
     if !matches!(from, Outset::Waiting) {
         board.rotations.clone_from(&operation.rotations);
     }
+    // An earlier plan may have put a leg in front of one that has since become fixed.
+    let Board { rotations, services, .. } = &mut board;
+    rotations.iter_mut().for_each(|rotation| rotation.sort_by_key(|leg| !services[*leg].fixed));
     keep_to(&board, &mut wishes);
     let seats_left = brief.parties.seats_left(&operation).into();
     let mut ledger = Ledger::unopened(operation, brief, consents, reluctance / 4);

@@ -157,7 +157,10 @@ impl<'a> Day<'a> {
         }
         let live = Situation::new(Arc::new(before.clone()), now, &[]).unwrap();
         let has_left = |leg: &Value| {
-            leg["departure"].as_str().unwrap().parse::<Time>().unwrap() < now || leg["kind"] == "continuation"
+            let was_due = before.find_leg(leg["leg"].as_str().unwrap()).is_ok_and(|id| before.legs[id].departure < now);
+            was_due
+                || leg["departure"].as_str().unwrap().parse::<Time>().unwrap() < now
+                || leg["kind"] == "continuation"
         };
         let has_begun = solved.options().iter().flat_map(|option| each(option, "legs")).any(has_left)
             || live.disturbed().next().is_some();

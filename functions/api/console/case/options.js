@@ -51,12 +51,13 @@ function card(desk, result, plan) {
       badge(plan.legality),
       mark && h("small", {}, mark),
     ),
-    h("p.price", {}, h("b", {}, money(plan.cost)), h("small", {}, difference(plan, result))),
+    h("p.price", {}, h("b", {}, money({ ...plan.cost, total: priceOf(plan) })), h("small", {}, difference(plan, result))),
     impact(plan),
     h(
       "div.why",
       {},
       (plan !== result.baseline || plan.legality === "legal") && h("p", {}, plan.reason),
+      endsOf(plan),
       warningsOf(plan),
       rank > 0 && gist(desk, plan),
     ),
@@ -75,6 +76,15 @@ function card(desk, result, plan) {
   );
 }
 
+/** @param {Plan} plan As options are ranked */
+const priceOf = (plan) => plan.expected_total ?? plan.cost.total;
+
+/** @param {Plan} plan */
+function endsOf({ outcomes = [] }) {
+  const each = outcomes.map(({ until, total, stuck }) => `${stuck ? "no legal way on" : figure(total)} if ${timeOf(until)}`);
+  return each.length > 0 && h("p", {}, `The mean over its possible ends: ${each.join(", ")}.`);
+}
+
 /**
  * @param {Plan} plan
  * @param {Case} result
@@ -82,7 +92,7 @@ function card(desk, result, plan) {
 function difference(plan, { options: [first], baseline }) {
   const other = plan === first ? baseline : first;
   if (!other || plan === baseline) return "";
-  const more = Math.round(Number(plan.cost.total) - Number(other.cost.total));
+  const more = Math.round(Number(priceOf(plan)) - Number(priceOf(other)));
   const name = other === baseline ? "waiting" : other.id;
   return more ? `${figure(Math.abs(more))} ${more > 0 ? "more" : "less"} than ${name}` : `same as ${name}`;
 }

@@ -67,7 +67,7 @@ export function axisOf(scale, now, disruptions, corner) {
     .map((disruption) => ({
       disruption,
       start: Date.parse(disruption.from ?? ""),
-      end: Date.parse(disruption.until ?? ""),
+      end: disruption.until ? Date.parse(disruption.until) : Number.POSITIVE_INFINITY,
     }))
     .filter(scale.shows);
   const present = scale.shows({ start: now, end: now }) && { style: `left:${scale.x(now)}px` };

@@ -85,7 +85,7 @@ export function airportLimit({ airport, departures_per_hour: out, arrivals_per_h
 /** @param {Disruption} disruption */
 export function describe(disruption) {
   const { kind, leg = "", minutes = 0, arrival, from, until } = disruption;
-  const period = from && until ? ` ${timeOf(from)} to ${timeOf(until)}` : "";
+  const period = from ? (until ? ` ${timeOf(from)} to ${timeOf(until)}` : ` from ${timeOf(from)}, no estimate`) : "";
   /** @type {Record<string, string>} */
   const told = {
     delay: `${leg} delayed ${lengthOf(minutes)}`,
