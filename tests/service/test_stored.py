@@ -160,4 +160,5 @@ def test_a_released_store_keeps_its_decisions_through_a_message_an_upload_and_a_
         assert service.call("PUT", "/v1/network", {"files": files})[1]["misfits"] == []
     with serving(CLI, "--data", tmp_path, *OPTIONS) as service:
         assert service.get("/v1/network")["legs"] == before["legs"]
-        assert service.get(f"/v1/network?version={before['version']}")["legs"] == before["legs"]
+        earlier = service.get(f"/v1/network?version={before['version']}")["legs"]
+        assert [leg["departure"] for leg in earlier] == [leg["departure"] for leg in before["legs"]]

@@ -5,7 +5,7 @@ use model::time::{Clock, DAY, HOUR, Minutes, Span, Time, Zone};
 
 use crate::meaning::Meaning;
 use crate::statements::Statement;
-use crate::terms::Term;
+use crate::term::Term;
 use crate::{Desk, periods};
 
 /// From midnight: the end of a night's rest, and the earliest that the roster's own next report may cut it short.

@@ -5,15 +5,13 @@ use model::disruption::{AircraftOut, AirportLimit, CrewOut, Delay, Disruption};
 use model::network::AirportId;
 use model::time::{DAY, HOUR, Span, Time};
 
-use crate::clauses::Clause;
+use crate::clauses::{Clause, dates_a_time};
 use crate::days::Day;
 use crate::meaning::{Meaning, Subject};
-use crate::open_ends::readings;
-use crate::periods::LONGEST_UNDATED;
-use crate::retiming::dates_a_time;
+use crate::open_ends::{LONGEST_UNDATED, readings};
 use crate::slots::ON_TIME;
 use crate::statements::Statement;
-use crate::terms::Term;
+use crate::term::Term;
 use crate::whereabouts::Track;
 use crate::{Desk, Gaps, better_words, causes, legs, outages};
 

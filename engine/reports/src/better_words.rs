@@ -5,7 +5,7 @@ use text::scan::among;
 use crate::meaning::{Kind, Meaning, Subject};
 use crate::pieces::Text;
 use crate::signs::Sign;
-use crate::terms::Term;
+use crate::term::Term;
 
 /// These may be said of the fault as well as of the aircraft.
 const MENDED: &str = "fixed, repaired, rectified";

@@ -6,7 +6,7 @@ use text::scan::among;
 
 use crate::meaning::{Kind, Meaning};
 use crate::signs::Sign::*;
-use crate::terms::Term;
+use crate::term::Term;
 use crate::things::{Scene, Thing};
 
 #[derive(Clone, Copy, PartialEq)]

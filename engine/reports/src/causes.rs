@@ -13,7 +13,7 @@ use crate::days::distinct;
 use crate::meaning::Kind;
 use crate::signs::Sign;
 use crate::statements::Statement;
-use crate::terms::Term;
+use crate::term::Term;
 use crate::things::Scene;
 
 pub(crate) fn stated<'a>(clauses: impl Iterator<Item = &'a Clause<'a>>) -> Result<Option<Cause>, String> {

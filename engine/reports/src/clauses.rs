@@ -1,11 +1,12 @@
 //! Splits terms into clauses, and tells what a clause says from what it only mentions.
 
 use text::problem::quoted;
+use text::scan::among;
 
 use crate::meaning::{Kind, Meaning};
 use crate::signs::Sign;
-use crate::slots;
-use crate::terms::Term;
+use crate::slot_words;
+use crate::term::Term;
 use crate::vocabulary::{ABOUT_THE_FLIGHT, LEAD_INS, NOT_THE_FLIGHT};
 
 #[derive(Clone, Debug, Default)]
@@ -190,14 +191,14 @@ fn set_aside(clause: &mut Clause) {
     };
     let flight = clause.terms.iter().position(Term::is_flight);
     let cancels = clause.terms[first].kind() == Some(Kind::Cancellation);
-    if flight.is_some() && slots::is_withdrawn(clause) {
+    if flight.is_some() && withdraws_a_slot(clause) {
         // It gets a question of its own.
         return;
     }
     let is_other = |at: usize| {
         let term = &clause.terms[at];
         let counted = (at > 0 && clause.terms[at - 1].meaning == Meaning::Number) || clause.leads(at, 1, "with");
-        !counted && (term.is(NOT_THE_FLIGHT) || (cancels && slots::is_name(term)))
+        !counted && (term.is(NOT_THE_FLIGHT) || (cancels && slot_words::is_name(term)))
     };
     let owned = |at: usize| {
         clause.is_at(at + 1, "for on of from") && flight.is_some_and(|flight| at < flight && flight <= at + 3)
@@ -227,7 +228,7 @@ fn set_aside(clause: &mut Clause) {
 
 /// In "ZZ412 delayed 2 hours, captain sick" the sickness is the reason, not a second disruption.
 fn turn_outages_into_causes(clauses: &mut [Clause]) {
-    let is_retimed = |clause: &Clause| clause.says("etd eta departs") || slots::is_given(clause);
+    let is_retimed = |clause: &Clause| clause.says("etd eta departs") || gives_a_slot(clause);
     let closes =
         clauses.iter().any(|clause| clause.kinds().any(|kind| kind == Kind::Airport) && clause.any(Term::is_place));
     // "FRA closed until 12:00Z, runway lights u/s"
@@ -262,4 +263,33 @@ fn turn_outages_into_causes(clauses: &mut [Clause]) {
             term.meaning = Meaning::Cause;
         }
     }
+}
+
+pub(crate) fn gives_a_slot(clause: &Clause) -> bool {
+    clause.any(|term| matches!(term.meaning, Meaning::TakeOff(_)))
+}
+
+/// `Slot cancelled` is not the flight's cancellation, while `cancelled no slot` is.
+pub(crate) fn withdraws_a_slot(clause: &Clause) -> bool {
+    let is_slot = |term: &Term| slot_words::is_name(term) || among(&term.word, "slots regulation flow");
+    let Some(slot) = clause.terms.iter().position(is_slot) else { return false };
+    let lead = &clause.terms[..slot];
+    let is_reason = clause.terms[slot].word == "flow"
+        || lead.iter().any(|term| term.meaning == Meaning::Not || term.is("missed lost"));
+    let cancels = |term: &Term| term.kind() == Some(Kind::Cancellation);
+    clause.any(cancels) && !(is_reason && lead.iter().any(cancels))
+}
+
+/// The position of the date that goes with the time at `at`.
+pub(crate) fn day_beside(clause: &Clause, at: usize) -> Option<usize> {
+    let is_joint = |index: &usize| clause.is_at(*index, "at on the morning afternoon evening night");
+    let before = (0..at).rev().find(|index| !is_joint(index));
+    let after = (at + 1..clause.terms.len()).find(|index| !is_joint(index));
+    [before, after].into_iter().flatten().find(|index| clause.terms[*index].day().is_some())
+}
+
+/// Whether the date at `at` goes with a time.
+pub(crate) fn dates_a_time(clause: &Clause, at: usize) -> bool {
+    let is_time = |term: &Term| matches!(term.meaning, Meaning::Time(_) | Meaning::UpdateAt(_) | Meaning::TakeOff(_));
+    (0..clause.terms.len()).any(|time| is_time(&clause.terms[time]) && day_beside(clause, time) == Some(at))
 }

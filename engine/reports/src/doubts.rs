@@ -2,7 +2,7 @@
 
 use crate::clauses::Clause;
 use crate::meaning::{Kind, Meaning};
-use crate::terms::Term;
+use crate::term::Term;
 
 fn is_fact(term: &Term) -> bool {
     term.kind().is_some() || term.is_figure() || term.is_flight()

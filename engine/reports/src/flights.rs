@@ -8,7 +8,7 @@ use text::problem::quoted;
 use crate::clauses::Clause;
 use crate::meaning::{Kind, Meaning};
 use crate::statements::Statement;
-use crate::terms::Term;
+use crate::term::Term;
 use crate::{Desk, Gaps, legs, retiming};
 
 /// "ZZ412 and return", "ZZ412 delayed 2 hours, the return too".

@@ -3,13 +3,12 @@
 use model::network::Network;
 use text::problem::quoted;
 
-use crate::clauses::Clause;
+use crate::clauses::{Clause, gives_a_slot, withdraws_a_slot};
 use crate::meaning::Meaning;
 use crate::names::{COUNTED, flight_parts};
 use crate::signs::Sign;
-use crate::slots;
 use crate::statements::only_mentions_flight;
-use crate::terms::Term;
+use crate::term::Term;
 
 const LABELS: &str = "gate gates stand stands bay runway rwy terminal row seat door no number nr # ata cat code ref \
     reference ticket case option item line room level fl rvr vis load total type";
@@ -104,13 +103,13 @@ fn is_earlier(clause: &Clause, at: usize) -> bool {
 /// What no reading can stand with, a model's included.
 pub(crate) fn check(clauses: &[Clause], network: &Network) -> Result<(), String> {
     for clause in clauses {
-        if slots::is_withdrawn(clause) {
+        if withdraws_a_slot(clause) {
             return Err(format!(
                 "{} may withdraw only the slot. Is the flight now on time, delayed (by how long) or itself cancelled?",
                 clause.quote()
             ));
         }
-        if !slots::is_given(clause) && (0..clause.terms.len()).any(|at| is_earlier(clause, at)) {
+        if !gives_a_slot(clause) && (0..clause.terms.len()).any(|at| is_earlier(clause, at)) {
             return Err(format!(
                 "{} makes something earlier, and a flight is brought forward only by a change of schedule. If it is \
                  still late or out of service, how long is the whole of it, or what is the new time?",

@@ -6,13 +6,13 @@ use text::problem::quoted;
 use text::words::list;
 
 use crate::Desk;
-use crate::clauses::Clause;
+use crate::clauses::{Clause, day_beside};
 use crate::days::{Basis, Day, TimeOfDay, distinct};
 use crate::meaning::{Kind, Meaning};
 use crate::names::flight_parts;
-use crate::retiming::{Stamp, day_beside, stamp};
+use crate::retiming::{Stamp, stamp};
 use crate::statements::Statement;
-use crate::terms::Term;
+use crate::term::Term;
 
 /// A leg due longer ago than this has presumably left.
 const RECENTLY_DUE: Minutes = 3 * HOUR;

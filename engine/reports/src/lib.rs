@@ -37,8 +37,10 @@ mod restated;
 mod restated_tests;
 mod retiming;
 mod signs;
+mod slot_words;
 mod slots;
 mod statements;
+mod term;
 mod terms;
 #[cfg(test)]
 mod tests;
@@ -61,7 +63,7 @@ pub use self::restated::{Restatement, closer_question};
 use self::signs::Sign;
 pub use self::signs::equipment;
 use self::statements::Statement;
-use self::terms::Term;
+use self::term::Term;
 use self::things::Scene;
 
 /// What a report is checked against.

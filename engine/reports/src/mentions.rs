@@ -6,7 +6,7 @@ use crate::Desk;
 use crate::clauses::Clause;
 use crate::meaning::{Kind, Meaning};
 use crate::retiming::{Stamp, adds_to_a_delay, stamp};
-use crate::terms::Term;
+use crate::term::Term;
 use crate::vocabulary::NOT_THE_FLIGHT;
 
 #[derive(Clone, Copy)]

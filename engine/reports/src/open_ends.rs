@@ -5,18 +5,19 @@ use model::time::{DAY, HOUR, Minutes, Span, Time, Zone};
 use text::problem::quoted;
 use text::scan::among;
 
-use crate::clauses::Clause;
+use crate::clauses::{Clause, dates_a_time, day_beside};
 use crate::days::{Basis, Day, TimeOfDay, distinct};
 use crate::leftovers::is_labelled;
 use crate::meaning::{Kind, Meaning};
 use crate::names::COUNTED;
-use crate::periods::{LONGEST_UNDATED, STARTING};
-use crate::retiming::{dates_a_time, day_beside};
 use crate::signs::Sign;
 use crate::statements::Statement;
-use crate::terms::Term;
+use crate::term::Term;
 use crate::{Desk, causes};
 
+pub(crate) const STARTING: &str = "from since between starting effective beginning";
+/// Past this, a time with no date is more likely a slip than the next day's.
+pub(crate) const LONGEST_UNDATED: Minutes = 21 * HOUR;
 /// Words that tell of an end, however vaguely.
 const OF_AN_END: &str = "until till til untill thru etr ets ert rts estimate estimated est back reopen reopens \
     reopening opens resume resumes soon shortly later briefly brief momentarily awhile ages time moment bit hour hours \

@@ -12,7 +12,7 @@ use crate::days::distinct;
 use crate::lengths::movements;
 use crate::meaning::{Kind, Meaning};
 use crate::statements::Statement;
-use crate::terms::Term;
+use crate::term::Term;
 use crate::whereabouts::Track;
 use crate::{Desk, Gaps, absences, legs, open_ends, periods};
 

@@ -1,21 +1,18 @@
 //! From when until when an aircraft, a crew member or an airport is out.
 
-use model::time::{Clock, DAY, HOUR, Minutes, Span, Time, Zone};
+use model::time::{Clock, DAY, Minutes, Span, Time, Zone};
 
-use crate::clauses::Clause;
+use crate::clauses::{Clause, dates_a_time, day_beside};
 use crate::days::{Basis, Day, TimeOfDay, distinct};
 use crate::meaning::{Kind, Meaning};
-use crate::open_ends;
-use crate::retiming::{dates_a_time, day_beside, is_bare_number};
+use crate::open_ends::{self, LONGEST_UNDATED, STARTING};
+use crate::retiming::is_bare_number;
 use crate::statements::Statement;
-use crate::terms::Term;
+use crate::term::Term;
 
 const RETURNING: &str = "back reopen reopens reopening opens open etr ets rts ready serviceable return returns returning \
     available fit release released resume resumes";
 const ENDING: &str = "until till til untill to through thru - and /";
-pub(crate) const STARTING: &str = "from since between starting effective beginning";
-/// Past this, a time with no date is more likely a slip than the next day's.
-pub(crate) const LONGEST_UNDATED: Minutes = 21 * HOUR;
 
 type Moment = (TimeOfDay, Option<Day>);
 

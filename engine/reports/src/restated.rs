@@ -19,7 +19,8 @@ use crate::outages::{PARTS_OF_AN_AIRPORT, crew_cause};
 use crate::pieces::Text;
 use crate::retiming::{Stamp, is_bare_number, stamp};
 use crate::statements::{Statement, is_only_a_name, only_mentions_flight};
-use crate::terms::{self, Term};
+use crate::term::Term;
+use crate::terms;
 use crate::whereabouts::spots;
 use crate::{Desk, causes, doubts, hearing, leftovers, leg_of, open_ends, parse};
 

@@ -6,11 +6,11 @@ use model::time::{HOUR, Length, Minutes, Time, Zone};
 use text::problem::quoted;
 use text::words::list;
 
-use crate::clauses::Clause;
+use crate::clauses::{Clause, day_beside, gives_a_slot};
 use crate::days::{Basis, TimeOfDay, distinct};
 use crate::meaning::{Kind, Meaning};
 use crate::statements::Statement;
-use crate::terms::Term;
+use crate::term::Term;
 use crate::{Desk, slots};
 
 /// Past this, a time with no date is more likely a slip than the next day's.
@@ -57,20 +57,6 @@ pub(crate) fn stamp(clause: &Clause, at: usize) -> Stamp {
         () if near.len() == 1 && near[0].kind() == Some(Kind::Delay) && near[0].word != "late" => Stamp::Departure,
         () => Stamp::Other,
     }
-}
-
-/// The position of the date that goes with the time at `at`.
-pub(crate) fn day_beside(clause: &Clause, at: usize) -> Option<usize> {
-    let is_joint = |index: &usize| clause.is_at(*index, "at on the morning afternoon evening night");
-    let before = (0..at).rev().find(|index| !is_joint(index));
-    let after = (at + 1..clause.terms.len()).find(|index| !is_joint(index));
-    [before, after].into_iter().flatten().find(|index| clause.terms[*index].day().is_some())
-}
-
-/// Whether the date at `at` goes with a time.
-pub(crate) fn dates_a_time(clause: &Clause, at: usize) -> bool {
-    let is_time = |term: &Term| matches!(term.meaning, Meaning::Time(_) | Meaning::UpdateAt(_) | Meaning::TakeOff(_));
-    (0..clause.terms.len()).any(|time| is_time(&clause.terms[time]) && day_beside(clause, time) == Some(at))
 }
 
 struct Written<'a> {
@@ -152,7 +138,7 @@ pub(crate) fn stated_length(statement: &Statement) -> Result<Option<Minutes>, St
         }
     }
     match (own.first(), distinct(own.iter().chain(&all).copied()).as_slice()) {
-        (None, _) if has_new_time(statement) || statement.clauses.iter().any(slots::is_given) => Ok(None),
+        (None, _) if has_new_time(statement) || statement.clauses.iter().any(gives_a_slot) => Ok(None),
         (None, _) => Err("how long is the delay (a length, or the new departure time)".into()),
         (Some(_), [only]) => Ok(Some(*only)),
         (Some(_), several) => {

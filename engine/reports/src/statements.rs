@@ -3,7 +3,7 @@
 use crate::clauses::Clause;
 use crate::days::distinct;
 use crate::meaning::{Kind, Meaning};
-use crate::terms::Term;
+use crate::term::Term;
 
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Statement<'a> {

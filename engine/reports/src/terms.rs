@@ -2,78 +2,14 @@
 
 use model::network::Network;
 use model::time::Time;
-use text::scan::among;
 
 use crate::days::{Basis, Day};
 use crate::meaning::{Kind, Meaning};
 use crate::names::Names;
 use crate::pieces::Text;
 use crate::signs::Sign;
-use crate::{better_words, calendar, lengths, slots, unknowns, vocabulary};
-
-#[derive(Clone, Debug)]
-pub(crate) struct Term<'a> {
-    pub meaning: Meaning,
-    /// Its first word, in lower case.
-    pub word: String,
-    pub written: &'a str,
-    pub glued: bool,
-    /// What it would say in a reason.
-    pub sign: Option<Sign>,
-}
-
-impl Term<'_> {
-    /// A plain word or mark of `list`.
-    pub fn is(&self, list: &str) -> bool {
-        self.meaning == Meaning::Word && among(&self.word, list)
-    }
-
-    pub fn kind(&self) -> Option<Kind> {
-        match self.meaning {
-            Meaning::Kind(kind) => Some(kind),
-            Meaning::Rate(..) => Some(Kind::Airport),
-            _ => None,
-        }
-    }
-
-    pub fn is_flight(&self) -> bool {
-        matches!(self.meaning, Meaning::Flight { .. })
-    }
-
-    /// A flight by its number alone.
-    pub fn is_bare_flight(&self) -> bool {
-        self.is_flight() && self.written.bytes().all(|byte| byte.is_ascii_digit())
-    }
-
-    pub fn is_id(&self) -> bool {
-        matches!(self.meaning, Meaning::Tail(_) | Meaning::Crew(_) | Meaning::Stranger)
-    }
-
-    pub fn is_place(&self) -> bool {
-        matches!(self.meaning, Meaning::Place(_))
-    }
-
-    pub fn is_time(&self) -> bool {
-        matches!(self.meaning, Meaning::Time(_))
-    }
-
-    pub fn is_figure(&self) -> bool {
-        matches!(self.meaning, Meaning::Time(_) | Meaning::Length(_) | Meaning::Vague | Meaning::RestOfDay)
-            || matches!(self.meaning, Meaning::NoEnd | Meaning::TakeOff(_))
-    }
-
-    pub fn is_update(&self) -> bool {
-        matches!(self.meaning, Meaning::UpdateAt(_) | Meaning::UpdateIn(_))
-    }
-
-    pub fn is_cause(&self) -> bool {
-        matches!(self.meaning, Meaning::Cause | Meaning::Role(_))
-    }
-
-    pub fn day(&self) -> Option<Day> {
-        if let Meaning::Day(day) = self.meaning { Some(day) } else { None }
-    }
-}
+use crate::term::Term;
+use crate::{better_words, calendar, lengths, slot_words, unknowns, vocabulary};
 
 pub(crate) fn read<'a>(report: &'a str, network: &Network, now: Time) -> Vec<Term<'a>> {
     let (text, names) = (Text::new(report), Names::new(network));
@@ -100,13 +36,13 @@ pub(crate) fn read<'a>(report: &'a str, network: &Network, now: Time) -> Vec<Ter
         if !(text.is(at, ".") && text.follows(at, "approx est ca appx capt cpt dep arr flt no nr st")) {
             let written = report.get(source).unwrap_or_default();
             let meaning = match meaning {
-                Meaning::Time(time) if slots::announces(&terms) => slots::take_off(time, written),
+                Meaning::Time(time) if slot_words::announces(&terms) => slot_words::take_off(time, written),
                 _ => unknowns::as_update(&meaning, &terms).unwrap_or(meaning),
             };
             let is_name = matches!(meaning, Meaning::Place(_) | Meaning::Tail(_) | Meaning::Crew(_))
                 || matches!(meaning, Meaning::Kind(Kind::Better(_)));
             let own = Sign::at(&text, at).filter(|(_, until)| *until == end && !is_name).map(|(sign, _)| sign);
-            let sign = slots::name(&text, at).map(|_| Sign::Atc).or(own).or(Sign::of(&meaning));
+            let sign = slot_words::name(&text, at).map(|_| Sign::Atc).or(own).or(Sign::of(&meaning));
             terms.push(Term { meaning, word: text.word(at).to_owned(), written, glued: text.glued(at), sign });
         }
         at = end;
@@ -159,11 +95,11 @@ fn meaning(text: &Text, at: usize, names: &Names, before: &[Term]) -> (Meaning, 
     let is_signed = text.follows(at, "+") && text.glued(at) && !text.glued(at - 1);
     let news = || {
         let no_end = unknowns::no_end(text, at, before).map(|end| (Meaning::NoEnd, end));
-        let slot = || slots::name(text, at).map(|end| (Meaning::Cause, end));
+        let slot = || slot_words::name(text, at).map(|end| (Meaning::Cause, end));
         no_end.or_else(slot).or_else(|| better_words::at(text, at, before))
     };
     let expects_time = comes_after(|term| term.is_time(), "- / and to")
-        || slots::announces(before)
+        || slot_words::announces(before)
         || unknowns::announces_update(before)
         || better_words::announces(before);
     let found = id.clone().filter(|(meaning, _)| *meaning != Meaning::Stranger).or_else(day).or_else(day_of_flight);

@@ -8,7 +8,7 @@ use crate::clauses::Clause;
 use crate::meaning::{Kind, Meaning};
 use crate::signs::Sign;
 use crate::signs::Sign::*;
-use crate::terms::Term;
+use crate::term::Term;
 
 /// The weather that aircraft have equipment for.
 const INSTRUMENTED: &str = "weather wx ice icing rain windshear de deice deicing anti";

@@ -2,7 +2,7 @@
 
 use crate::meaning::{Kind, Meaning};
 use crate::pieces::Text;
-use crate::terms::Term;
+use crate::term::Term;
 
 const OUTRIGHT: &str = "indefinite*, further notice, further advice, ufn, u . f . n, open ended, for the time being, \
     no idea how long, no idea when, not known how long, not known when, unknown how long, not know how long, \

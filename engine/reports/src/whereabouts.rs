@@ -9,7 +9,7 @@ use crate::clauses::Clause;
 use crate::days::distinct;
 use crate::meaning::{Kind, Meaning};
 use crate::statements::Statement;
-use crate::terms::Term;
+use crate::term::Term;
 use crate::{Desk, legs, open_ends};
 
 /// This near its arrival, a flight that is said to be on the ground may as well have landed early.

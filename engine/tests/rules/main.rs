@@ -9,6 +9,7 @@ mod cargo;
 mod cases;
 mod crew;
 mod easa;
+mod ends;
 mod far117;
 mod far117_series;
 mod field_faults;

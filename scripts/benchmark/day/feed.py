@@ -25,8 +25,8 @@ INTAKE_SECONDS, KEPT_DAYS = 0.1, 90
 
 def reading(cli: Path, network: Path) -> float:
     """A report that cannot be read stops `recover` once it has the network."""
-    command = [cli, "recover", "nothing", "--network", network, "--now", "2026-12-14T00:00Z"]
-    return median(captured(command)[0].milliseconds for _ in range(3))
+    options = ["--network", str(network), "--now", "2026-12-14T00:00Z"]
+    return median(captured([cli, "recover", "nothing", *options])[0].milliseconds for _ in range(3))
 
 
 def stored(data: Path) -> int:

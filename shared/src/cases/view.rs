@@ -36,13 +36,13 @@ pub struct CaseView {
     #[serde(skip_serializing_if = "Option::is_none")]
     superseded_by: Option<CaseId>,
     /// The cases that have become part of this one.
-    #[serde(skip_serializing_if = "Vec::is_empty")]
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
     joined: Vec<CaseId>,
     /// Only one of two rivals can be approved as it is. Revise either `with` the other to solve them together.
-    #[serde(skip_serializing_if = "Vec::is_empty")]
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
     rivals: Vec<Rival>,
     /// It has approvals that can be taken back, as far as they have not happened.
-    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     can_undo: bool,
 }
 

@@ -91,7 +91,7 @@ struct LegLine {
     expected_arrival: Time,
     state: State,
     /// No message has said so: only the clock has passed its time.
-    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     assumed: bool,
     #[serde(skip_serializing_if = "Option::is_none")]
     diverted_to: Option<String>,

@@ -207,10 +207,11 @@ impl Decision {
         }
     }
 
-    /// Closes a case whose best plan is legal, certain, and gives nobody anything to do.
+    /// Closes a case whose best plan is legal, certain, gives nobody anything to do, and has no cancellation to write in.
     pub fn close_if_idle(&mut self) {
         let is_idle = |best: &PlanView| {
-            best.legality == Legality::Legal && best.actions.is_empty() && best.prospect.outcomes.is_empty()
+            let is_certain = best.legality == Legality::Legal && best.prospect.outcomes.is_empty();
+            is_certain && best.actions.is_empty() && best.legs.iter().all(|leg| !leg.cancelled)
         };
         if self.options.first().is_some_and(is_idle) {
             (self.status, self.options) = (Status::NoAction, Vec::new());

@@ -51,7 +51,12 @@ function card(desk, result, plan) {
       badge(plan.legality),
       mark && h("small", {}, mark),
     ),
-    h("p.price", {}, h("b", {}, money({ ...plan.cost, total: priceOf(plan) })), h("small", {}, difference(plan, result))),
+    h(
+      "p.price",
+      {},
+      h("b", {}, money({ ...plan.cost, total: priceOf(plan) })),
+      h("small", {}, difference(plan, result)),
+    ),
     impact(plan),
     h(
       "div.why",
@@ -81,7 +86,9 @@ const priceOf = (plan) => plan.expected_total ?? plan.cost.total;
 
 /** @param {Plan} plan */
 function endsOf({ outcomes = [] }) {
-  const each = outcomes.map(({ until, total, stuck }) => `${stuck ? "no legal way on" : figure(total)} if ${timeOf(until)}`);
+  const each = outcomes.map(
+    ({ until, total, stuck }) => `${stuck ? "no legal way on" : figure(total)} if ${timeOf(until)}`,
+  );
   return each.length > 0 && h("p", {}, `The mean over its possible ends: ${each.join(", ")}.`);
 }
 

@@ -59,7 +59,7 @@ export function flightsOf(timeline, changes) {
 }
 
 /**
- * @param {Omit<TimelineLeg, "published" | "passengers"> & {published: string | null, passengers: number | null}} leg
+ * @param {Omit<TimelineLeg, "published" | "passengers" | "state" | "assumed" | `expected_${string}`> & {published: string | null, passengers: number | null}} leg
  * @param {string[]} crew
  * @param {boolean} highlighted
  * @returns {Flight}

@@ -1,0 +1,71 @@
+//! A stretch of a report, with its meaning.
+
+use text::scan::among;
+
+use crate::days::Day;
+use crate::meaning::{Kind, Meaning};
+use crate::signs::Sign;
+
+#[derive(Clone, Debug)]
+pub(crate) struct Term<'a> {
+    pub meaning: Meaning,
+    /// Its first word, in lower case.
+    pub word: String,
+    pub written: &'a str,
+    pub glued: bool,
+    /// What it would say in a reason.
+    pub sign: Option<Sign>,
+}
+
+impl Term<'_> {
+    /// A plain word or mark of `list`.
+    pub fn is(&self, list: &str) -> bool {
+        self.meaning == Meaning::Word && among(&self.word, list)
+    }
+
+    pub fn kind(&self) -> Option<Kind> {
+        match self.meaning {
+            Meaning::Kind(kind) => Some(kind),
+            Meaning::Rate(..) => Some(Kind::Airport),
+            _ => None,
+        }
+    }
+
+    pub fn is_flight(&self) -> bool {
+        matches!(self.meaning, Meaning::Flight { .. })
+    }
+
+    /// A flight by its number alone.
+    pub fn is_bare_flight(&self) -> bool {
+        self.is_flight() && self.written.bytes().all(|byte| byte.is_ascii_digit())
+    }
+
+    pub fn is_id(&self) -> bool {
+        matches!(self.meaning, Meaning::Tail(_) | Meaning::Crew(_) | Meaning::Stranger)
+    }
+
+    pub fn is_place(&self) -> bool {
+        matches!(self.meaning, Meaning::Place(_))
+    }
+
+    pub fn is_time(&self) -> bool {
+        matches!(self.meaning, Meaning::Time(_))
+    }
+
+    pub fn is_figure(&self) -> bool {
+        matches!(self.meaning, Meaning::Time(_) | Meaning::Length(_) | Meaning::Vague | Meaning::RestOfDay)
+            || matches!(self.meaning, Meaning::NoEnd | Meaning::TakeOff(_))
+    }
+
+    pub fn is_update(&self) -> bool {
+        matches!(self.meaning, Meaning::UpdateAt(_) | Meaning::UpdateIn(_))
+    }
+
+    pub fn is_cause(&self) -> bool {
+        matches!(self.meaning, Meaning::Cause | Meaning::Role(_))
+    }
+
+    pub fn day(&self) -> Option<Day> {
+        if let Meaning::Day(day) = self.meaning { Some(day) } else { None }
+    }
+}
