@@ -15,7 +15,7 @@ from harness.service import serving
 OUTAGES, SEED, AIRCRAFT = 20, 1, 25
 # The rules' default for a technical fault: minutes, and chances.
 ENDS = {120: 0.45, 300: 0.35, 840: 0.2}
-POLICIES = {"Plan for the spread": None, "Trust the first estimate, 2 h": 120, "Assume 5 h": 300}
+TRUSTED = {"The first end, 2 h": 120, "The second, 5 h": 300}
 NOTICE = 60
 SEARCH = {"seed": 1, "iterations": 3000, "searches": 1}
 
@@ -61,6 +61,22 @@ def cost(cli: Path, network: Path, leg: Leg, estimate: int | None, end: int) -> 
     return float(plan["cost"]["total"]) if plan else 0.0
 
 
+def compare(cli: Path, network: Path, outages: list[Leg], spares: str) -> list[list[str]]:
+    def mean_cost(leg: Leg, estimate: int | None) -> float:
+        return sum(chance * cost(cli, network, leg, estimate, end) for end, chance in ENDS.items())
+
+    ours = [mean_cost(leg, None) for leg in outages]
+    lines = []
+    for name, estimate in TRUSTED.items():
+        theirs = [mean_cost(leg, estimate) for leg in outages]
+        saved = [other - own for other, own in zip(theirs, ours, strict=True)]
+        mean, error = fmean(saved), stdev(saved) / OUTAGES**0.5
+        saving = f"{mean:,.0f} ± {error:,.0f}, or {mean / fmean(theirs):.0%}"
+        wins = f"{sum(it > 1 for it in saved)}, {sum(it < -1 for it in saved)}"
+        lines.append([spares, name, f"{fmean(theirs):,.0f}", f"{fmean(ours):,.0f}", saving, wins])
+    return lines
+
+
 def report(cli: Path, folder: Path) -> str:
     network = networks.sample(cli, folder / "fleet", "--aircraft", str(AIRCRAFT))
     # The timeline does not tell working crew from positioning, so it cannot price a day with crew.
@@ -69,26 +85,11 @@ def report(cli: Path, folder: Path) -> str:
     day = legs(network)
     outbound = [leg for leg in day if leg.origin in ("FRA", "MUC") and leg.departure.hour < 16]
     outages = random.Random(SEED).sample(outbound, OUTAGES)
-    costs = [
-        [
-            sum(chance * cost(cli, network, leg, estimate, end) for end, chance in ENDS.items())
-            for leg in outages
-        ]
-        for estimate in POLICIES.values()
-    ]
-    lines = []
-    for name, each in zip(POLICIES, costs, strict=True):
-        saved = [other - ours for other, ours in zip(each, costs[0], strict=True)]
-        mean, error = fmean(saved), stdev(saved) / OUTAGES**0.5
-        saving = f"{mean:,.0f} ± {error:,.0f}, or {mean / fmean(each):.0%}"
-        wins = f"{sum(it > 1 for it in saved)} and {sum(it < -1 for it in saved)}"
-        lines.append(
-            [name, f"{fmean(each):,.0f}", *(["", ""] if each is costs[0] else [saving, wins])]
-        )
-    heading = [
-        "Policy",
-        "Mean cost, EUR",
-        "The spread saves, with its standard error",
-        "Won and lost",
-    ]
-    return f"{OUTAGES} outages at {AIRCRAFT} aircraft, with each end\n\n{markdown(heading, lines)}"
+    lines = compare(cli, network, outages, "Two")
+    header, *fleet = (network / "aircraft.csv").read_text().splitlines()
+    flying = [row for row in fleet if row.split(",")[0] in {leg.tail for leg in day}]
+    (network / "aircraft.csv").write_text("\n".join([header, *flying]))
+    lines += compare(cli, network, outages, "None")
+    heading = ["Spares", "Trusting", "Its mean cost", "For the spread"]
+    heading += ["Saving and standard error", "Won, lost"]
+    return f"{OUTAGES} outages at {AIRCRAFT} aircraft, in EUR\n\n{markdown(heading, lines)}"
