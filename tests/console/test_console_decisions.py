@@ -161,10 +161,12 @@ def test_a_plan_that_no_longer_holds_is_refused_and_solved_again(
     button(page, "Approve A").click()
     small.report("D-AZZB AOG until 20:00Z")
     button(page, "Approve and apply").click()
-    expect(page.get_by_role("dialog").get_by_role("alert")).to_contain_text("D-AZZB")
+    # The sweep may have solved it again meanwhile.
+    alert = page.get_by_role("dialog").get_by_role("alert")
+    expect(alert).to_contain_text(re.compile("D-AZZB|overtaken"))
     button(page.get_by_role("dialog"), "Solve again").click()
     expect(page.get_by_text("Also plans around")).to_be_visible()
-    assert small.solved(case_id)["revision"] == 2
+    assert small.solved(case_id)["revision"] in (2, 3)
 
 
 def test_an_option_that_was_replaced_behind_the_dialog_is_not_approved(

@@ -89,7 +89,7 @@ class Stack:
         )["AuthenticationResult"]["IdToken"]
 
     def load(self, network):
-        networks.load(self.cli, self.outputs["TableName"], network)
+        networks.load(self.cli, self.outputs["TableName"], network, "--afresh")
 
     def clear(self) -> None:
         """Withdraw what earlier tests reported, or every case would plan around it."""

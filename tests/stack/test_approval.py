@@ -22,7 +22,7 @@ NEEDS = {
 
 
 def is_commit(call: Call) -> bool:
-    return call.operation == "TransactWriteItems" and call.touches("network")
+    return call.operation == "TransactWriteItems" and call.touches("room#outbox")
 
 
 def plans_sent(stack: Stack, *cases: Case) -> list[dict[str, Any]]:

@@ -1,10 +1,13 @@
 """A case from its report to each of its ends."""
 
+from pathlib import Path
+
 import pytest
 
 from client import Case, Event, Notices, Redefine, Stack, case_id
 from harness.networks import SPARE_AIRCRAFT
 from harness.process import wait_for
+from harness.service import NOW, delay, shuttles
 from relay import Relay
 
 
@@ -54,8 +57,10 @@ def test_a_movement_message_changes_the_network_and_opens_no_case(
     stack: Stack, event: Event
 ) -> None:
     before = stack.get("/v1/network")["version"]
-    case = stack.recover(event | {"report": "MVT\nZZ101/14.DAZZA.FRA\nAA0935/0940"})
-    assert (case.ended(), case.result()["status"]) == ("SUCCEEDED", "no_action")
+    assert stack.post(event | {"report": "MVT\nZZ101/14.DAZZA.FRA\nAA0935/0940"}).status == 202
+    case = Case(stack, case_id(event))
+    assert case.result()["status"] == "no_action"
+    assert case.id not in str(stack.listed("room#all"))
     assert "arrived at 09:40Z" in str(case.result())
     assert stack.get("/v1/network")["version"] != before
 
@@ -86,11 +91,12 @@ def test_the_sweep_warns_of_a_deadline_and_expires_a_question(
 
 
 def test_cases_past_the_cap_wait_their_turn_and_a_withdrawn_one_ends(
-    stack: Stack, event: Event, redefine: Redefine, relay: Relay
+    stack: Stack, event: Event, redefine: Redefine, relay: Relay, tmp_path: Path
 ) -> None:
+    stack.load(shuttles(tmp_path, 4))
     redefine(at_once=2)
     with relay.holding("classifier"):
-        events = [event | {"id": f"{event['id']}-{number}"} for number in range(4)]
+        events = [delay(f"{event['id']}-{line}", line, 60) | {"at": NOW} for line in range(4)]
         assert [stack.post(each).status for each in events] == [202] * 4
         running, _, waiting, unwanted = cases = [Case(stack, case_id(each)) for each in events]
         wait_for(
@@ -115,6 +121,8 @@ def test_the_sweep_erases_what_has_been_kept_long_enough(stack: Stack, event: Ev
     case = stack.recover(event)
     version = case.act("approve", option="A").json()["data"]["version"]
     case.ended()
+    stack.load(Path(__file__).with_name("last-reserve"))
+    assert stack.listed(f"network#{version}") != []
     function = stack.functions["dispatcher"]
     update, name = stack.lambdas.update_function_configuration, function["FunctionName"]
     at_once = function["Environment"]["Variables"] | {"RETENTION_DAYS": "0"}
@@ -125,5 +133,5 @@ def test_the_sweep_erases_what_has_been_kept_long_enough(stack: Stack, event: Ev
         update(FunctionName=name, Environment=function["Environment"])
     result = case.result()
     assert (result["report"], result["ending"]["by"]) == ("[erased]", "[erased]")
-    assert stack.request(f"/v1/network?version={version}").status == 404
+    assert stack.listed(f"network#{version}") == []
     assert stack.request("/v1/network").status == 200

@@ -130,7 +130,10 @@ impl Closing<'_> {
             let outgoing =
                 (plan.legs.len() + plan.journeys.len() + plan.actions.len() > 0).then(|| Outgoing::undoing(id, plan));
             match self.store.records.enter(Entry { change: Some(change), outgoing, affected, ..entry }).await? {
-                Some(record) => return Ok(drop(self.begin(&overtaken, record).await)),
+                Some(record) => {
+                    self.begin(&overtaken, record).await;
+                    return Ok(());
+                }
                 None => pen.lost().await?,
             }
         }

@@ -42,7 +42,7 @@ async fn troubles_that_share_an_aircraft_become_one_case_and_part_if_the_later_i
 
     service.act(&second, "withdraw", json!({})).await;
     service.work().await;
-    assert_eq!(service.open_cases().await, [first.clone()]);
+    assert_eq!(service.open_cases().await, [first.as_str()]);
     assert_eq!(service.approve(&first).await.0, 200);
     assert_eq!(service.board(&["departure"]).await[..2], ["ZZ1 12:40", "ZZ2 14:10"]);
 }
@@ -81,7 +81,7 @@ async fn a_case_whose_trouble_has_gone_closes() {
     for [trouble, cure] in [late, [swap("SPARE"), swap("T0")]] {
         let service = Service::on(airline(2)).await;
         let (path, _) = service.hear(&trouble).await;
-        assert_eq!(service.open_cases().await, [path.clone()]);
+        assert_eq!(service.open_cases().await, [path.as_str()]);
         service.hear(&cure).await;
         service.sweep().await;
         assert_eq!(service.get(&path).await["status"], "no_action", "{trouble}");
