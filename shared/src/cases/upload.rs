@@ -75,6 +75,8 @@ impl Fresh {
         let digest = networks.store(&network).await?;
         networks.keep_files(&digest, files).await?;
         let mut pen = networks.pen(Writer::Person).await;
+        let last = if afresh { None } else { pen.read().await? };
+        let lost = last.and_then(|last| left_out(&last.network, &network));
         let (outcome, misfits, case_id) = loop {
             let live = pen.live().await?;
             let mut entry = LogEntry { base: Some(digest.clone()), updated_at: Some(saved_at), ..LogEntry::default() };
@@ -108,9 +110,17 @@ impl Fresh {
             }
             pen.lost().await?;
         };
-        let (legs, aircraft, warnings) = (network.leg_count(), network.aircraft_count(), network.warnings().to_vec());
+        let (legs, aircraft) = (network.leg_count(), network.aircraft_count());
+        let warnings = lost.into_iter().chain(network.warnings().to_vec()).collect();
         Ok(Loaded { version: outcome.version, legs, aircraft, warnings, misfits: cut(misfits, MOST_LISTED), case_id })
     }
+}
+
+/// A whole network takes no file from the one before, which its sender may not have meant.
+fn left_out(last: &Network, fresh: &Network) -> Option<String> {
+    let lost = Vec::from_iter(last.subjects.iter().filter(|subject| !fresh.keeps(**subject)));
+    let remedy = "no plan is checked against them; upload those files to have them back";
+    (!lost.is_empty()).then(|| format!("The network no longer has {}, so {remedy}", list(lost, MOST_LISTED)))
 }
 
 fn cut(mut lines: Vec<String>, most: usize) -> Vec<String> {

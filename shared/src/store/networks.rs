@@ -13,7 +13,7 @@ use tokio::sync::Mutex;
 
 use super::case_record::closed_key;
 use super::erasure::{Kept, retired_key};
-use super::log::{self, Change, Checkpoint, Live, LogEntry, Tip, Writer, parts_of};
+use super::log::{self, Change, Checkpoint, GRACE, Live, LogEntry, Tip, Writer, parts_of};
 use super::{CaseEvent, Standing};
 use crate::Error;
 use crate::run::{CaseId, Opened};
@@ -116,7 +116,7 @@ impl Networks {
             Checkpoint::before(table, Some(live.place)).await?.filter(|(first, _)| *first < from)
         {
             writes.push(Document::of(&at)?.putting(table, &retired_key(&before.network)).await?);
-            writes.push(Kept::Log { first, after: before.live.place, last: live.place }.from(table, at).await?);
+            writes.push(Kept::Log { first, after: before.live.place, last: live.place }.from(table, at + GRACE).await?);
         }
         Ok(writes)
     }

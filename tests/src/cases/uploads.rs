@@ -70,3 +70,9 @@ async fn a_new_booking_on_a_cancelled_leg_is_not_lost_and_does_not_bring_the_leg
         (&json!([misfit]), "ZZ2 cancelled".into())
     );
 }
+
+#[tokio::test]
+async fn a_whole_network_says_what_it_leaves_out() {
+    let loaded = put(&Service::with_files(&files(1)).await, "", json!(lone_aircraft())).await;
+    assert!(loaded["warnings"][0].as_str().unwrap().starts_with("The network no longer has crew"), "{loaded}");
+}

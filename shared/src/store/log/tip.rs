@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet, HashMap};
 use std::sync::{Arc, OnceLock};
 
 use futures::FutureExt;
-use jiff::Timestamp;
+use jiff::{SignedDuration, Timestamp};
 use model::network::Network;
 use model::reported::Reported;
 use model::time::Time;
@@ -21,6 +21,9 @@ use crate::table::{Document, Table};
 /// An entry that changes the schedule takes as long to apply as this share of a network takes to read.
 const SHARES: u64 = 25;
 const FEWEST_BETWEEN_SNAPSHOTS: u64 = 1000;
+/// Entries outlast the checkpoint after them by this much at least. A process that has not read the log for half as
+/// long starts again from the last checkpoint, or it could take a deleted entry's place for the end.
+pub(in crate::store) const GRACE: SignedDuration = SignedDuration::from_hours(2);
 
 /// The operation at one place in the log.
 #[derive(Clone, Default, Serialize, Deserialize)]
@@ -47,7 +50,7 @@ pub(crate) struct Troubles {
 #[derive(Default)]
 pub(in crate::store) struct Tip {
     pub live: Live,
-    is_known: bool,
+    read_at: Option<Timestamp>,
     /// Each of these is read when it is first needed, and kept up from then on.
     pub network: Option<Arc<Network>>,
     pub directory: Arc<OnceLock<Directory>>,
@@ -81,15 +84,17 @@ impl Live {
 
 impl Tip {
     pub fn is_known(&self) -> bool {
-        self.is_known
+        self.read_at.is_some_and(|at| Timestamp::now().duration_since(at) < GRACE / 2)
     }
 
     pub async fn catch_up(&mut self, table: &Table) -> Result<(), Error> {
-        if !self.is_known || self.live.place == 0 && self.live.version.is_empty() {
-            self.live = Checkpoint::before(table, None).boxed().await?.map(|(_, it)| it.live).unwrap_or_default();
-            (self.is_known, self.unsure_until) = (true, self.live.place);
+        let began = Timestamp::now();
+        if !self.is_known() || self.live.place == 0 && self.live.version.is_empty() {
+            let live = Checkpoint::before(table, None).boxed().await?.map(|(_, it)| it.live).unwrap_or_default();
+            *self = Self { unsure_until: live.place, live, ..Self::default() };
         }
         entries(table, self.live.place, u64::MAX).boxed().await?.into_iter().for_each(|entry| self.absorb(entry, None));
+        self.read_at = Some(began);
         Ok(())
     }
 
