@@ -114,11 +114,10 @@ fn an_update_with_no_cause_keeps_the_cause() {
 #[test]
 fn after_a_swap_an_update_with_no_cause_holds_both_the_flight_and_the_broken_aircraft() {
     for desk in Desk::each() {
-        leak(desk).swaps().hears(delay(LEG, 4 * H, "other"), "").knows(&[
-            "T1 is out of service from 07:05Z until 12:00Z (technical)",
-            "T1 is out of service from 07:05Z until 13:00Z (technical)",
-            "ZZ1 is delayed 4 h (other)",
-        ]);
+        leak(desk)
+            .swaps()
+            .hears(delay(LEG, 4 * H, "other"), "")
+            .knows(&["T1 is out of service from 07:05Z until 13:00Z (technical)", "ZZ1 is delayed 4 h (other)"]);
     }
 }
 
@@ -139,13 +138,7 @@ fn other_news_of_the_flight_does_not_mend_the_aircraft() {
 fn a_first_technical_delay_after_a_grounding_and_a_swap_may_be_either_aircrafts() {
     for desk in Desk::each() {
         let desk = desk.hears(out("tail", "T1", at("08:05"), at("13:00"), "technical"), "T1 AOG");
-        let lines = [
-            "T1 is out of service from 07:05Z until 12:00Z (technical)",
-            "T1 is out of service from 07:05Z until 13:00Z (technical)",
-            "ZZ1 is delayed 4 h (technical)",
-        ];
-        // Within a case, the longer outage takes the place of the shorter.
-        let standing = &lines[usize::from(desk.one_case)..];
-        desk.swaps().hears(delay(LEG, 4 * H, "technical"), "technical").knows(standing);
+        let standing = ["T1 is out of service from 07:05Z until 13:00Z (technical)", "ZZ1 is delayed 4 h (technical)"];
+        desk.swaps().hears(delay(LEG, 4 * H, "technical"), "technical").knows(&standing);
     }
 }
