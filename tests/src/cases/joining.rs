@@ -106,3 +106,17 @@ async fn twelve_unrelated_cases_are_approved_as_first_shown_beside_one_with_no_w
         service.sweep().await;
     }
 }
+
+#[tokio::test]
+async fn an_earlier_plan_may_put_a_leg_in_front_of_one_that_has_since_left() {
+    let mut files = files(2);
+    files.retain(|name, _| !["crew.csv", "duties.csv"].contains(name));
+    let one_way = Vec::from_iter(files["flights.csv"].lines().filter(|line| !line.starts_with("ZZ2"))).join("\n");
+    files.insert("flights.csv", one_way);
+    let service = Service::with_files(&files).await;
+    service.hear("MVT\nZZ1/14.T0.FRA\nAD141205").await;
+    let mut event = grounded("T1");
+    event["previous"] = json!([{ "leg": "ZZ3/2026-12-14", "tail": "T0", "departure": "2026-12-14T12:00Z" }]);
+    let (_, case) = service.report(&event).await;
+    assert_eq!(column(&case["options"][0]["legs"], "tail"), ["SPARE"; 2], "{case}");
+}
