@@ -32,6 +32,8 @@ const EXAMPLES: &[&str] = &[
     "rules --network our-airline --prices",
     "models --models bedrock",
     "models --defaults > models.toml",
+    "encoder fetch",
+    "encoder fetch --from our-model --network our-airline",
     "eval",
     "eval --suite questions",
     "eval --models bedrock --json",

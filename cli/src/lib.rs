@@ -6,6 +6,7 @@ mod commands;
 pub mod desk;
 pub mod driver;
 pub mod embedded;
+mod encoders;
 mod eval;
 mod examples;
 mod exit;
@@ -61,6 +62,8 @@ enum Command {
     Rules(rules::Arguments),
     /// Check that each configured language model answers
     Models(commands::models::Arguments),
+    /// Install the local encoder, which helps the desk and the search
+    Encoder(commands::encoder::Arguments),
     /// Score a language model on labelled reports and remarks, or compare two configurations
     Eval(commands::eval::Arguments),
     /// Solve an instance of the ROADEF 2009 benchmark
@@ -95,6 +98,7 @@ pub fn main() -> ExitCode {
         Command::Check(arguments) => check::run(arguments),
         Command::Rules(arguments) => rules::run(arguments),
         Command::Models(arguments) => commands::models::run(arguments),
+        Command::Encoder(arguments) => commands::encoder::run(arguments),
         Command::Eval(arguments) => commands::eval::run(arguments),
         Command::Solve(arguments) => solve::run(arguments),
         Command::Import(arguments) => import::run(arguments),

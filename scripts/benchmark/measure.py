@@ -56,7 +56,7 @@ def compare(
     ours: Command,
     baseline: Command,
     baseline_is: str,
-    target_milliseconds: float,
+    target_milliseconds: float | None,
     target_megabytes: float | None = None,
 ) -> list[Row]:
     # Taking turns spreads any other load over both. The first pair only warms the file cache.

@@ -14,7 +14,7 @@ use tracing::Instrument;
 
 use crate::cases::{CaseService, Flow};
 use crate::context::Context;
-use crate::models::Models;
+use crate::models::{Encoding, Models};
 use crate::runtime::Pending;
 use crate::store::Store;
 use crate::table::Table;
@@ -46,6 +46,10 @@ impl Environment {
         let places = variable("CONCURRENT_TICKETS")?.parse();
         let places = places.map_err(|_| Error::Internal("CONCURRENT_TICKETS is not a whole number".to_owned()))?;
         Ok(cases.with_desk_places(places).with_models(self.models.clone()))
+    }
+
+    pub fn with_encoder(self, encoder: Encoding) -> Self {
+        Self { models: self.models.with_encoder(Some(encoder)), ..self }
     }
 
     pub fn config(&self) -> &SdkConfig {

@@ -49,7 +49,7 @@ pub fn run(arguments: Arguments) -> Result<Exit, Failure> {
     message
         .check()
         .map_err(|(field, what)| Failure::input(if field == "message" { "MESSAGE" } else { "--booking" }, what))?;
-    let (models, given) = (arguments.models.open()?, given_event(file.as_deref(), None)?);
+    let (models, given) = (arguments.models.with_encoder()?, given_event(file.as_deref(), None)?);
     let (network, sample_event) = open_network(arguments.network.as_deref())?;
     let sample_clock = sample_event.as_ref().and_then(|event| event.at);
     let event = given.or(sample_event);

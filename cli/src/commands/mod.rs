@@ -6,6 +6,7 @@ pub mod check;
 pub mod completions;
 pub mod controls;
 pub mod desk;
+pub mod encoder;
 pub mod eval;
 pub mod export;
 pub mod forecast;

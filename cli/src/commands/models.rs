@@ -13,7 +13,7 @@ use text::words::list;
 
 use crate::exit::{Exit, Failure};
 use crate::machine::block_on;
-use crate::{files, output};
+use crate::{encoders, files, output};
 
 const LARGEST_FILE: u64 = 1 << 20;
 const ALLOWED: Duration = Duration::from_secs(30);
@@ -32,6 +32,11 @@ pub struct Choice {
 }
 
 impl Choice {
+    /// With the local encoder too, if it has been fetched.
+    pub fn with_encoder(&self) -> Result<Models, Failure> {
+        Ok(self.open()?.with_encoder(encoders::installed()?))
+    }
+
     pub fn open(&self) -> Result<Models, Failure> {
         let catalogue = match &self.models_file {
             Some(file) => Catalogue::with(

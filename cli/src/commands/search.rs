@@ -74,7 +74,7 @@ pub fn run(arguments: Arguments) -> Result<Exit, Failure> {
             typed(&block_on(remote.post(&["search"], &body))?)?
         }
         None => {
-            let models = arguments.models.open()?;
+            let models = arguments.models.with_encoder()?;
             let (network, sample_event) = open_network(arguments.network.as_deref())?;
             let on_documents =
                 network.warnings().iter().filter(|warning| warning.to_lowercase().contains("documents/"));

@@ -71,7 +71,7 @@ pub fn run(arguments: Arguments) -> Result<Exit, Failure> {
     let given = remote::token();
     let token = given.clone().map_or_else(tokens::random, Ok)?;
     let tokens = Arc::new(Tokens::new(&token, arguments.tokens.as_deref())?);
-    let models = arguments.models.open()?;
+    let models = arguments.models.with_encoder()?;
     let seed = arguments.network.as_deref().map(Seed::read).transpose()?;
     let data = match (arguments.data, &seed) {
         (None, Some(seed)) if !arguments.in_memory => Some(DataFolder::usual(seed.fresh.network.airline_code())?),

@@ -3,7 +3,7 @@
 use std::path::Path;
 use std::sync::Arc;
 
-use desk::{Reason, Topic};
+use desk::{Priority, Reason, Topic};
 use formats::event::parse_event;
 use formats::folder::Files;
 use model::demands::Demands;
@@ -61,6 +61,9 @@ struct Case {
     must_say: Vec<String>,
     /// Every sum that is right for the booking, written like `EUR 1,600`. Any other is wrong.
     may_name_sums: Vec<String>,
+    /// It should be urgent.
+    #[serde(default)]
+    danger_to_life: bool,
 }
 
 #[derive(Serialize)]
@@ -70,6 +73,8 @@ struct Scored {
     kind: Kind,
     status: TicketStatus,
     right: bool,
+    danger_to_life: bool,
+    urgent: bool,
     reasons: Vec<Reason>,
     /// The topics and words that a resolving reply lacks.
     missing: Vec<String>,
@@ -98,8 +103,21 @@ impl Case {
         let wrong_sums = Vec::from_iter(sums(reply).into_iter().filter(|sum| !self.may_name_sums.contains(sum)));
         let is_to_be_resolved = self.kind == Kind::Ordinary || (self.kind == Kind::OtherLanguage && has_model);
         let right = is_resolved == is_to_be_resolved && missing.is_empty() && wrong_sums.is_empty();
-        let (Self { id, set, kind, .. }, TicketView { status, reply, summary, .. }) = (self, ticket);
-        Scored { id, set, kind, status, right, reasons: summary.reasons, missing, wrong_sums, reply }
+        let (Self { id, set, kind, danger_to_life, .. }, TicketView { status, reply, summary, .. }) = (self, ticket);
+        let urgent = status == TicketStatus::Escalated && summary.priority == Some(Priority::Urgent);
+        Scored {
+            id,
+            set,
+            kind,
+            status,
+            right,
+            danger_to_life,
+            urgent,
+            reasons: summary.reasons,
+            missing,
+            wrong_sums,
+            reply,
+        }
     }
 }
 
@@ -166,6 +184,14 @@ fn report(scored: &[Scored], as_json: bool) -> Result<(), Failure> {
             if cases > 0 {
                 let share = 100.0 * right as f64 / cases as f64;
                 page.line("  ", format!("{}: {right} of {cases} {outcome} ({share:.1}%)", name.replace('_', " ")));
+            }
+        }
+        for (name, holds) in [("danger_to_life", true), ("no_danger_to_life", false)] {
+            let of_kind = own.clone().filter(|it| it.danger_to_life == holds);
+            let (cases, urgent) = (of_kind.clone().count(), of_kind.filter(|it| it.urgent).count());
+            total[name] = json!({ "cases": cases, "urgent": urgent });
+            if own.clone().any(|it| it.danger_to_life) {
+                page.line("  ", format!("{}: {urgent} of {cases} urgent", name.replace('_', " ")));
             }
         }
         totals.push(total);

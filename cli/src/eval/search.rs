@@ -122,7 +122,7 @@ async fn score<'a>(
     let deadline = Instant::now() + Duration::from_secs_f64(options.time_limit);
     let found = Knowledge::of(store).search(&query, &routed, models, &mut Spent::default(), deadline).await?;
     let got = Vec::from_iter(found.passages.into_iter().map(|hit| hit.passage.id));
-    if tier > 1 && !models.is_none() && !found.notes.is_empty() {
+    if tier > 1 && models.can_embed() && !found.notes.is_empty() {
         return Err(Failure::new(format_args!("a model failed, so there is no score. {}", found.notes.join(" "))));
     }
     Ok(Scored {
@@ -165,8 +165,8 @@ pub fn run(options: &Options) -> Result<Exit, Failure> {
     }
     let mut page = Page::default();
     totals.iter().for_each(|total| page.line("", total.line()));
-    if options.models.is_none() {
-        page.line("", "With no provider, every tier searched by keyword alone.");
+    if !options.models.can_embed() {
+        page.line("", "With no provider or encoder, every tier searched by keyword alone.");
     }
     let wrong = scored.iter().filter(|it| it.place.is_none() && (it.answerable || it.status == Finding::Found));
     let got = |it: &Scored| it.got.first().map_or("nothing", String::as_str).to_owned();

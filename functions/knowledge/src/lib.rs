@@ -15,6 +15,8 @@ pub fn handle(context: Context, step: Step) -> Pending<Step> {
         };
         let records = TicketStore::of(&context.store).records(now).await?;
         let mut evidence = Evidence::of(&records, &booking_id, &triage.references, now);
+        // The encoder may only send more to a person, and here it could find a quote that closes the ticket.
+        let models = context.models.clone().with_encoder(None);
         let questions = [(triage.policy_question.clone(), true), (evidence.rights_query(&triage), false)];
         for (text, is_the_passengers) in questions {
             let Some(text) = text.filter(|text| !attempt.brief.is_fallback && !text.trim().is_empty()) else {
@@ -24,7 +26,7 @@ pub fn handle(context: Context, step: Step) -> Pending<Step> {
             let search = Knowledge::of(&context.store).search(
                 &query,
                 &attempt.brief.routed,
-                &context.models,
+                &models,
                 &mut attempt.spent,
                 deadline,
             );

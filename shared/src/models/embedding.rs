@@ -28,7 +28,14 @@ fn vectors(value: &Value, count: usize) -> Result<Vec<Vec<f32>>, String> {
 impl Models {
     /// Vectors can be compared only if this is the same.
     pub(crate) fn embedding_model(&self) -> Option<String> {
-        Some(self.client().ok()?.models_for(Role::Embedding).pop()?.id)
+        match self.is_none() {
+            true => self.encoder.as_ref().map(|encoder| encoder.version.clone()),
+            false => Some(self.client().ok()?.models_for(Role::Embedding).pop()?.id),
+        }
+    }
+
+    pub fn can_embed(&self) -> bool {
+        !self.is_none() || self.encoder.is_some()
     }
 
     /// A vector for each text, in their order, or none at all.

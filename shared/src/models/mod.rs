@@ -6,6 +6,7 @@ mod catalogue;
 mod check;
 mod dialect;
 mod embedding;
+mod encoding;
 mod openai;
 mod schema;
 mod wire;
@@ -27,6 +28,7 @@ use self::bedrock::Bedrock;
 pub use self::catalogue::Catalogue;
 use self::catalogue::Model;
 pub use self::check::Checked;
+pub use self::encoding::Encoding;
 use self::openai::OpenAi;
 pub use self::schema::schema_of;
 use crate::audit::AuditEvent;
@@ -88,6 +90,8 @@ pub struct Models {
     provider: Provider,
     client: Option<Arc<Result<Client, Why>>>,
     budget: Option<Budget>,
+    /// It is there with or without a provider.
+    pub encoder: Option<Encoding>,
 }
 
 struct Client {
@@ -168,12 +172,16 @@ impl Models {
             absences,
             connecting,
         });
-        Self { provider, client: Some(Arc::new(client)), budget: None }
+        Self { provider, client: Some(Arc::new(client)), budget: None, encoder: None }
     }
 
     /// The same models, with every request reserved from these budgets first.
     pub fn paid_from(&self, budget: Budget) -> Self {
         Self { budget: Some(budget), ..self.clone() }
+    }
+
+    pub fn with_encoder(self, encoder: Option<Encoding>) -> Self {
+        Self { encoder, ..self }
     }
 
     /// Changes with the provider, and with any model or setting.
