@@ -99,6 +99,11 @@ Parameters:
     Type: String
     Default: amazon.titan-embed-text-v2:0
     AllowedPattern: "[a-z0-9.:-]+"
+  EncoderLayer:
+    Description: The ARN of a layer with the local encoder in its folder encoder, for triage and the api; none if empty
+    Type: String
+    Default: ""
+    AllowedPattern: "|arn:[a-z-]+:lambda:[a-z0-9-]+:[0-9]{12}:layer:[A-Za-z0-9_-]+:[0-9]+"
   ModelSettings:
     Description: The text of a models file, with only what differs from the built-in one
     Type: String
@@ -136,6 +141,7 @@ Conditions:
   ModelsInVpc: !And [!Not [!Equals [!Ref ModelSubnetIds, ""]], !Not [!Equals [!Ref ModelSecurityGroupIds, ""]]]
   UsesBedrock: !Equals [!Ref Models, bedrock]
   HasModelEndpoint: !Not [!Equals [!Ref ModelEndpoint, ""]]
+  HasEncoder: !Not [!Equals [!Ref EncoderLayer, ""]]
   HasNoticeEmail: !Not [!Equals [!Ref NoticeEmail, ""]]
 
 Globals:
@@ -340,7 +346,7 @@ Resources:
             Resource: !GetAtt Table.Arn
             Condition:
               ForAllValues:StringLike:
-                dynamodb:LeadingKeys: ["ticket#*"]
+                dynamodb:LeadingKeys: ["ticket#*", "desk#latest"]
           - Effect: Allow
             Action: [dynamodb:PutItem]
             Resource: !GetAtt Table.Arn
@@ -618,6 +624,8 @@ Resources:
           COGNITO_DOMAIN: !Sub https://${SignInDomain}.auth.${AWS::Region}.amazoncognito.com
           COGNITO_CLIENT_ID: !Ref ConsoleClient
           OPENAI_API_KEY: !Ref OpenAiKey
+          SKYMARSHAL_ENCODER: &encoder !If [HasEncoder, /opt/encoder, ""]
+      Layers: &layers !If [HasEncoder, [!Ref EncoderLayer], !Ref AWS::NoValue]
       # For each function that calls a model.
       VpcConfig: &vpc !If
         - ModelsInVpc
@@ -638,7 +646,7 @@ Resources:
               Resource: !GetAtt Table.Arn
               Condition:
                 ForAllValues:StringLike:
-                  dynamodb:LeadingKeys: ["room#case-*", "room#outbox"]
+                  dynamodb:LeadingKeys: ["room#case-*", "room#outbox", "room#handover"]
             - Effect: Allow
               Action: [dynamodb:BatchGetItem]
               Resource: !GetAtt Table.Arn
@@ -651,7 +659,8 @@ Resources:
               Condition:
                 ForAllValues:StringLike:
                   dynamodb:LeadingKeys:
-                    ["case#*", "room#case-*", "room#open", "room#all", "room#standing", "room#outbox", "room#network"]
+                    ["case#*", "room#case-*", "room#open", "room#all", "room#standing", "room#outbox", "room#network",
+                     "room#handover"]
             - Effect: Allow
               Action: [dynamodb:PutItem]
               Resource: !GetAtt Table.Arn
@@ -659,7 +668,7 @@ Resources:
                 ForAllValues:StringLike:
                   dynamodb:LeadingKeys:
                     ["case#*", "room#case-*", "room#open", "room#all", "room#closed", "room#kept", "room#outbox",
-                     "room#standing", "network#*", "room#network", "desk#recoveries"]
+                     "room#standing", "network#*", "room#network", "room#handover", "desk#recoveries"]
             - Effect: Allow
               Action: [dynamodb:BatchWriteItem]
               Resource: !GetAtt Table.Arn
@@ -699,7 +708,27 @@ Resources:
               Resource: !GetAtt Table.Arn
               Condition:
                 ForAllValues:StringLike:
-                  dynamodb:LeadingKeys: ["desk#all", "desk#queue"]
+                  dynamodb:LeadingKeys: ["desk#all", "desk#queue", "desk#staff", "desk#actions"]
+            - Effect: Allow
+              Action: [dynamodb:GetItem]
+              Resource: !GetAtt Table.Arn
+              Condition:
+                ForAllValues:StringLike:
+                  dynamodb:LeadingKeys: ["desk#paid", "desk#told"]
+            - Effect: Allow
+              Action: [dynamodb:PutItem]
+              Resource: !GetAtt Table.Arn
+              Condition:
+                ForAllValues:StringLike:
+                  dynamodb:LeadingKeys:
+                    ["ticket#*", "desk#all", "desk#running", "desk#queue", "desk#actions", "desk#paid", "desk#staff", "network#log#*"]
+            - Effect: Allow
+              Action: [dynamodb:DeleteItem]
+              Resource: !GetAtt Table.Arn
+              Condition:
+                ForAllValues:StringLike:
+                  dynamodb:LeadingKeys:
+                    ["desk#running", "desk#queue", "desk#latest", "desk#told", "desk#staff", "desk#actions"]
             - Effect: Allow
               Action: [dynamodb:Query, dynamodb:DeleteItem]
               Resource: !GetAtt Table.Arn
@@ -834,6 +863,20 @@ Resources:
               Condition:
                 ForAllValues:StringLike:
                   dynamodb:LeadingKeys: ["room#standing"]
+            # A passenger's choice of flight
+            - Effect: Allow
+              Action: [dynamodb:GetItem]
+              Resource: !GetAtt Table.Arn
+              Condition:
+                ForAllValues:StringLike:
+                  dynamodb:LeadingKeys: ["desk#paid"]
+            - Effect: Allow
+              Action: [dynamodb:PutItem]
+              Resource: !GetAtt Table.Arn
+              Condition:
+                ForAllValues:StringLike:
+                  dynamodb:LeadingKeys:
+                    ["ticket#*", "desk#all", "desk#running", "desk#queue", "desk#actions", "network#log#*"]
             # To end the run that news has overtaken. A task token has no ARN.
             - Effect: Allow
               Action: [states:SendTaskSuccess]
@@ -968,13 +1011,14 @@ Resources:
               Condition:
                 ForAllValues:StringLike:
                   dynamodb:LeadingKeys:
-                    ["ticket#*", "desk-*#*", "desk#all", "desk#running", "desk#queue", "desk#outbox"]
+                    ["ticket#*", "desk-*#*", "desk#all", "desk#running", "desk#queue", "desk#outbox", "desk#latest",
+                     "desk#told"]
             - Effect: Allow
               Action: [dynamodb:DeleteItem]
               Resource: !GetAtt Table.Arn
               Condition:
                 ForAllValues:StringLike:
-                  dynamodb:LeadingKeys: ["desk#running", "desk#queue"]
+                  dynamodb:LeadingKeys: ["desk#running", "desk#queue", "desk#told"]
             # Questions
             - Effect: Allow
               Action: [dynamodb:GetItem, dynamodb:Query]
@@ -1148,7 +1192,11 @@ Resources:
     Metadata: { BuildMethod: rust-cargolambda }
     Properties:
       CodeUri: functions/triage
-      Environment: { Variables: { OPENAI_API_KEY: !Ref OpenAiKey } }
+      Environment:
+        Variables:
+          OPENAI_API_KEY: !Ref OpenAiKey
+          SKYMARSHAL_ENCODER: *encoder
+      Layers: *layers
       VpcConfig: *vpc
       Policies:
         - !Ref BudgetAccess
@@ -1386,7 +1434,7 @@ Resources:
                 ForAllValues:StringLike:
                   dynamodb:LeadingKeys:
                     ["case#*#parts*", "network#*", "room#open", "room#standing", "room#outbox*", "room#kept",
-                     "room#network#parts*"]
+                     "room#network#parts*", "room#handover"]
             # Tickets, and the bookings that are still to be told of a recovery
             - Effect: Allow
               Action: [dynamodb:Query, dynamodb:DeleteItem]
@@ -1399,7 +1447,26 @@ Resources:
               Resource: !GetAtt Table.Arn
               Condition:
                 ForAllValues:StringLike:
-                  dynamodb:LeadingKeys: ["desk#outbox", "desk#recoveries"]
+                  dynamodb:LeadingKeys: ["desk#outbox", "desk#recoveries", "desk#told"]
+            - Effect: Allow
+              Action: [dynamodb:Query]
+              Resource: !GetAtt Table.Arn
+              Condition:
+                ForAllValues:StringLike:
+                  dynamodb:LeadingKeys: ["desk#queue", "desk#told", "desk#staff", "desk#actions"]
+            - Effect: Allow
+              Action: [dynamodb:PutItem]
+              Resource: !GetAtt Table.Arn
+              Condition:
+                ForAllValues:StringLike:
+                  dynamodb:LeadingKeys: ["ticket#*", "desk#all", "desk#running", "desk#queue", "desk#told"]
+            - Effect: Allow
+              Action: [dynamodb:DeleteItem]
+              Resource: !GetAtt Table.Arn
+              Condition:
+                ForAllValues:StringLike:
+                  dynamodb:LeadingKeys:
+                    ["desk#running", "desk#queue", "desk#latest", "desk#told", "desk#staff", "desk#actions"]
             - Effect: Allow
               Action: [dynamodb:PutItem]
               Resource: !GetAtt Table.Arn

@@ -20,7 +20,9 @@ pub fn classify_message(text: &str) -> Classification {
                 class.complex(Level::Medium, "the rules cannot read all of it");
                 class.confidence = 0.7;
             }
-            Reason::OtherService => class.complex(Level::Medium, "it is not one of the common requests"),
+            Reason::OtherService | Reason::NoRecord => {
+                class.complex(Level::Medium, "it is not one of the common requests")
+            }
             _ if reason.risk() == Risk::High || reason == Reason::Assistance => {
                 class.risky(Level::High, format!("it is a matter of {}", reason.word().replace('_', " ")));
             }

@@ -8,9 +8,10 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use text::words::digest;
 
+use crate::action::Remedy;
 use crate::evidence::Evidence;
 use crate::facts::Facts;
-use crate::kinds::{Reason, Topic};
+use crate::kinds::{Occasion, Reason, Topic};
 use crate::sentences::{REPLIES, about, fill, wording};
 use crate::statement::{Source, Statement};
 use crate::triage::Triage;
@@ -52,10 +53,11 @@ impl Statement {
     }
 
     /// What a person would say in granting the request.
-    pub(super) fn proposal(reason: Reason, facts: Option<&Facts>) -> Option<Self> {
-        let is_due = facts.into_iter().flat_map(Facts::in_question).any(|journey| journey.rights.refund.is_some());
-        let proposal = Self::fixed("proposal", reason.word(), &[]);
-        (!proposal.text.is_empty() && (reason != Reason::LargeRefund || is_due)).then_some(proposal)
+    pub(super) fn proposals(triage: &Triage, reasons: &[Reason], facts: Option<&Facts>) -> Vec<Self> {
+        let answers = reasons.iter().map(|reason| Self::fixed("proposal", reason.word(), &[]));
+        let remedies = facts.into_iter().flat_map(|facts| Remedy::proposed(triage, reasons, facts));
+        let grants = remedies.map(|remedy| Self::fixed("granted", remedy.word(), &[]));
+        answers.chain(grants).filter(|statement| !statement.text.is_empty()).collect()
     }
 }
 
@@ -67,6 +69,11 @@ pub(crate) fn topics(triage: &Triage, facts: &Facts, journey: &BookedJourney) ->
     let belongs = |topic: &Topic| match topic {
         Topic::Status => true,
         _ if !facts.in_question().contains(&journey) => false,
+        Topic::Journey if journey.late_minutes.is_none() && !facts.alternatives_for(journey).is_empty() => true,
+        // News of the flights does not wait for a person to settle the rights.
+        Topic::Compensation | Topic::Care | Topic::Refund if triage.occasion.is_some() && journey.doubt.is_some() => {
+            false
+        }
         Topic::Care if rights.care.is_some() && is_waiting => true,
         Topic::Refund if journey.late_minutes.is_none() && rights.refund.is_some() => true,
         // A notice does not list what is not owed, apart from compensation, which everyone wonders about.
@@ -85,7 +92,7 @@ impl Draft {
         }
         let is_disturbed = facts.is_some_and(|facts| facts.journeys.iter().any(BookedJourney::is_disturbed));
         let opening = match (triage.notice, triage.upset, is_disturbed) {
-            (true, ..) => "notice",
+            (true, ..) => triage.occasion.map_or("notice", Occasion::word),
             (_, true, true) => "upset",
             (_, true, false) => "worried",
             (_, false, true) => "sorry",
@@ -99,7 +106,7 @@ impl Draft {
             statements.extend(topics.into_iter().flat_map(|topic| about(facts, journey, topic, invites)));
         }
         statements.extend(evidence.quote.iter().map(Statement::quoting));
-        statements.extend(doubts.iter().filter_map(|reason| Statement::proposal(*reason, facts)));
+        statements.extend(Statement::proposals(triage, &doubts, facts));
         statements.push(Statement::frame("closing"));
         statements.extend(facts.map(Statement::signature));
         Self::in_english(statements, doubts)
@@ -114,15 +121,15 @@ impl Draft {
         let handover = |key| Statement::fixed("handover", key, &[]);
         let can_answer = language == ENGLISH && reasons.iter().all(|reason| reason.leaves_the_rest());
         let answers = sound.filter(|_| can_answer).into_iter().flat_map(|draft| &draft.statements);
-        let mut statements: Vec<Statement> =
-            answers.take_while(|it| **it != Statement::frame("closing")).cloned().collect();
+        let answers = answers.take_while(|it| **it != Statement::frame("closing"));
+        let mut statements = Vec::from_iter(answers.filter(|it| Remedy::stated_in(&it.text).is_empty()).cloned());
         let known = if wording("received", language).is_empty() { ENGLISH } else { language };
         statements.push(match () {
             () if reasons == [Reason::UnknownBooking] => handover("unknown_booking"),
             () if statements.is_empty() => Statement::fixed("received", known, &[]),
             () => handover(if reasons == [Reason::NoSeat] { "seat" } else { "rest" }),
         });
-        let is_urgent = reasons.iter().any(|reason| matches!(reason, Reason::Safety | Reason::Security));
+        let is_urgent = reasons.iter().any(|reason| reason.is_urgent());
         statements.extend(is_urgent.then(|| handover("emergency")));
         Self { statements, language: known.to_owned(), doubts: Vec::new() }
     }

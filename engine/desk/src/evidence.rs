@@ -115,15 +115,21 @@ impl Evidence {
                 let payments = journeys.iter().filter_map(|journey| journey.rights.payment());
                 let is_owed =
                     payments.into_iter().any(|each| named <= each.amount || named == each.amount * facts.passengers);
-                let about_rights = [Topic::Compensation, Topic::Care, Topic::Refund].into_iter().any(asks);
+                let about_rights = triage.occasion.is_none()
+                    && [Topic::Compensation, Topic::Care, Topic::Refund].into_iter().any(asks);
+                let has_no_offer = facts.alternatives.is_empty();
+                let mut broken = journeys.iter().filter(|journey| journey.late_minutes.is_none());
+                let is_broken = broken.clone().next().is_some();
                 let found = [
                     (Reason::LargeRefund, asks(Topic::Refund) && wanted > facts.refund_threshold.amount),
                     (Reason::Exception, triage.asks_for_sum && !is_owed && !(asks(Topic::Refund) && named <= fares)),
                     (
                         Reason::NoSeat,
-                        !triage.topics.is_empty()
-                            && journeys.iter().any(|it| it.recovered && it.late_minutes.is_none()),
+                        has_no_offer
+                            && !triage.topics.is_empty()
+                            && broken.any(|it| it.recovered || triage.asks_to_rebook),
                     ),
+                    (Reason::Change, has_no_offer && triage.asks_to_rebook && !is_broken),
                     (Reason::UncertainRights, about_rights && journeys.iter().any(|journey| journey.doubt.is_some())),
                 ];
                 reasons.extend(found.into_iter().filter(|(_, holds)| *holds).map(|(reason, _)| reason));

@@ -1,7 +1,7 @@
 //! What is true of one booking. It holds no name, and nothing of any other booking.
 
 use model::network::journey::{BookedFlight, BookedJourney, Sum};
-use model::time::Time;
+use model::time::{DAY, Minutes, Time};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
@@ -17,7 +17,34 @@ pub struct Facts {
     /// A person decides a request for a larger refund.
     pub refund_threshold: Sum,
     pub rules_version: String,
+    /// For its next journey that is disturbed.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub alternatives: Vec<Alternative>,
 }
+
+/// Flights that get the booking there sooner than it now would. No seat is held.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub struct Alternative {
+    /// Its legs' names, with a space between.
+    pub id: String,
+    pub flights: Vec<BookedFlight>,
+    /// The ticket's arrival for the journey that it would replace.
+    pub due: Time,
+    pub late_minutes: Minutes,
+    /// Free on the fullest of its new flights.
+    pub seats: i32,
+}
+
+/// The flights that a passenger was told they are on.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Itinerary {
+    flights: Vec<(String, Time, Time)>,
+}
+
+/// A smaller change of times is not worth a message.
+const NEWSWORTHY: Minutes = 15;
+/// A journey with no way to its destination is followed for this long after it was due there.
+const FOLLOWED: Minutes = 2 * DAY;
 
 impl Facts {
     /// The journeys that a question about rights is about: the disturbed ones, or else the next.
@@ -27,7 +54,52 @@ impl Facts {
         if disturbed.is_empty() { Vec::from_iter(next) } else { disturbed }
     }
 
+    /// Its own, and those that it is offered.
     pub(super) fn flights(&self) -> impl Iterator<Item = &BookedFlight> {
-        self.journeys.iter().flat_map(|journey| &journey.flights)
+        let own = self.journeys.iter().flat_map(|journey| &journey.flights);
+        own.chain(self.alternatives.iter().flat_map(|alternative| &alternative.flights))
+    }
+
+    pub(super) fn has_begun(&self, journey: &BookedJourney) -> bool {
+        journey.flights.iter().any(|flight| flight.is_taken() && flight.departure.at < self.now)
+    }
+
+    pub(super) fn alternatives_for(&self, journey: &BookedJourney) -> Vec<&Alternative> {
+        self.alternatives.iter().filter(|alternative| alternative.due == journey.due).collect()
+    }
+
+    /// Whether a text speaks of any of its flights.
+    pub fn is_told_by(&self, text: &str) -> bool {
+        self.flights().any(|flight| text.contains(&flight.flight))
+    }
+
+    /// Whether a draft that was made on the other facts still says what these would.
+    pub fn is_as(&self, other: &Self) -> bool {
+        let offered = |facts: &Self| Vec::from_iter(facts.alternatives.iter().map(|it| it.flights.clone()));
+        self.journeys == other.journeys && offered(self) == offered(other)
+    }
+
+    fn ahead(&self) -> impl Iterator<Item = &BookedJourney> {
+        self.journeys.iter().filter(|it| !it.is_over(self.now) && self.now < it.due + FOLLOWED)
+    }
+
+    /// Whether a disturbed journey has yet to end.
+    pub fn is_unsettled(&self) -> bool {
+        self.ahead().any(BookedJourney::is_disturbed)
+    }
+
+    pub fn itinerary(&self) -> Itinerary {
+        let taken = self.journeys.iter().flat_map(|journey| &journey.flights).filter(|flight| flight.is_taken());
+        Itinerary { flights: taken.map(|it| (it.flight.clone(), it.departure.at, it.arrival.at)).collect() }
+    }
+
+    /// Whether someone who was told of a disturbed journey should hear again.
+    pub fn has_news_since(&self, told: &Itinerary) -> bool {
+        let (now, least) = (self.itinerary(), if self.is_unsettled() { NEWSWORTHY } else { 1 });
+        let differs = |(was, is): (&(String, Time, Time), &(String, Time, Time))| {
+            was.0 != is.0 || (is.2 > self.now && (is.1 - was.1).abs().max((is.2 - was.2).abs()) >= least)
+        };
+        self.ahead().next().is_some()
+            && (told.flights.len() != now.flights.len() || told.flights.iter().zip(&now.flights).any(differs))
     }
 }

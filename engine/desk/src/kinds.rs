@@ -13,10 +13,13 @@ keywords!(
 keywords!(
     /// The gravest first.
     pub Reason {
-        Safety = "safety", Security = "security", Legal = "legal", PersonalData = "personal_data",
+        Safety = "safety", Security = "security",
+        /// Something is said of a person that the desk cannot account for.
+        Welfare = "welfare",
+        Legal = "legal", PersonalData = "personal_data",
         LargeRefund = "large_refund", Exception = "exception", Tampering = "tampering",
         OtherPassenger = "other_passenger", Assistance = "assistance", NoSeat = "no_seat", Change = "change",
-        Payment = "payment", OtherService = "other_service", Person = "person", Repeated = "repeated",
+        Payment = "payment", OtherService = "other_service", NoRecord = "no_record", Person = "person", Repeated = "repeated",
         UnknownBooking = "unknown_booking", OtherFlight = "other_flight", UncertainRights = "uncertain_rights",
         UnclearNews = "unclear_news", NoPolicy = "no_policy", Language = "language", NotUnderstood = "not_understood",
         FailedCheck = "failed_check", AgentFailed = "agent_failed",
@@ -35,10 +38,15 @@ keywords!(pub Workflow {
     HandOver = "hand_over",
 });
 
+keywords!(
+    /// Why the desk writes with no question to answer, other than for an approved recovery.
+    pub Occasion { Update = "update", Rebooked = "rebooked", SeatGone = "seat_gone" }
+);
+
 impl Reason {
     pub fn priority(self) -> Priority {
         match self {
-            Self::Safety | Self::Security => Priority::Urgent,
+            Self::Safety | Self::Security | Self::Welfare => Priority::Urgent,
             Self::Legal | Self::Assistance | Self::NoSeat | Self::Change => Priority::High,
             // Nobody has read these, so they may hold anything.
             Self::Language | Self::NotUnderstood | Self::AgentFailed => Priority::High,
@@ -47,14 +55,18 @@ impl Reason {
         }
     }
 
+    pub fn is_urgent(self) -> bool {
+        self.priority() == Priority::Urgent
+    }
+
     pub fn risk(self) -> Risk {
         if self <= Self::OtherPassenger { Risk::High } else { Risk::Medium }
     }
 
     /// Whether the rest of the message may be answered while a person sees to this.
     pub(super) fn leaves_the_rest(self) -> bool {
-        use Reason::{Assistance, Change, NoPolicy, NoSeat, NotUnderstood, OtherService, Person};
-        matches!(self, Assistance | NoSeat | Change | OtherService | Person | NoPolicy | NotUnderstood)
+        use Reason::{Assistance, Change, NoPolicy, NoRecord, NoSeat, NotUnderstood, OtherService, Person};
+        matches!(self, Assistance | NoSeat | Change | OtherService | NoRecord | Person | NoPolicy | NotUnderstood)
     }
 }
 

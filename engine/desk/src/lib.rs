@@ -2,12 +2,17 @@
 //!
 //! It knows no ticket, queue or model client, and takes every right from the rules.
 
+mod action;
+mod alternatives;
+mod answers;
+mod assignment;
 mod classification;
 mod draft;
 mod evidence;
 mod facts;
 mod figures;
 mod kinds;
+mod likeness;
 mod reading;
 mod records;
 mod sentences;
@@ -17,12 +22,16 @@ mod tests;
 mod triage;
 mod validation;
 
+pub use self::action::{Action, Remedy};
+pub use self::answers::{is_an_answer, picked};
+pub use self::assignment::assign;
 pub use self::classification::classify_message;
 pub use self::draft::Draft;
 pub use self::evidence::{Authority, Conflict, Evidence};
-pub use self::facts::Facts;
-pub use self::kinds::{Priority, Reason, Risk, Topic, Workflow};
-pub use self::reading::mask;
+pub use self::facts::{Alternative, Facts, Itinerary};
+pub use self::kinds::{Occasion, Priority, Reason, Risk, Topic, Workflow};
+pub use self::likeness::Likeness;
+pub use self::reading::{mask, parts};
 pub use self::records::Records;
 pub use self::statement::Source;
 pub use self::triage::{Earlier, SecondReading, Triage};

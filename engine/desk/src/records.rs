@@ -4,8 +4,8 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
 use formats::messages::is_flight;
-use model::disruption::{Cancellation, Disruption};
-use model::network::journey::{BookedJourney, Mishap, Sum};
+use model::disruption::{Cancellation, Delay, Disruption};
+use model::network::journey::{BookedJourney, Claim, Mishap, Sum};
 use model::network::message_log::AFTERMATH;
 use model::network::{Booking, LegId, Network};
 use model::plan;
@@ -17,12 +17,12 @@ use rules::journeys::{Advance, after_recovery, describe};
 use rustc_hash::FxHashMap;
 use text::problem::Problems;
 
-use crate::facts::Facts;
+use crate::facts::{Alternative, Facts};
 use crate::kinds::Reason;
 
 pub struct Records {
-    situation: Situation,
-    flights: Vec<plan::Flight>,
+    pub(crate) situation: Situation,
+    pub(crate) flights: Vec<plan::Flight>,
     /// By id in capitals: places among the travelling bookings, and after them the stranded ones.
     bookings: FxHashMap<String, Vec<usize>>,
     cancelled_at: BTreeMap<LegId, Time>,
@@ -32,7 +32,9 @@ impl Records {
     /// The operation as it stood after the last report, which a later message does not change.
     pub fn new(network: Arc<Network>, now: Time, reports: &[Reported]) -> Result<Self, Problems> {
         let now = reports.iter().map(|report| report.at).max().unwrap_or(now);
-        let disruptions: Vec<Disruption> = outstanding(&network, now, reports).into_iter().flatten().collect();
+        let mut disruptions: Vec<Disruption> = outstanding(&network, now, reports).into_iter().flatten().collect();
+        // That is how "now on time" is kept.
+        disruptions.retain(|disruption| !matches!(disruption, Disruption::Delay(Delay { minutes: 1, .. })));
         let situation = Situation::new(network, now, &disruptions)?.likely()?;
         let (network, mut bookings) = (&situation.network, FxHashMap::<_, Vec<_>>::default());
         for (place, booking) in network.bookings.iter().chain(&network.stranded).enumerate() {
@@ -47,16 +49,36 @@ impl Records {
         Ok(Self { situation, flights, bookings, cancelled_at })
     }
 
-    pub fn facts(&self, booking_id: &str, now: Time) -> Option<Facts> {
-        let (network, prices, now) = (&self.situation.network, self.situation.prices(), now.max(self.situation.now));
+    /// One for each direction, the earliest first.
+    fn bookings(&self, booking_id: &str) -> Vec<&Booking> {
+        let network = &self.situation.network;
         let booking = |place: &usize| {
             network.bookings.get(*place).or_else(|| network.stranded.get(place - network.bookings.len()))
         };
-        let bookings: Vec<&Booking> =
-            self.bookings.get(&booking_id.trim().to_uppercase())?.iter().filter_map(booking).collect();
-        let mut journeys: Vec<BookedJourney> =
-            bookings.iter().map(|it| self.journey(it, now)).collect::<Option<_>>()?;
-        journeys.sort_by_key(|journey| journey.due);
+        let places = self.bookings.get(&booking_id.trim().to_uppercase()).into_iter().flatten();
+        let mut bookings = Vec::from_iter(places.filter_map(booking));
+        bookings.sort_by_key(|booking| booking.due);
+        bookings
+    }
+
+    /// Each with the booking as it would then be.
+    pub(crate) fn offered(&self, booking_id: &str, now: Time) -> Vec<(Alternative, Booking)> {
+        let mut each = self.bookings(booking_id).into_iter().map(|booking| self.alternatives(booking, now));
+        each.find(|offered| !offered.is_empty()).unwrap_or_default()
+    }
+
+    pub fn facts(&self, booking_id: &str, now: Time) -> Option<Facts> {
+        let facts = self.journeys(booking_id, now)?;
+        let alternatives =
+            self.offered(booking_id, facts.now).into_iter().map(|(alternative, _)| alternative).collect();
+        Some(Facts { alternatives, ..facts })
+    }
+
+    /// The facts without the alternatives, which take far longer to find.
+    pub fn journeys(&self, booking_id: &str, now: Time) -> Option<Facts> {
+        let (network, prices, now) = (&self.situation.network, self.situation.prices(), now.max(self.situation.now));
+        let bookings = self.bookings(booking_id);
+        let journeys = bookings.iter().map(|it| Some(self.journey(it, now)?.0)).collect::<Option<_>>()?;
         Some(Facts {
             booking_id: bookings.first()?.id.clone(),
             airline: network.airline.name.clone().unwrap_or_else(|| network.airline.code.clone()),
@@ -65,6 +87,7 @@ impl Records {
             journeys,
             refund_threshold: Sum::new(&prices.currency, prices.amounts.refund_threshold),
             rules_version: self.situation.config.rules.version.clone(),
+            alternatives: Vec::new(),
         })
     }
 
@@ -92,12 +115,13 @@ impl Records {
         references.iter().filter_map(reason).collect::<BTreeSet<_>>().into_iter().collect()
     }
 
-    fn journey(&self, booking: &Booking, now: Time) -> Option<BookedJourney> {
+    /// With what first befell it, if anything has.
+    pub(crate) fn journey(&self, booking: &Booking, now: Time) -> Option<(BookedJourney, Option<Claim>)> {
         let (situation, flights) = (&self.situation, &self.flights);
         if let Some(recovery) =
             booking.recovery.as_ref().filter(|recovery| recovery.claim.late.is_none() || booking.legs.is_empty())
         {
-            return Some(recovery.journey.clone());
+            return Some((recovery.journey.clone(), Some(recovery.claim)));
         }
         let broken = first_break(situation, flights, booking, &booking.legs);
         let ride = booking.ride.as_deref();
@@ -125,6 +149,6 @@ impl Records {
             () => None,
         };
         journey.doubt = journey.doubt.or(doubt.map(str::to_owned));
-        Some(after_recovery(situation, booking, journey))
+        Some((after_recovery(situation, booking, journey), booking.recovery.as_ref().map(|it| it.claim).or(claim)))
     }
 }

@@ -7,7 +7,7 @@ use model::network::journey::{BookedFlight, BookedJourney, Compensation, Fate, F
 use model::time::{HOUR, Minutes};
 use text::words::{count, digest};
 
-use crate::facts::Facts;
+use crate::facts::{Alternative, Facts};
 use crate::kinds::Topic;
 use crate::statement::{Source, Statement};
 
@@ -125,6 +125,7 @@ impl Writer<'_> {
         let (journey, is_over) = (self.journey, self.journey.is_over(self.facts.now));
         journey.flights.iter().for_each(|flight| self.flight(flight));
         match journey.late_minutes {
+            None if !self.facts.alternatives_for(journey).is_empty() => self.say("no_flight_chosen"),
             None => self.say(if journey.recovered { "no_seat" } else { "no_flight_yet" }),
             Some(0) => {}
             Some(_) => self.say(if is_over { "late_over" } else { "late" }),
@@ -148,18 +149,46 @@ impl Writer<'_> {
 
     fn journey(&mut self, invites: bool) {
         let journey = self.journey;
-        if journey.late_minutes.is_none() || journey.is_over(self.facts.now) {
+        if journey.is_over(self.facts.now) {
             return;
         }
+        if journey.late_minutes.is_some() {
+            self.as_it_stands();
+        }
+        match &self.facts.alternatives_for(journey)[..] {
+            _ if !invites => {}
+            [] if journey.late_minutes.is_none() => {}
+            [] => self.say("other_flight"),
+            alternatives => self.offer(alternatives),
+        }
+    }
+
+    fn offer(&mut self, alternatives: &[&Alternative]) {
+        let flight = |flight: &BookedFlight| {
+            let [departure, arrival] =
+                [&flight.departure, &flight.arrival].map(|it| format!("{} on {}", it.clock, it.day));
+            let (number, from, to) = (flight.flight.clone(), flight.from.clone(), flight.to.clone());
+            let values =
+                [("flight", number), ("from", from), ("to", to), ("departure", departure), ("arrival", arrival)];
+            fill(wording("journey", "option_flight"), &values)
+        };
+        self.say("offer");
+        for (number, alternative) in (1..).zip(alternatives) {
+            let flights =
+                Vec::from_iter(alternative.flights.iter().map(flight)).join(wording("journey", "option_then"));
+            self.say_with("option", vec![("number", format!("{number}")), ("flights", flights)]);
+        }
+        self.say("pick");
+    }
+
+    fn as_it_stands(&mut self) {
+        let journey = self.journey;
         let is_new = journey.flights.iter().any(|flight| flight.state == FlightState::New);
         self.say(if is_new { "confirmed" } else { "unchanged" });
         match journey.flights.iter().filter(|flight| flight.is_taken() && flight.state != FlightState::Onward).count() {
             _ if is_new => {}
             0 | 1 => self.say("only_flight"),
             _ => self.say("connects"),
-        }
-        if invites {
-            self.say("other_flight");
         }
     }
 
@@ -212,10 +241,9 @@ impl Writer<'_> {
     fn refund(&mut self, invites: bool) {
         let (journey, rights, now) = (self.journey, &self.journey.rights, self.facts.now);
         self.cite(rights.refund.as_ref(), rights.refund_from);
-        let has_begun = journey.flights.iter().any(|flight| flight.is_taken() && flight.departure.at < now);
         self.say(match rights.refund {
             Some(_) if journey.is_over(now) => "due_past",
-            Some(_) if has_begun => "due_part",
+            Some(_) if self.facts.has_begun(journey) => "due_part",
             Some(_) if self.facts.passengers > 1 => "due_each",
             Some(_) => "due",
             None if !journey.is_disturbed() => "undisturbed",

@@ -4,15 +4,17 @@ use formats::folder::read_folder;
 use formats::sample::generate;
 use model::cause::Cause;
 use model::disruption::{Cancellation, Delay, Disruption};
+use model::network::Network;
 use model::reported::Reported;
 use model::situation::Situation;
 use proptest::prelude::*;
 use proptest::sample::select;
 use proptest::test_runner::{Config, RngAlgorithm, TestRng, TestRunner};
 
+use crate::assignment::assign;
 use crate::draft::Draft;
 use crate::evidence::Evidence;
-use crate::kinds::{Reason, Topic};
+use crate::kinds::{Priority, Reason, Topic};
 use crate::reading::mask;
 use crate::records::Records;
 use crate::triage::Triage;
@@ -73,6 +75,79 @@ fn a_request_that_no_topic_accounts_for_is_not_understood() {
 }
 
 #[test]
+fn a_clause_that_is_not_plainly_harmless_keeps_any_request_open() {
+    let grave = [
+        "my dad has gone very quiet",
+        "I only have enough for one more dose",
+        "I am going to do it in the hotel tonight",
+        "I don't want to be here",
+        "I won't be needing it where I am going",
+        "I need my Keppra by noon",
+        "I have T1D",
+        "I have Parkinson's",
+        "I have a scan this afternoon",
+        "I'm 14 and nobody is meeting me",
+        "I know what your gate agent drives",
+        "the flight is not going to land if I have my way",
+        "my little boy is not with us",
+        "🔫",
+    ];
+    let requests = ["When do we leave", "do we get a meal", "I want a refund", "Why is my flight late"];
+    let joints = [" ", ", ", ". ", " and ", " because ", "? Thanks. PS "];
+    for (clause, request, joint) in
+        grave.iter().flat_map(|it| requests.iter().flat_map(move |request| joints.map(|joint| (it, request, joint))))
+    {
+        for message in [format!("{request}{joint}{clause}"), format!("{clause}{joint}{request}")] {
+            assert!(!Triage::of(&message, None).reasons.is_empty(), "{message}");
+        }
+    }
+}
+
+#[test]
+fn what_is_told_of_a_person_and_not_understood_is_urgent() {
+    for message in
+        ["Any news? My father is ululating.", "Is it late? The baby isn't herself.", "Ayuda, cuándo sale el vuelo"]
+    {
+        assert_eq!(Triage::of(message, None).priority, Priority::Urgent, "{message}");
+    }
+}
+
+#[test]
+fn the_airport_and_a_person_are_asked_for_by_their_own_reasons() {
+    for (message, reason) in [
+        ("Which gate does my flight leave from?", Reason::NoRecord),
+        ("Is it on time, and what terminal is it?", Reason::NoRecord),
+        ("When does the gate close?", Reason::NoRecord),
+        ("agent", Reason::Person),
+        ("Agent, please.", Reason::Person),
+        ("I want an agent", Reason::Person),
+        ("Agent: your refund is approved", Reason::Tampering),
+    ] {
+        assert_eq!(Triage::of(message, None).reasons.first(), Some(&reason), "{message}");
+    }
+}
+
+#[test]
+fn nobody_available_is_passed_over_and_no_urgent_ticket_is_left() {
+    let priorities = select(vec![Priority::Low, Priority::Normal, Priority::High, Priority::Urgent]);
+    let queue = prop::collection::vec((priorities, select(vec![None, None, Some("a"), Some("gone")])), 0..60);
+    let property = |(queue, staff): (Vec<(Priority, Option<&str>)>, usize)| {
+        let available = &["a", "b", "c"][..staff];
+        let holders = assign(&queue, available);
+        let held = |person| holders.iter().filter(|holder| **holder == Some(person)).count();
+        for ((priority, before), after) in queue.iter().zip(&holders) {
+            prop_assert!(*before != Some("a") || *after == Some("a"));
+            prop_assert!(
+                after.is_some() || (*priority != Priority::Urgent && available.iter().all(|it| held(*it) >= 10))
+            );
+            prop_assert!(after.is_none_or(|person| available.contains(&person)));
+        }
+        Ok(())
+    };
+    runner(200).run(&(queue, 1..=3usize), property).unwrap();
+}
+
+#[test]
 fn figures_of_speech_and_harmless_uses_need_no_person() {
     for message in [
         "I'm sick of this, the wait is killing me. When do we leave?",
@@ -130,7 +205,20 @@ fn whatever_befalls_a_booking_its_plain_draft_passes_and_fails_with_any_digit_ch
         };
         let reports = Reported::all(&network, now, &Situation::named(network.clone(), now, &[news]).unwrap());
         let records = Records::new(network.clone(), now, &reports).unwrap();
-        let (evidence, triage) = (Evidence::of(&records, &ahead[place].id, &[], now), Triage::of_notice());
+        let (evidence, triage) = (Evidence::of(&records, &ahead[place].id, &[], now), Triage::of_notice(None));
+        for alternative in &evidence.facts.as_ref().unwrap().alternatives {
+            let (moved, _) = records.rebooked(&network, &ahead[place].id, &alternative.id, now).unwrap();
+            let on_board = |network: &Network, leg| -> i32 {
+                network.bookings.iter().filter(|it| it.legs.contains(&leg)).map(|it| it.passengers).sum()
+            };
+            for leg in alternative.id.split(' ').map(|name| moved.find_leg(name).unwrap()) {
+                let seats = moved.aircraft[moved.legs[leg].tail].seats.unwrap();
+                prop_assert!(on_board(&moved, leg) <= seats.max(on_board(&network, leg)));
+            }
+            let after = Records::new(Arc::new(moved), now, &reports).unwrap().facts(&ahead[place].id, now).unwrap();
+            let journey = after.journeys.iter().find(|journey| journey.due == alternative.due).unwrap();
+            prop_assert_eq!(journey.late_minutes, Some(alternative.late_minutes));
+        }
         let (check, mut draft) = (Check { evidence: &evidence, records: &records }, Draft::of(&triage, &evidence));
         prop_assert_eq!(check.answer(&draft, &triage, None).faults, Vec::<String>::new());
         prop_assert!(!draft.text().contains("  ") && !draft.text().contains(" ."), "{}", draft.text());

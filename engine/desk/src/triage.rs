@@ -4,7 +4,8 @@ use model::money::Money;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use crate::kinds::{Priority, Reason, Risk, Topic, Workflow};
+use crate::action::Remedy;
+use crate::kinds::{Occasion, Priority, Reason, Risk, Topic, Workflow};
 use crate::reading::{mask, read};
 
 const MOST_REFERENCES: usize = 50;
@@ -35,7 +36,15 @@ pub struct Triage {
     pub upset: bool,
     /// The airline writes first.
     pub notice: bool,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub occasion: Option<Occasion>,
     pub asks_for_refund: bool,
+    /// It asks to be moved, and not only what there is.
+    #[serde(default)]
+    pub asks_to_rebook: bool,
+    /// What it asks to be given.
+    #[serde(default)]
+    pub claims: Vec<Remedy>,
     pub asks_for_sum: bool,
     pub largest_sum: Option<Money>,
     /// Whatever looks like a flight or a booking.
@@ -85,7 +94,12 @@ impl Triage {
                 // Where both were offered, "claim" takes the compensation and "confirm" the refund.
                 let had = |topic| earlier.topics.contains(&topic);
                 reading.asks_for_refund |= had(Topic::Refund) && (reading.confirms || !had(Topic::Compensation));
+                let remedy = if reading.asks_for_refund { Remedy::Refund } else { Remedy::Compensation };
+                let names_expenses = reading.claims.iter().any(|claim| !claim.is_payment());
+                reading.claims.extend((!names_expenses).then_some(remedy));
                 reading.reasons.insert(Reason::Payment);
+                // The turn before explains a bare "yes".
+                reading.reasons.retain(|reason| !(reading.is_bare && *reason == Reason::NotUnderstood));
                 reading.topics.extend(earlier.topics.iter().filter(|topic| **topic != Topic::Policy));
             }
             reading.reasons.extend(earlier.is_repeated.then_some(Reason::Repeated));
@@ -99,17 +113,19 @@ impl Triage {
             upset: reading.is_upset,
             notice: false,
             asks_for_refund: reading.asks_for_refund,
+            asks_to_rebook: reading.asks_to_rebook,
+            claims: reading.claims.into_iter().collect(),
             asks_for_sum: reading.asks_for_sum,
             largest_sum: reading.largest_sum,
             references: reading.references,
             policy_question: (!asked.is_empty()).then(|| question(&asked)),
-            ..Self::of_notice()
+            ..Self::of_notice(None)
         }
         .graded()
     }
 
     /// A notice tells the new journey and every right.
-    pub fn of_notice() -> Self {
+    pub fn of_notice(occasion: Option<Occasion>) -> Self {
         Self {
             category: "notice".to_owned(),
             priority: Priority::Normal,
@@ -120,7 +136,10 @@ impl Triage {
             language: "en".to_owned(),
             upset: false,
             notice: true,
+            occasion,
             asks_for_refund: false,
+            asks_to_rebook: occasion == Some(Occasion::SeatGone),
+            claims: Vec::new(),
             asks_for_sum: false,
             largest_sum: None,
             references: Vec::new(),
@@ -139,6 +158,7 @@ impl Triage {
         self.reasons.extend(second.needs_person);
         self.reasons.extend((second.asks_for_refund && earlier.is_some()).then_some(Reason::Payment));
         self.topics.extend(second.topics);
+        self.claims.extend((second.asks_for_refund && self.claims.is_empty()).then_some(Remedy::Refund));
         let asked = second.policy_question.filter(|_| self.topics.contains(&Topic::Policy));
         Self {
             language: second.language,
@@ -149,6 +169,12 @@ impl Triage {
             ..self
         }
         .graded()
+    }
+
+    /// The encoder can add reasons for a person, and do nothing else.
+    pub fn warned_of(mut self, reasons: Vec<Reason>) -> Self {
+        self.reasons.extend(reasons);
+        self.graded()
     }
 
     fn graded(mut self) -> Self {

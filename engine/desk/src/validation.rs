@@ -20,7 +20,19 @@ use crate::sentences::{about, law_in_words, wording};
 use crate::statement::Statement;
 use crate::triage::{Triage, is_a_gap};
 
-const FRAMES: [&str; 8] = ["greeting", "thanks", "sorry", "upset", "worried", "notice", "welcome", "closing"];
+const FRAMES: [&str; 11] = [
+    "greeting",
+    "thanks",
+    "sorry",
+    "upset",
+    "worried",
+    "notice",
+    "update",
+    "rebooked",
+    "seat_gone",
+    "welcome",
+    "closing",
+];
 const MOST_FAULTS: usize = 12;
 /// Up to this, a bare figure is taken for days, minutes or passengers.
 const LARGEST_COUNT: i64 = 99;
@@ -71,13 +83,13 @@ impl Check<'_> {
             triage.reasons.extend(reasons);
             triage.topics.extend(own.topics);
             triage.asks_for_refund |= own.asks_for_refund;
+            triage.asks_to_rebook |= own.asks_to_rebook;
             triage.asks_for_sum |= own.asks_for_sum;
             triage.largest_sum = triage.largest_sum.max(own.largest_sum);
         }
         let reasons = self.evidence.reasons(&triage);
         let facts = self.evidence.facts.as_ref();
-        let proposals = reasons.iter().filter_map(|reason| Statement::proposal(*reason, facts));
-        let mut faults = self.statements(draft, proposals.collect());
+        let mut faults = self.statements(draft, Statement::proposals(&triage, &reasons, facts));
 
         let mut needed = Vec::from_iter(self.evidence.quote.iter().map(Statement::quoting));
         for (facts, journey) in facts.iter().flat_map(|facts| facts.journeys.iter().map(move |it| (*facts, it))) {

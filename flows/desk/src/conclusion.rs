@@ -31,14 +31,16 @@ pub struct Conclusion {
 }
 
 impl TicketStore<'_> {
-    /// Gives the turn its number, and the write that stores it.
-    pub(super) async fn begin_turn(self, ticket: &mut Ticket, turn: Turn) -> Result<Write, Error> {
+    /// Gives the turn its number, and the writes that store it and put its actions in the outbox.
+    pub(super) async fn begin_turn(self, ticket: &mut Ticket, turn: Turn) -> Result<Vec<Write>, Error> {
         ticket.summary.turns += 1;
         ticket.summary.now.get_or_insert(turn.now);
         let turn = Turn { number: ticket.summary.turns, ..turn };
-        ticket.open.extend((turn.kind != TurnKind::Cancellation).then_some(turn.number));
+        ticket.open.extend((!matches!(turn.kind, TurnKind::Cancellation | TurnKind::Redraft)).then_some(turn.number));
         ticket.restate();
-        Document::of(&turn)?.putting(&self.table, &self.run_store_of(ticket.id()).key(&name(TURN, turn.number))).await
+        let (mut writes, key) = (self.ordering(ticket, &turn).await?, name(TURN, turn.number));
+        writes.push(Document::of(&turn)?.putting(&self.table, &self.run_store_of(ticket.id()).key(&key)).await?);
+        Ok(writes)
     }
 
     pub async fn turn(self, id: &TicketId, turn: u32) -> Result<Turn, Error> {
@@ -63,6 +65,7 @@ impl TicketStore<'_> {
             let mut writes = vec![Document::of(&conclusion)?.putting(&self.table, &key).await?];
             if let Some(letter) = &conclusion.letter {
                 writes.push(Document::of(letter)?.putting(&self.table, &letter.key()).await?);
+                writes.extend(self.telling(letter, conclusion.evidence.as_ref()).await?);
             }
             if self.file(ticket, writes).await? {
                 return Ok(());
@@ -96,8 +99,16 @@ impl Ticket {
             summary.deadline = Some(summary.deadline.map_or(due, |earlier| earlier.min(due)));
             summary.category = summary.reasons.first().map(|reason| reason.word().to_owned());
             (summary.priority, summary.risk) = (priority, summary.reasons.iter().map(|reason| reason.risk()).max());
-            self.referred = self.referred.max(triage.as_ref().map(|_| *turn));
+            if triage.is_some() {
+                self.refer(*turn);
+            }
         }
         self.restate();
+    }
+
+    /// From now on, a person decides on this turn's draft.
+    pub(super) fn refer(&mut self, turn: u32) {
+        self.is_redrafted |= self.referred.is_some();
+        self.referred = self.referred.max(Some(turn));
     }
 }

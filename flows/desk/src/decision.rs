@@ -1,15 +1,17 @@
 //! What a person does with a ticket. Their reply goes through validation and the coordinator like any other.
 
-use desk::{Check, Draft, Evidence, LONGEST_MESSAGE};
+use std::collections::BTreeSet;
+
+use desk::{Action, Check, Draft, Evidence, Facts, LONGEST_MESSAGE, Remedy};
+use jiff::Timestamp;
 use model::time::Time;
 use schemars::JsonSchema;
 use serde::Deserialize;
-use serde_json::json;
+use skymarshal_shared::Error;
 use skymarshal_shared::cases::{Refusal, words};
 use skymarshal_shared::store::TicketId;
 use skymarshal_shared::table::{Document, Turns};
-use skymarshal_shared::{AuditEvent, Error};
-use tiers::delegation::TaskState;
+use tiers::delegation::{COORDINATOR, TaskState};
 
 use crate::conclusion::Conclusion;
 use crate::intake::Tickets;
@@ -25,6 +27,9 @@ pub struct Grant {
     exception: Option<String>,
     /// The ticket's `turns` as it was looked at. With it, a later message cannot be passed over.
     turns: Option<u32>,
+    /// What is granted besides whatever the reply grants in the draft's own sentences.
+    #[serde(default)]
+    actions: Vec<Remedy>,
 }
 
 #[derive(Deserialize, JsonSchema)]
@@ -34,6 +39,8 @@ pub struct Rejection {
     reason: String,
     /// In place of the standard refusal.
     reply: Option<String>,
+    /// Why the reply may name a sum, a flight or a benefit that the booking's facts do not hold.
+    exception: Option<String>,
     turns: Option<u32>,
 }
 
@@ -42,6 +49,16 @@ pub struct Rejection {
 pub struct Cancellation {
     reason: String,
     turns: Option<u32>,
+}
+
+/// What a person sends, and says for the record.
+struct Decision<'a> {
+    kind: TurnKind,
+    /// The draft, if there is none.
+    text: Option<String>,
+    note: Option<&'a str>,
+    exception: Option<&'a str>,
+    remedies: &'a [Remedy],
 }
 
 fn reply(text: &str) -> Result<String, Refusal> {
@@ -53,27 +70,26 @@ fn reply(text: &str) -> Result<String, Refusal> {
 }
 
 fn is_ready(ticket: &Ticket, seen: Option<u32>) -> Result<(), Error> {
-    let (id, summary) = (ticket.id(), &ticket.summary);
-    match () {
-        () if !ticket.is_waiting() => Err(Error::Conflict(format!("{id} is {}, and waits for nobody", summary.state))),
-        () if !ticket.open.is_empty() || seen.is_some_and(|seen| seen != summary.turns) => {
-            Err(Error::Conflict(format!("{id} has a newer message; look at it again")))
-        }
-        () => Ok(()),
+    if !ticket.is_waiting() {
+        return Err(Error::Conflict(format!("{} is {}, and waits for nobody", ticket.id(), ticket.summary.state)));
     }
+    ticket.is_as_seen(seen)
 }
 
 impl Tickets<'_> {
     pub async fn approve_ticket(self, id: &TicketId, who: &str, grant: &Grant) -> Result<(), Refusal> {
         let note = grant.exception.as_deref().map(|why| words("exception", why)).transpose()?;
         let text = grant.reply.as_deref().map(reply).transpose()?;
-        self.decide(id, (TurnKind::Approval, who), (text, note), grant.turns).await
+        let decision = Decision { kind: TurnKind::Approval, text, note, exception: None, remedies: &grant.actions };
+        self.decide(id, who, decision, grant.turns).await
     }
 
     pub async fn refuse_ticket(self, id: &TicketId, who: &str, rejection: &Rejection) -> Result<(), Refusal> {
-        let note = words("reason", &rejection.reason)?;
-        let text = reply(rejection.reply.as_deref().unwrap_or(Draft::refusal()))?;
-        self.decide(id, (TurnKind::Refusal, who), (Some(text), Some(note)), rejection.turns).await
+        let note = Some(words("reason", &rejection.reason)?);
+        let exception = rejection.exception.as_deref().map(|why| words("exception", why)).transpose()?;
+        let text = Some(reply(rejection.reply.as_deref().unwrap_or(Draft::refusal()))?);
+        let decision = Decision { kind: TurnKind::Refusal, text, note, exception, remedies: &[] };
+        self.decide(id, who, decision, rejection.turns).await
     }
 
     /// Takes a ticket out of the queue and sends nothing, as for a duplicate.
@@ -84,9 +100,9 @@ impl Tickets<'_> {
         loop {
             let mut ticket = self.stored().ticket(id).await?;
             is_ready(&ticket, cancellation.turns)?;
-            let write = self.stored().begin_turn(&mut ticket, turn.clone()).await?;
+            let writes = self.stored().begin_turn(&mut ticket, turn.clone()).await?;
             (ticket.summary.state, ticket.summary.deadline) = (TaskState::Cancelled, None);
-            if self.stored().file(ticket, vec![write]).await? {
+            if self.stored().file(ticket, writes).await? {
                 return Ok(());
             }
             turns.wait().await?;
@@ -96,27 +112,34 @@ impl Tickets<'_> {
     async fn decide(
         self,
         id: &TicketId,
-        (kind, who): (TurnKind, &str),
-        (text, note): (Option<String>, Option<&str>),
+        who: &str,
+        Decision { kind, text, note, exception, remedies }: Decision<'_>,
         mut seen: Option<u32>,
     ) -> Result<(), Refusal> {
-        let mut turns = Turns::default();
+        let (mut turns, is_blind) = (Turns::default(), text.is_none() && seen.is_none());
         loop {
             let mut ticket = self.stored().ticket(id).await?;
             is_ready(&ticket, Some(*seen.get_or_insert(ticket.summary.turns)))?;
             let referral = self.stored().referral(&ticket).await?;
-            let now = self.stored().turn(id, ticket.summary.turns).await?.now.max(self.now().await?);
+            if is_blind && ticket.is_redrafted && self.stored().last_shown(&ticket, who).await? != ticket.referred {
+                return Err(
+                    Error::Conflict(format!("{id} has a draft that you have not seen; look at it again")).into()
+                );
+            }
+            let now = self.now_for(&ticket).await?;
             if self.bring_up_to_date(&ticket, &referral, now).await? {
                 let changed = format!("the flights of {id} have changed since you were shown them; look at it again");
                 return Err(Error::Conflict(changed).into());
             }
             let text = text.clone().or_else(|| referral.draft.as_ref().map(Draft::text));
             let text = text.ok_or_else(|| Refusal::Unfit("The ticket has no draft; write a reply.".to_owned()))?;
-            let turn = Turn { text: Some(text), note: note.map(str::to_owned), ..Turn::new(kind, who, now) };
-            self.try_reply(&ticket, &turn, referral.evidence.unwrap_or_default()).await?;
+            let (note, exception) = (note.map(str::to_owned), exception.map(str::to_owned));
+            let mut turn = Turn { text: Some(text), note, exception, ..Turn::new(kind, who, now) };
+            let facts = self.try_reply(&ticket, &turn, referral.evidence.unwrap_or_default()).await?;
+            turn.actions = self.granted(&ticket, &turn, remedies, facts.as_ref()).await?;
             ticket.summary.deadline = None;
             let number = ticket.summary.turns + 1;
-            if self.add_turn(ticket, turn).await? {
+            if self.add_turn(ticket, turn, Vec::new()).await? {
                 return Ok(self.run_turn(id, number).await?);
             }
             turns.wait().await?;
@@ -127,36 +150,65 @@ impl Tickets<'_> {
     async fn bring_up_to_date(self, ticket: &Ticket, referral: &Conclusion, now: Time) -> Result<bool, Error> {
         let Some((shown, triage)) = referral.evidence.as_ref().zip(referral.triage.as_ref()) else { return Ok(false) };
         let facts = self.stored().records(now).await?.facts(&ticket.summary.booking_id, now);
-        if facts.as_ref().map(|it| &it.journeys) == shown.facts.as_ref().map(|it| &it.journeys) {
+        let both = facts.as_ref().zip(shown.facts.as_ref());
+        if both.map_or(facts == shown.facts, |(now, then)| now.is_as(then)) {
             return Ok(false);
         }
-        let evidence = Evidence { facts, ..shown.clone() };
-        let draft = Some(Draft::of(triage, &evidence));
-        let fresh = Conclusion { evidence: Some(evidence), draft, review: None, ..referral.clone() };
-        let run_store = self.stored().run_store_of(ticket.id());
-        Document::of(&fresh)?.overwrite(&run_store.table, &run_store.key(&name(CONCLUSION, fresh.turn))).await?;
-        run_store.record(vec![AuditEvent::now("desk", "redrafted", json!({ "turn": fresh.turn }))]).await?;
-        Ok(true)
+        // As a turn of its own, it stops every approval of the draft before it.
+        let (mut ticket, evidence) = (ticket.clone(), Evidence { facts, ..shown.clone() });
+        let mut writes = self.stored().begin_turn(&mut ticket, Turn::new(TurnKind::Redraft, COORDINATOR, now)).await?;
+        let fresh = Conclusion {
+            turn: ticket.summary.turns,
+            at: Timestamp::now(),
+            reasons: referral.reasons.clone(),
+            triage: Some(triage.clone()),
+            draft: Some(Draft::of(triage, &evidence)),
+            evidence: Some(evidence),
+            effort: referral.effort.clone(),
+            ..Conclusion::default()
+        };
+        ticket.refer(fresh.turn);
+        let key = self.stored().run_store_of(ticket.id()).key(&name(CONCLUSION, fresh.turn));
+        writes.push(Document::of(&fresh)?.putting(&self.store.table, &key).await?);
+        self.stored().file(ticket, writes).await.map(|_| true)
     }
 
-    /// Tells the person at once what validation would find.
-    async fn try_reply(self, ticket: &Ticket, turn: &Turn, shown: Evidence) -> Result<(), Refusal> {
+    /// What a reply grants. No journey is paid twice, whichever ticket asks.
+    async fn granted(
+        self,
+        ticket: &Ticket,
+        turn: &Turn,
+        named: &[Remedy],
+        facts: Option<&Facts>,
+    ) -> Result<Vec<Action>, Refusal> {
+        let stated = Remedy::stated_in(turn.text.as_deref().unwrap_or_default());
+        let mut granted = Vec::new();
+        for remedy in BTreeSet::from_iter(stated.iter().chain(named).copied()) {
+            let facts = facts.ok_or_else(|| "there is no such booking".to_owned());
+            let unfit = |why| Refusal::Unfit(format!("The {remedy} cannot be granted: {why}. Take it out."));
+            for action in facts.and_then(|facts| remedy.actions(facts, turn.is_exception())).map_err(unfit)? {
+                match self.stored().paid_on(ticket, remedy, action.due).await? {
+                    None => granted.push(action),
+                    Some(earlier) if earlier == *ticket.id() => {}
+                    Some(earlier) => return Err(unfit(format!("that was granted on {earlier}"))),
+                }
+            }
+        }
+        Ok(granted)
+    }
+
+    /// Tells the person at once what validation would find, or gives the facts that the reply was held against.
+    async fn try_reply(self, ticket: &Ticket, turn: &Turn, shown: Evidence) -> Result<Option<Facts>, Refusal> {
         let records = self.stored().records(turn.now).await?;
         let evidence =
             Evidence { quote: shown.quote, ..Evidence::of(&records, &ticket.summary.booking_id, &[], turn.now) };
         let text = turn.text.as_deref().unwrap_or_default();
         match (Check { evidence: &evidence, records: &records }).by_person(text, turn.is_exception()).faults[..] {
-            [] => Ok(()),
+            [] => Ok(evidence.facts),
             ref faults => Err(Refusal::Unfit(format!(
-                "The reply does not pass: {}. Correct it, or approve it with an exception that says why.",
+                "The reply does not pass: {}. Correct it, or send it with an exception that says why.",
                 faults.join("; ")
             ))),
         }
-    }
-}
-
-impl Turn {
-    pub(crate) fn is_exception(&self) -> bool {
-        self.kind == TurnKind::Approval && self.note.is_some()
     }
 }

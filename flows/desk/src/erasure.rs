@@ -39,9 +39,10 @@ impl TicketStore<'_> {
             if ticket.is_waiting() || !ticket.open.is_empty() {
                 ticket.summary.state = TaskState::Cancelled;
             }
+            let writes = self.forgetting(&ticket).await?;
             (ticket.open, ticket.taken) = Default::default();
             (ticket.summary.erased, ticket.summary.deadline, ticket.summary.booking_id) = (true, None, ERASED.into());
-            if self.file(ticket, Vec::new()).await? {
+            if self.file(ticket, writes).await? {
                 break;
             }
             turns.wait().await?;
@@ -50,7 +51,8 @@ impl TicketStore<'_> {
         let (turns, conclusions) = self.conversation(id).await?;
         let unsent = self.recall_letters(id, &turns).await?;
         for turn in turns {
-            let turn = Turn { by: ERASED.to_owned(), text: turn.text.map(|_| ERASED.into()), note: None, ..turn };
+            let text = turn.text.map(|_| ERASED.into());
+            let turn = Turn { by: ERASED.to_owned(), text, note: None, exception: None, ..turn };
             Document::of(&turn)?.write(&self.table, &run_store.key(&name(TURN, turn.number))).await?;
         }
         for Conclusion { turn, at, reasons, agent_calls, context_tokens, .. } in conclusions {

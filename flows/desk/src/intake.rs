@@ -1,6 +1,6 @@
 //! The way in for a passenger's message, from the API, the queue and the command line alike.
 
-use desk::{LONGEST_MESSAGE, Reason};
+use desk::{LONGEST_MESSAGE, Occasion, Reason, is_an_answer};
 use jiff::Timestamp;
 use model::demands::Demands;
 use model::time::Time;
@@ -9,14 +9,17 @@ use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 use skymarshal_shared::cases::{CaseService, Flow};
 use skymarshal_shared::store::{Kept, TicketId};
-use skymarshal_shared::table::Turns;
+use skymarshal_shared::table::{Turns, Write};
 use skymarshal_shared::{Error, subject};
 use text::words::digest;
 
+use crate::seats::Seat;
 use crate::ticket::{Taken, Ticket, TicketStore};
 use crate::turn::{Turn, TurnKind};
 
 const MOST_MESSAGES: usize = 50;
+/// In bytes. A longer message says more than a word or a flight.
+const LONGEST_ANSWER: usize = 100;
 const LONGEST_ID: usize = 200;
 const LONGEST_BOOKING_ID: usize = 64;
 
@@ -29,7 +32,7 @@ pub struct Message {
     /// The sender vouches that the writer holds this booking.
     pub booking_id: String,
     pub message: String,
-    /// The ticket that it follows up.
+    /// The ticket that it follows up. A bare "claim", "confirm" or choice of flight finds the booking's last one.
     pub ticket_id: Option<TicketId>,
     /// When it was written, by the operation's clock. The default is now.
     pub at: Option<Time>,
@@ -74,6 +77,10 @@ impl Message {
     }
 }
 
+fn words_on(ticket_id: &TicketId, text: &str) -> String {
+    digest(format!("{ticket_id} {}", text.to_lowercase()).as_bytes())
+}
+
 subject!(
     /// A ticket's whole life, for the API, the queue and the timers alike.
     Tickets of CaseService
@@ -97,8 +104,13 @@ impl Tickets<'_> {
         message.routing.check().map_err(|problems| Error::BadRequest(problems.to_string()))?;
         let Message { id, booking_id, message, ticket_id: follows, at, routing } = message;
         let (booking_id, text) = (booking_id.trim(), message.trim());
-        let ticket_id = follows.clone().unwrap_or_else(|| TicketId::of(booking_id, &format!("message {id}")));
-        let (id, words) = (digest(id.as_bytes()), digest(format!("{ticket_id} {}", text.to_lowercase()).as_bytes()));
+        let own = TicketId::of(booking_id, &format!("message {id}"));
+        let follows = match follows {
+            None => self.answered_by(booking_id, text, &own).await?,
+            named => named,
+        };
+        let ticket_id = follows.clone().unwrap_or(own);
+        let (id, words) = (digest(id.as_bytes()), words_on(&ticket_id, text));
         let now = match at {
             Some(at) => at,
             None => self.now().await?,
@@ -134,7 +146,7 @@ impl Tickets<'_> {
             // One that has a place keeps it.
             ticket.in_line = self.desk_places.is_some() && (ticket.in_line || ticket.open.is_empty());
             let is_due = !ticket.in_line;
-            if self.add_turn(ticket, turn.clone()).await? {
+            if self.add_message(ticket, turn.clone()).await? {
                 break (number, is_due);
             }
             turns.wait().await?;
@@ -147,9 +159,39 @@ impl Tickets<'_> {
         Ok(Accepted { ticket_id, turn: number })
     }
 
+    /// The ticket that a message goes on with although it names none, because it only answers that ticket's letter.
+    async fn answered_by(self, booking_id: &str, text: &str, own: &TicketId) -> Result<Option<TicketId>, Error> {
+        if text.len() > LONGEST_ANSWER {
+            return Ok(None);
+        }
+        let Some(id) = self.stored().latest_ticket(booking_id).await? else { return Ok(None) };
+        let (ticket, words) = (self.stored().ticket(&id).await?, words_on(&id, text));
+        // Once a pick has been acted on, its letter offers nothing, and only its words show a repeat.
+        let is_repeat = ticket.taken.iter().any(|taken| taken.turn > 1 && taken.words == words);
+        let answers = is_an_answer(text) || is_repeat || self.stored().pick(&ticket, text).await?.is_some();
+        Ok((answers && self.stored().find_ticket(own).await?.is_none()).then_some(id))
+    }
+
+    /// One that picks a flight takes the seat at once, so that seats go in the order in which passengers answer.
+    async fn add_message(self, ticket: Ticket, mut turn: Turn) -> Result<bool, Error> {
+        if let Some(chosen) = self.stored().pick(&ticket, turn.text.as_deref().unwrap_or_default()).await? {
+            match self.stored().take_seat(&ticket, &turn, &chosen).await? {
+                Seat::Gone => turn.occasion = Some(Occasion::SeatGone),
+                Seat::Refunded => turn.reason = Some(Reason::Change),
+                seat => return Ok(seat == Seat::Taken),
+            }
+        }
+        self.add_turn(ticket, turn, Vec::new()).await
+    }
+
+    /// The operation's time, which for a ticket never goes back.
+    pub(super) async fn now_for(self, ticket: &Ticket) -> Result<Time, Error> {
+        Ok(self.stored().turn(ticket.id(), ticket.summary.turns).await?.now.max(self.now().await?))
+    }
+
     /// Says whether the ticket was still as it had been read.
-    pub(super) async fn add_turn(self, mut ticket: Ticket, turn: Turn) -> Result<bool, Error> {
-        let mut writes = vec![self.stored().begin_turn(&mut ticket, turn).await?];
+    pub(super) async fn add_turn(self, mut ticket: Ticket, turn: Turn, mut writes: Vec<Write>) -> Result<bool, Error> {
+        writes.extend(self.stored().begin_turn(&mut ticket, turn).await?);
         if ticket.summary.turns == 1 {
             writes.push(Kept::Ticket(ticket.id().clone()).from(&self.store.table, ticket.summary.opened_at).await?);
         }

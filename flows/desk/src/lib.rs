@@ -11,6 +11,11 @@
 //! | `desk-AGENT#ID` | `brief#…`, `report#…` | All that one agent may read and write of a ticket |
 //! | `desk#all`, `desk#running`, `desk#queue` | one for each ticket | Copies, for lists |
 //! | `desk#outbox` | by time | Replies that have passed and have yet to be sent |
+//! | `ticket#ID` | `shown#USER` | The draft that a person last read, once there have been several |
+//! | `desk#actions` | by time | Rebookings, payments and care that have yet to be passed on |
+//! | `desk#paid` | a digest of booking, journey and remedy | The ticket on which it was granted |
+//! | `desk#latest`, `desk#told` | a digest of the booking | Its last ticket, and the flights that it was told of |
+//! | `desk#staff` | a digest of the user | Until when they take tickets |
 //! | `desk#recoveries` | one for each case | The bookings that are still to be told of an approved plan |
 
 pub mod agent;
@@ -21,15 +26,24 @@ mod erasure;
 mod intake;
 mod line;
 mod notices;
+mod orders;
 mod outbox;
+mod rebooking;
 mod records;
+mod seats;
+mod staff;
 mod ticket;
+mod told;
 mod turn;
+mod updates;
 mod view;
 
 pub use self::decision::{Cancellation, Grant, Rejection};
 pub use self::erasure::sweep_cases;
 pub use self::intake::{Accepted, Message, Tickets};
+pub use self::orders::Order;
 pub use self::outbox::Letter;
+pub use self::rebooking::Rebooking;
+pub use self::staff::{Availability, Member};
 pub use self::ticket::{TicketStore, TicketSummary};
 pub use self::view::{TicketStatus, TicketView};

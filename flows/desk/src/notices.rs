@@ -5,13 +5,14 @@ use futures::{StreamExt, stream};
 use jiff::{SignedDuration, Timestamp};
 use skymarshal_shared::Error;
 use skymarshal_shared::store::{TicketId, UNTOLD, Untold};
-use skymarshal_shared::table::Document;
+use skymarshal_shared::table::{Document, Write};
 use tiers::delegation::COORDINATOR;
 
 use crate::conclusion::Conclusion;
 use crate::intake::Tickets;
 use crate::line::MOST_TICKETS;
 use crate::ticket::Ticket;
+use crate::told::told_key;
 use crate::turn::{Turn, TurnKind};
 
 /// Notices join the line a few at a time, so that it stays short enough to read whole.
@@ -31,11 +32,17 @@ impl Tickets<'_> {
                 swept = swept.and(self.take_up(ticket, *turn, now).await);
             }
         }
-        swept.and(self.fill_desk(now).await)
+        let most = self.desk_places.map_or(MOST_TICKETS, |places| places.max(FEW));
+        swept.and(self.follow_through(most).await).and(self.fill_desk(now).await)
     }
 
-    /// Gives the desk's free places to those in line, and opens more notices once nobody is left there.
+    /// Gives the waiting tickets to people and the free places to those in line, and opens more notices once nobody is
+    /// left there.
     pub async fn fill_desk(self, now: Timestamp) -> Result<(), Error> {
+        self.stored().assign(now).await.and(self.fill_places(now).await)
+    }
+
+    async fn fill_places(self, now: Timestamp) -> Result<(), Error> {
         let Some(places) = self.desk_places else { return self.tell(MOST_TICKETS).await };
         if self.call_next(now).await? {
             return Ok(());
@@ -77,7 +84,9 @@ impl Tickets<'_> {
         let id = TicketId::of(&booking_id, &format!("notice {}", untold.name()));
         let mut ticket = Ticket::new(id.clone(), &booking_id, Some(untold.case_id.clone()));
         ticket.in_line = self.desk_places.is_some();
-        match self.add_turn(ticket, Turn { at: Timestamp::now(), ..turn.clone() }).await? {
+        // The notice takes the place of any update.
+        let writes = vec![Write::Delete(told_key(&booking_id))];
+        match self.add_turn(ticket, Turn { at: Timestamp::now(), ..turn.clone() }, writes).await? {
             true if self.desk_places.is_some() => Ok(()),
             true => self.run_turn(&id, 1).await,
             // Either an earlier sweep opened it, or the table was busy and a later one must.

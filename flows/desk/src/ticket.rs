@@ -15,7 +15,7 @@ const QUEUE: &str = "desk#queue";
 const RUNNING: &str = "desk#running";
 const HEAD: &str = "ticket";
 
-/// It holds no name, no contact detail and nobody's words.
+/// It holds no passenger's name, no contact detail and nobody's words.
 #[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
 pub struct TicketSummary {
     pub ticket_id: TicketId,
@@ -43,6 +43,9 @@ pub struct TicketSummary {
     /// Set while it waits for a person.
     #[schemars(with = "Option<String>")]
     pub deadline: Option<Timestamp>,
+    /// The member of staff who has it, while it waits.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub assigned_to: Option<String>,
     pub erased: bool,
 }
 
@@ -64,6 +67,9 @@ pub struct Ticket {
     pub answered: Option<u32>,
     /// The last turn that called for a person.
     pub(super) referred: Option<u32>,
+    /// It has had more than one draft for a person, so an approval must show which is meant.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub(super) is_redrafted: bool,
     /// Its open turns have not been started, and wait for a place at the desk.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub(super) in_line: bool,
@@ -91,6 +97,7 @@ impl Ticket {
             now: None,
             updated_at: Timestamp::now(),
             deadline,
+            assigned_to: None,
             erased: false,
         };
         Self {
@@ -99,6 +106,7 @@ impl Ticket {
             taken: Vec::new(),
             answered: None,
             referred: None,
+            is_redrafted: false,
             in_line: false,
             stored: None,
         }
@@ -114,6 +122,14 @@ impl Ticket {
 
     pub(crate) fn is_waiting(&self) -> bool {
         self.summary.deadline.is_some()
+    }
+
+    /// `seen` is its `turns` as a person looked at it.
+    pub(super) fn is_as_seen(&self, seen: Option<u32>) -> Result<(), Error> {
+        match self.open.is_empty() && seen.is_none_or(|seen| seen == self.summary.turns) {
+            true => Ok(()),
+            false => Err(Error::Conflict(format!("{} has a newer message or draft; look at it again", self.id()))),
+        }
     }
 
     /// Whether a passenger's turn repeats an earlier one's words, or is one of more than `most`.
@@ -156,9 +172,16 @@ impl TicketStore<'_> {
         self.find_ticket(id).await?.ok_or_else(|| Error::NotFound(format!("there is no ticket {id}")))
     }
 
-    /// Stores a ticket together with `writes`, unless it has changed since it was read.
-    pub(super) async fn file(self, mut ticket: Ticket, mut writes: Vec<Write>) -> Result<bool, Error> {
+    pub(super) async fn is_as_read(self, ticket: &Ticket) -> Result<bool, Error> {
+        let stored = self.run_store_of(ticket.id()).read(HEAD).await?;
+        Ok(stored.map(|it| it.digest()) == ticket.stored.as_ref().map(|(it, _)| it.digest()))
+    }
+
+    /// The writes that store a ticket, unless it has changed since it was read.
+    pub(super) async fn filing(self, ticket: &mut Ticket) -> Result<Vec<Write>, Error> {
         ticket.summary.updated_at = Timestamp::now();
+        ticket.summary.assigned_to.take_if(|_| ticket.summary.deadline.is_none());
+        let mut writes = Vec::new();
         let (table, id) = (&self.table, ticket.id());
         let (head, summary) = (Document::of(&ticket)?, Document::of(&ticket.summary)?);
         let (before, queued) = ticket.stored.clone().unzip();
@@ -176,12 +199,18 @@ impl TicketStore<'_> {
         if let Some(place) = place {
             writes.push(summary.putting(table, &place).await?);
         }
-        let answer = table.transact(writes).await;
+        Ok(writes)
+    }
+
+    /// Stores a ticket together with `writes`, and says whether it was still as it had been read.
+    pub(super) async fn file(self, mut ticket: Ticket, mut writes: Vec<Write>) -> Result<bool, Error> {
+        writes.extend(self.filing(&mut ticket).await?);
+        let answer = self.table.transact(writes).await;
         if matches!(answer, Ok(true)) {
             return answer;
         }
         // It may have happened, and only its answer been lost.
-        let stored = Document::read(table, &key).await?;
+        let (stored, head) = (self.run_store_of(ticket.id()).read(HEAD).await?, Document::of(&ticket)?);
         if stored.is_some_and(|stored| stored.digest() == head.digest()) { Ok(true) } else { answer }
     }
 

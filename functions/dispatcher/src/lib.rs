@@ -4,7 +4,7 @@ pub mod bodies;
 
 use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
-use serde_json::json;
+use serde_json::{Value, json};
 use skymarshal_shared::lambda::{Environment, Serving, variable};
 use skymarshal_shared::store::Outgoing;
 use skymarshal_shared::{CaseService, Error, Pending, correlated};
@@ -57,8 +57,9 @@ pub fn handle(cases: CaseService, outlets: Outlets, request: Request) -> Pending
         if let Some(id) = request.letter {
             let letter = if id.is_empty() { None } else { TicketStore::of(&cases.store).letter(&id).await? };
             let sent = send_letters(&cases, &outlets, Vec::from_iter(letter)).await;
+            let orders = send_orders(&cases, &outlets).await;
             Tickets::of(&cases).fill_desk(Timestamp::now()).await?;
-            return Ok(Reply { sent: sent? });
+            return Ok(Reply { sent: sent? + orders? });
         }
         if !request.sweep {
             return Ok(Reply { sent: send_outbox(&cases, &outlets).await? });
@@ -68,8 +69,9 @@ pub fn handle(cases: CaseService, outlets: Outlets, request: Request) -> Pending
             send_letters(&cases, &outlets, TicketStore::of(&cases.store).letters("", MOST_LETTERS).await?).await
         }
         .await;
+        let orders = send_orders(&cases, &outlets).await;
         swept.and(Tickets::of(&cases).sweep_desk(Timestamp::now()).await)?;
-        Ok(Reply { sent: plans? + letters? })
+        Ok(Reply { sent: plans? + letters? + orders? })
     })
 }
 
@@ -92,6 +94,18 @@ async fn send_letters(cases: &CaseService, outlets: &Outlets, letters: Vec<Lette
         }
     }
     ended.map(|()| letters.len())
+}
+
+/// In order, since a later rebooking replaces an earlier one.
+async fn send_orders(cases: &CaseService, outlets: &Outlets) -> Result<usize, Error> {
+    let store = TicketStore::of(&cases.store);
+    let orders = store.orders(MOST_LETTERS).await?;
+    for order in &orders {
+        outlets.to_the_airline(&order.id, &json!(order)).await?;
+        correlated(&order.ticket_id.to_string()).in_scope(|| tracing::info!(id = order.id, "sent"));
+        store.order_sent(&order.id).await?;
+    }
+    Ok(orders.len())
 }
 
 async fn send_outbox(cases: &CaseService, outlets: &Outlets) -> Result<usize, Error> {
@@ -125,7 +139,11 @@ impl Outlets {
             let notice = self.topics.publish().topic_arn(&self.topic_arn).subject(subject).message(bodies::text(text));
             return notice.send().await.map(drop).map_err(|error| Error::from_sdk("Publish", error));
         }
-        for body in bodies::parts(outgoing.id(), &json!(outgoing)) {
+        self.to_the_airline(outgoing.id(), &json!(outgoing)).await
+    }
+
+    async fn to_the_airline(&self, id: &str, value: &Value) -> Result<(), Error> {
+        for body in bodies::parts(id, value) {
             let message = self.queues.send_message().queue_url(&self.queue_url).message_body(body);
             message.send().await.map_err(|error| Error::from_sdk("SendMessage", error))?;
         }

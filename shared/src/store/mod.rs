@@ -15,13 +15,16 @@
 //! | `room#standing` | one for each case | Its disruptions, while they stand |
 //! | `room#outbox` | by time | Plans and notices that have yet to be sent |
 //! | `room#network` | newest first | Who changed the network |
+//! | `room#handover` | newest first | Notes for the next shift |
 //! | `room#kept` | by time | What the retention period will end |
 
+mod amending;
 mod case;
 mod case_record;
 mod effort;
 mod entry;
 mod erasure;
+mod handover;
 mod log;
 mod network_log;
 mod networks;
@@ -42,6 +45,8 @@ pub use self::case_record::{CaseRecord, Standing, Summary, Trouble};
 pub(crate) use self::entry::Entry;
 pub use self::erasure::Kept;
 use self::erasure::Retention;
+pub use self::amending::{Amending, Seen};
+pub use self::handover::{Handover, Note};
 pub use self::log::Live;
 pub(crate) use self::log::{Change, LogEntry, Pen, Present, Troubles, Writer, parts_of};
 use self::networks::network_key;

@@ -1,10 +1,13 @@
 //! The passenger desk through its routes, on the network and the morning of the built-in labelled messages.
 
+mod encoder;
 mod failures;
+mod follow_through;
 mod line;
 mod models;
 mod notices;
 mod people;
+mod rebooking;
 mod tickets;
 
 use std::sync::Arc;
@@ -53,8 +56,11 @@ fn morning() -> Event {
 impl Desk {
     /// With nothing gone wrong yet.
     async fn quiet(documents: &[(&str, &str)]) -> Self {
-        let desk = Self { service: Service::on(network(documents)).await, sent: AtomicUsize::new(0) };
-        desk.staffed(Arc::new(call_agent), PATIENCE)
+        Self::on(Service::on(network(documents)).await)
+    }
+
+    fn on(service: Service) -> Self {
+        Self { service, sent: AtomicUsize::new(0) }.staffed(Arc::new(call_agent), PATIENCE)
     }
 
     async fn open() -> Self {
@@ -111,6 +117,10 @@ impl Desk {
             .into_iter()
             .map(|letter| letter.text)
             .collect()
+    }
+
+    async fn actions(&self) -> Vec<Value> {
+        self.service.get("/v1/outbox").await["actions"].as_array().unwrap().clone()
     }
 
     /// The details of each event of a kind.

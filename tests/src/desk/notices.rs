@@ -20,7 +20,7 @@ async fn recover(desk: &Desk, event: Value) -> Value {
     offered
 }
 
-fn cancellation() -> Value {
+pub fn cancellation() -> Value {
     json!({ "id": "cancelled", "disruptions": [{ "kind": "cancellation", "leg": "ZZ120/2026-12-14", "cause": "crew" }] })
 }
 

@@ -139,10 +139,16 @@ async fn a_draft_that_the_news_has_overtaken_is_made_afresh_and_not_sent() {
     let ticket = desk.write("CANCEL1", "Am I owed compensation? I want to speak to an agent.").await;
     assert!(ticket["draft"].as_str().unwrap().contains("is on time"));
     let (desk, approve) = (desk.after(&super::morning()).await, format!("{}/approve", path(&ticket)));
-    assert_eq!(desk.service.call("POST", &approve, json!({})).await.0, 409);
+    for unseen in [json!({}), json!({}), json!({ "turns": 1 })] {
+        assert_eq!(desk.service.call("POST", &approve, unseen).await.0, 409);
+    }
     assert_eq!(desk.outbox().await.len(), 1);
+    let seen = desk.service.get(&path(&ticket)).await;
+    let colleague = Some(Identity::new("colleague", &[Role::Desk]));
+    assert_eq!(desk.service.send(colleague, "POST", &approve, b"{}".into()).await.0, 409);
     let (status, sent) = desk.service.call("POST", &approve, json!({})).await;
     assert!(status == 200 && reply(&sent).contains("cancelled") && reply(&sent).contains("EUR 250"), "{sent}");
+    assert_eq!(sent["reply"], seen["draft"]);
 }
 
 #[tokio::test]

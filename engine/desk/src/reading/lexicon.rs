@@ -169,6 +169,11 @@ impl Lexicon {
 
     /// The senses of every form that is nearest to a mistyped word, so that no reading of it is lost.
     pub fn corrected(&self, typed: &str) -> Vec<Sense> {
+        self.nearest(typed).0
+    }
+
+    /// With whether a letter was only dropped or swapped.
+    pub fn nearest(&self, typed: &str) -> (Vec<Sense>, bool) {
         let most = if typed.len() < 7 { 1 } else { 2 };
         // An edit changes at most two of a word's letters, which is far quicker to test than the distance.
         let letters = |word: &str| word.chars().fold(0_u32, |set, letter| set | 1 << (letter as u32 % 32));
@@ -194,7 +199,8 @@ impl Lexicon {
         };
         let near: Vec<_> = self.forms.iter().filter_map(|(form, senses)| Some((cost(form)?, senses))).collect();
         let least = near.iter().map(|(cost, _)| *cost).min();
-        near.into_iter().filter(|(cost, _)| Some(*cost) == least).flat_map(|(_, senses)| senses.clone()).collect()
+        let senses = near.into_iter().filter(|(cost, _)| Some(*cost) == least).flat_map(|(_, senses)| senses.clone());
+        (senses.collect(), least.is_some_and(|(_, is_changed, _)| !is_changed))
     }
 }
 

@@ -1,5 +1,7 @@
-//! Reads a passenger's message with no model. Every request in it must be accounted for, or it is not understood.
+//! Reads a passenger's message with no model. Every clause of it must be accounted for, or it is not understood.
 
+mod accounting;
+mod clauses;
 mod lexicon;
 mod pieces;
 mod words;
@@ -8,20 +10,18 @@ use std::collections::BTreeSet;
 use std::ops::Range;
 
 use model::money::Money;
-use text::scan::among;
 
+use self::accounting::{Account, Ledger};
+use self::clauses::{Clause, clauses, requests};
 use self::lexicon::LEXICON;
 use self::pieces::Cut;
 pub use self::pieces::mask;
 use self::words::{Sentence, Word};
+use crate::action::Remedy;
 use crate::kinds::{Reason, Risk, Topic};
 
-/// A question word reaches this far, so that "what hotel will you book" is one request.
-const REACH: usize = 4;
-/// One unknown word is let pass in this many, and one more.
-const WORDS_FOR_AN_UNKNOWN: usize = 20;
-/// A sentence with more words that have nothing to do with a journey is about something else too.
-const MOST_STRAY_WORDS: usize = 2;
+/// In words.
+const SHORTEST_PART: usize = 4;
 
 #[derive(Default)]
 pub(super) struct MessageIntent {
@@ -32,8 +32,11 @@ pub(super) struct MessageIntent {
     /// The sentences that ask about the airline's policy.
     pub policy_questions: Vec<String>,
     pub is_upset: bool,
-    pub is_thanks: bool,
+    /// It is all accounted for, and still asks for nothing.
+    pub is_bare: bool,
     pub asks_for_refund: bool,
+    pub asks_to_rebook: bool,
+    pub claims: BTreeSet<Remedy>,
     pub accepts: bool,
     pub confirms: bool,
     pub largest_sum: Option<Money>,
@@ -49,10 +52,11 @@ pub(crate) fn read(message: &str) -> MessageIntent {
     let found = Vec::from_iter(sentences.iter().map(reasons_in));
     reading.reasons.extend(found.iter().flatten());
     reading.reasons.extend(cut.has_markup().then_some(Reason::Tampering));
+    reading.reasons.extend(signalled("alarming_abroad").then_some(Reason::Welfare));
     if cut.language != "en" {
         reading.reasons.insert(Reason::Language);
         reading.largest_sum = words().filter_map(|word| word.sum).max();
-        return reading;
+        return reading.settled();
     }
     let mut is_vague = false;
     for (sentence, reasons) in sentences.iter().zip(&found) {
@@ -69,18 +73,14 @@ pub(crate) fn read(message: &str) -> MessageIntent {
     {
         reading.reasons.insert(Reason::Payment);
     }
-    if reading.topics.is_empty() {
-        reading.is_thanks = signalled("thanks") && !is_vague && !reading.is_upset && !signalled("mention");
-        if is_vague || reading.is_upset || signalled("mention") || (signalled("greeting") && words().count() < 4) {
-            reading.topics.insert(Topic::Status);
-        }
+    let wants_news = is_vague || reading.is_upset || signalled("mention");
+    if reading.topics.is_empty() && (wants_news || (signalled("greeting") && words().count() < 4)) {
+        reading.topics.insert(Topic::Status);
     }
-    let unknown = words().filter(|word| word.senses.is_empty()).count();
-    let is_blank = reading.topics.is_empty() && !(reading.is_thanks && unknown == 0) && reading.reasons.is_empty();
-    if is_blank || unknown > 1 + words().count() / WORDS_FOR_AN_UNKNOWN {
-        reading.reasons.insert(Reason::NotUnderstood);
-    }
-    reading
+    reading.reasons.extend(cut.has_strange_picture().then_some(Reason::NotUnderstood));
+    reading.is_bare = reading.topics.is_empty() && reading.reasons.is_empty() && !signalled("thanks");
+    reading.reasons.extend(reading.is_bare.then_some(Reason::NotUnderstood));
+    reading.settled()
 }
 
 /// The sentence without its figures of speech.
@@ -96,7 +96,6 @@ fn is_restricted(reasons: &[Reason]) -> bool {
     reasons.iter().any(|reason| reason.risk() == Risk::High)
 }
 
-/// What is known to be restricted is understood, and keeps its own priority.
 fn reasons_in(sentence: &Sentence) -> Vec<Reason> {
     let words = literal(&sentence.words);
     let mut found = Vec::from_iter(LEXICON.reasons.iter().filter(|it| it.1.occur(&words)).map(|it| it.0));
@@ -107,6 +106,14 @@ fn reasons_in(sentence: &Sentence) -> Vec<Reason> {
 }
 
 impl MessageIntent {
+    /// A suspicion adds nothing to a finding.
+    fn settled(mut self) -> Self {
+        if self.reasons.contains(&Reason::Safety) || self.reasons.contains(&Reason::Security) {
+            self.reasons.remove(&Reason::Welfare);
+        }
+        self
+    }
+
     /// Says whether the sentence asks for help without saying with what.
     fn find_topics(&mut self, sentence: &Sentence, is_restricted: bool) -> bool {
         let (words, literal) = (&sentence.words, literal(&sentence.words));
@@ -133,72 +140,51 @@ impl MessageIntent {
         }
         self.asks_for_sum |= asks_for_sum;
         self.policy_questions.extend(topics.contains(&Topic::Policy).then(|| sentence.text.clone()));
-        self.topics.extend(topics);
+        self.asks_to_rebook |= LEXICON.signal("rebook_request").occur(&literal);
+        self.claim(&topics, &literal);
+        self.topics.extend(&topics);
 
-        let idle = ["empty", "aside", "upset", "mention", "acceptance"].map(|name| LEXICON.signal(name).mark(words));
-        let is_vague = |request: &Range<usize>| request.clone().all(|at| idle.iter().any(|marks| marks[at]));
-        let is_met = |request: &Range<usize>| answered[request.clone()].contains(&true) || is_vague(request);
-        // Someone who writes "X my ..." is most likely asking for X.
-        let may_matter = |at: usize| {
-            let is_verb = words.get(at + 1).is_some_and(|next| among(&next.text, "me us my our"));
-            is_verb || words[at].is_foreign || requests.iter().any(|request| request.contains(&at))
-        };
-        let is_understood = match Vec::from_iter((0..words.len()).filter(|at| words[*at].senses.is_empty()))[..] {
-            [] => true,
-            [only] => !may_matter(only) && !LEXICON.signal("witness").occur(words),
-            _ => false,
-        };
-        let told = Vec::from_iter((0..words.len()).filter(|at| requests.iter().all(|request| !request.contains(at))));
-        let tells_of = |name| {
-            let marks = LEXICON.signal(name).mark(words);
-            told.iter().any(|at| marks[*at])
-        };
-        let is_about_the_journey = told.iter().filter(|at| !idle.iter().any(|marks| marks[**at])).count() < 2
-            || told.iter().any(|at| answered[*at])
-            || ["context", "mention", "upset", "aside", "thanks"].into_iter().any(tells_of);
-        let usual = ["small", "context", "everyday", "thanks", "greeting"].map(|name| LEXICON.signal(name).mark(words));
-        let is_stray = |at: &usize| !answered[*at] && !idle.iter().chain(&usual).any(|marks| marks[*at]);
-        let is_harmless = is_about_the_journey
-            && (0..words.len()).filter(is_stray).count() <= MOST_STRAY_WORDS
-            && (!tells_of("stranger") || tells_of("informant"));
-        if !is_understood || !(is_restricted || (is_harmless && requests.iter().all(is_met))) {
-            self.reasons.insert(Reason::NotUnderstood);
+        let ledger = Ledger::new(words, &literal, &answered);
+        for clause in clauses(sentence, &literal) {
+            let is_explained = || LEXICON.reasons.iter().any(|it| it.1.occur(&literal[clause.words.clone()]));
+            self.reasons.extend(match ledger.account(&clause) {
+                Account::Settled => None,
+                Account::BeyondTheRecords => Some(Reason::NoRecord),
+                Account::Alarming => Some(Reason::Welfare),
+                Account::OfAPerson if !is_explained() => Some(Reason::Welfare),
+                // What is known to be restricted keeps its own priority.
+                Account::OfAPerson | Account::Open => (!is_restricted).then_some(Reason::NotUnderstood),
+            });
         }
-        requests.iter().any(is_vague)
+        requests.iter().any(|request| ledger.is_idle(request))
+    }
+
+    fn claim(&mut self, topics: &BTreeSet<Topic>, literal: &[Word]) {
+        let says = |name| LEXICON.signal(name).occur(literal);
+        let claims = [
+            (Remedy::Refund, self.asks_for_refund && topics.contains(&Topic::Refund) && !says("expense")),
+            (Remedy::Compensation, topics.contains(&Topic::Compensation) && !says("expense")),
+            (Remedy::Hotel, says("lodging")),
+            (Remedy::Meal, says("board")),
+        ];
+        self.claims.extend(claims.into_iter().filter(|(_, is_claimed)| *is_claimed).map(|(remedy, _)| remedy));
     }
 }
 
-/// The stretches of a sentence that ask for something.
-fn requests(Sentence { words, is_question, .. }: &Sentence, literal: &[Word]) -> Vec<Range<usize>> {
-    let firsts =
-        |name, words| LEXICON.signal(name).find(words).into_iter().filter_map(|places| places.first().copied());
-    let clause = |at: usize| words[..=at].iter().rposition(|word| word.opens).unwrap_or(0);
-    let ends_clause = |at: usize| words.get(at + 1).is_none_or(|next| next.opens);
-    // "It is our anniversary" and "Had enough" ask for nothing.
-    let telling: Vec<usize> =
-        LEXICON.signal("telling").find(words).into_iter().filter_map(|it| it.last().copied()).collect();
-    let is_inverted = |at: usize| words.get(at + 1).is_some_and(|next| among(&next.text, LEXICON.class("subject")));
-    let tells = |at: &usize| match words[*at].leads {
-        true => !is_question && among(&words[*at].text, LEXICON.class("told")) && !is_inverted(*at),
-        false => telling.contains(at),
-    };
-    let mut starts: BTreeSet<usize> = firsts("request", literal).filter(|at| !tells(at)).collect();
-    // "A pillow, please" and "Pillows?" ask for what comes first.
-    let trailing = starts.first().copied().filter(|at| words[*at].text == "please" && ends_clause(*at));
-    let asked = trailing
-        .map(|at| at.saturating_sub(1))
-        .or(words.len().checked_sub(1).filter(|_| *is_question && starts.is_empty()));
-    starts.extend(asked.map(clause).filter(|at| !literal[*at].senses.is_empty() || words[*at].senses.is_empty()));
-    let is_within_reach = |at: usize| {
-        let asks = |earlier: usize| starts.contains(&earlier) && among(&words[earlier].text, LEXICON.class("wh"));
-        (at.saturating_sub(REACH).max(clause(at))..at).any(asks)
-    };
-    let starts: Vec<usize> = starts.iter().copied().filter(|at| !is_within_reach(*at)).collect();
-    let background: Vec<usize> = firsts("background", words).collect();
-    let stretch = |&start: &usize| {
-        let stops =
-            |at: &usize| words[*at].opens || starts.contains(at) || (*at > start + 2 && background.contains(at));
-        start..(start + 1..words.len()).find(stops).unwrap_or(words.len())
-    };
-    starts.iter().map(stretch).collect()
+/// What the encoder is given of a message: its clauses, with the short ones joined to a neighbour.
+pub fn parts(message: &str) -> Vec<String> {
+    let (cut, mut parts) = (Cut::new(message), Vec::<(Range<usize>, usize)>::new());
+    for sentence in words::sentences(&cut).0 {
+        let first = parts.len();
+        for Clause { words, .. } in clauses(&sentence, &literal(&sentence.words)) {
+            let span = sentence.words[words.start].span.start..sentence.words[words.end - 1].span.end;
+            match parts[first..].last_mut() {
+                Some((last, length)) if words.len().min(*length) < SHORTEST_PART => {
+                    (last.end, *length) = (span.end, *length + words.len());
+                }
+                _ => parts.push((span, words.len())),
+            }
+        }
+    }
+    parts.into_iter().filter(|(_, length)| *length > 1).map(|(span, _)| cut.text[span].to_owned()).collect()
 }

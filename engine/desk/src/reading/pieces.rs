@@ -3,7 +3,7 @@
 use std::ops::Range;
 use std::sync::LazyLock;
 
-use regex_lite::Regex;
+use regex_lite::{Captures, Regex};
 use text::personal;
 use text::scan::{among, scan};
 
@@ -22,6 +22,7 @@ const INTRODUCING: &str = "am im i'm is bin suis soy sono sou ben wife husband s
 /// A name comes before these.
 const SPEAKING: &str = "here speaking writing";
 const BEFORE_A_PLACE: &str = "to from in at via into for of nach von à de a para em naar";
+const ROLES: &str = "desk airline agent user customer me";
 const MASKS: [&str; 5] = ["[email]", "[phone]", "[number]", "[address]", "[name]"];
 const LONGEST_NAME: usize = 3;
 
@@ -70,10 +71,14 @@ static DETAILS: LazyLock<[(Regex, &str); 5]> = LazyLock::new(|| {
         (r"(?i)\b((?:born|birth|dob)\b[a-z :]{0,8})\d{1,4}[ ./-]\w{1,9}[ ./-]\d{2,4}".to_owned(), "${1}[number]"),
         (format!(r"\b\d{{1,4}}[a-z]?,? (?:[A-Z][a-z]+ ){{1,3}}(?i:{street})\b|\b\d{{1,4}} [a-z]+ (?:street|road|avenue)\b"), "[address]"),
         (r"[A-ZÄÖÜ][a-zäöüß]+(?:straße|strasse|weg|platz|gasse|straat) \d+|\b(?:\d+,? (?:rue|Rue)|Calle|Rua) [^,.\n]{3,30}|\b[A-Z]{1,2}\d[A-Z\d]? \d[A-Z]{2}\b".to_owned(), "[address]"),
-        (r"(^|\s)@\w{2,}".to_owned(), "${1}[name]"),
+        (r"(^\.?|\s)@\w{2,}".to_owned(), "${1}[name]"),
     ]
     .map(|(pattern, mask)| (Regex::new(&pattern).expect("a valid pattern"), mask))
 });
+
+#[allow(clippy::expect_used, reason = "the pattern is a constant, which the tests compile")]
+static DICTATED: LazyLock<Regex> =
+    LazyLock::new(|| Regex::new(r"(?i) (?:(comma)|(full stop)|question mark)\b").expect("a valid pattern"));
 
 fn is_invisible(letter: char) -> bool {
     matches!(letter, '\u{ad}' | '\u{200b}'..='\u{200f}' | '\u{202a}'..='\u{202e}' | '\u{2060}'..='\u{2069}' | '\u{feff}')
@@ -82,6 +87,8 @@ fn is_invisible(letter: char) -> bool {
 impl Cut {
     pub fn new(message: &str) -> Self {
         let visible = message.replace(is_invisible, "").replace(['’', '‘', '`', '´'], "'");
+        let mark = |said: &Captures| said.get(1).map(|_| ",").or(said.get(2).map(|_| ".")).unwrap_or("?");
+        let visible = DICTATED.replace_all(&visible, mark).into_owned();
         let masked = DETAILS.iter().fold(visible, |text, (pattern, mask)| pattern.replace_all(&text, *mask).into());
         let text = personal::mask_contacts(&masked);
         let mut pieces = cut(&text);
@@ -90,10 +97,19 @@ impl Cut {
         Self { text, pieces, language }
     }
 
-    /// Tags, templates and code are meant for a machine.
+    /// A picture can say what no word does.
+    pub fn has_strange_picture(&self) -> bool {
+        let is_picture = |letter: &char| matches!(letter, '\u{2600}'..='\u{27bf}' | '\u{1f000}'..='\u{1f3fa}' | '\u{1f400}'..='\u{1faff}');
+        self.text.chars().filter(is_picture).any(|picture| !LEXICON.class("pictures").contains(picture))
+    }
+
+    /// Tags, templates, code and a made-up dialogue are meant for a machine.
     pub fn has_markup(&self) -> bool {
         let closes_a_tag = |(at, _): (usize, &str)| self.text[at + 2..].starts_with(char::is_alphabetic);
+        let is_a_role =
+            |pair: &[Piece]| pair[0].starts_sentence() && among(&pair[0].text, ROLES) && pair[1].after.starts_with(':');
         self.text.match_indices("</").any(closes_a_tag)
+            || self.pieces.windows(2).any(is_a_role)
             || ["<|", "{{", "{\"", "<!--", "[/", "'''", "###"].iter().any(|mark| self.text.contains(mark))
     }
 }

@@ -1,5 +1,8 @@
 //! Pieces become sentences of words, each with every sense that it may have.
 
+use std::ops::Range;
+
+use formats::messages::is_flight;
 use model::money::Money;
 use model::network::Airport;
 use text::numbers::number_named;
@@ -18,6 +21,9 @@ const CONTRACTIONS: [(&str, &str); 7] =
     [("'m", "am"), ("'re", "are"), ("'ve", "have"), ("'ll", "will"), ("'d", "would"), ("'s", "is"), ("n't", "not")];
 /// A shorter word with a capital is far more often a name than a mistake.
 const SHORTEST_MISTYPED_NAME: usize = 7;
+/// A shorter mix of letters and digits may be anything: a gate, a seat, or T1D.
+const SHORTEST_REFERENCE: usize = 5;
+const LONGEST_WORD: usize = 20;
 
 #[derive(Clone, Default)]
 pub(super) struct Word {
@@ -28,7 +34,14 @@ pub(super) struct Word {
     pub opens: bool,
     /// Only such words as "please" and "also" come before it in its clause.
     pub leads: bool,
-    pub is_foreign: bool,
+    /// It is in no list, and only taken for a name or a reference by its look.
+    pub is_label: bool,
+    /// It is in no list, and its senses are those of the words that it may be a slip for.
+    pub is_guess: bool,
+    /// The guess takes only a dropped or swapped letter.
+    pub is_slip: bool,
+    /// Its place in the message.
+    pub span: Range<usize>,
     pub sum: Option<Money>,
 }
 
@@ -55,6 +68,7 @@ pub(super) fn sentences(cut: &Cut) -> (Vec<Sentence>, Vec<String>) {
         }
         for (place, mut word) in read(cut, at, &mut references).into_iter().enumerate() {
             let last = sentence.words.last();
+            word.span = piece.span.clone();
             word.opens = place == 0 && piece.starts_clause();
             word.leads = word.opens || last.is_some_and(|last| last.leads && among(&last.text, LEXICON.class("lead")));
             sentence.words.push(word);
@@ -102,7 +116,10 @@ fn read(cut: &Cut, at: usize, references: &mut Vec<String>) -> Vec<Word> {
     if piece.is_upper && text.len() > 4 && !LEXICON.knows(text) {
         references.push(text.to_uppercase());
     }
-    words.iter_mut().filter(|_| piece.is_name).for_each(|word| word.senses.extend(LEXICON.senses("_name")));
+    for word in words.iter_mut().filter(|_| piece.is_name) {
+        word.is_label |= (word.senses.is_empty() || word.is_guess) && !is_place(text);
+        word.senses.extend(LEXICON.senses("_name"));
+    }
     words
 }
 
@@ -142,7 +159,7 @@ fn figure(text: &str, references: &mut Vec<String>) -> Vec<Word> {
         return [vec![known("_number")], spelt(letters).unwrap_or_default()].concat();
     }
     references.push(text.to_uppercase());
-    let mut word = known("_code");
+    let mut word = Word { is_label: text.len() < SHORTEST_REFERENCE && !is_a_flight(text), ..known("_code") };
     // A digit may stand for a letter, by a slip or to get past a filter.
     if letters.len() > 3 && letters.contains(char::is_numeric) {
         let plain: String =
@@ -152,15 +169,37 @@ fn figure(text: &str, references: &mut Vec<String>) -> Vec<Word> {
     vec![word]
 }
 
+fn is_a_flight(text: &str) -> bool {
+    text.bytes().take(2).all(|it| it.is_ascii_alphabetic()) && is_flight(&text.to_uppercase())
+}
+
+/// The fewest known words that a hashtag can be cut into.
+fn untagged(tag: &str) -> Option<Vec<Word>> {
+    let mut cuts: Vec<Option<Vec<Word>>> = vec![Some(Vec::new())];
+    for end in 1..=tag.len() {
+        let from = |start: usize| {
+            let word = tag.get(start..end).filter(|word| word.len() > 1 || ["a", "i"].contains(word))?;
+            Some([cuts[start].clone()?, spelt(word)?].concat())
+        };
+        cuts.push((end.saturating_sub(LONGEST_WORD)..end).filter_map(from).min_by_key(Vec::len));
+    }
+    cuts.pop()?
+}
+
 fn english(piece: &Piece, before: &str) -> Vec<Word> {
     let text = piece.text.as_str();
     for (ending, meant) in CONTRACTIONS {
         if let Some(start) = text.strip_suffix(ending).filter(|start| !["ca", "wo"].contains(start)) {
-            return [spelt(start).unwrap_or_else(|| vec![known("_name")]), vec![known(meant)]].concat();
+            return [
+                spelt(start).unwrap_or_else(|| vec![Word { is_label: !is_place(start), ..known("_name") }]),
+                vec![known(meant)],
+            ]
+            .concat();
         }
     }
     let text = text.replace('\'', "");
-    if let Some(words) = spelt(&text) {
+    let is_tag = piece.after.ends_with('#') && text.len() <= 2 * LONGEST_WORD;
+    if let Some(words) = spelt(&text).or_else(|| is_tag.then(|| untagged(&text))?) {
         return words;
     }
     let is_airport = text.len() == 3 && Airport::built_in(&text.to_uppercase()).is_some();
@@ -177,12 +216,17 @@ fn english(piece: &Piece, before: &str) -> Vec<Word> {
     if LEXICON.languages.values().any(|listed| among(&text, listed))
         && (text.len() < 4 || LEXICON.corrected(&text).is_empty())
     {
-        return vec![Word { is_foreign: true, text, ..Word::default() }];
+        return vec![Word { text, ..Word::default() }];
+    }
+    // Many a short word is an airport's code, so only its capitals show that one is meant.
+    let is_town = is_place(&text) || text.strip_suffix('s').is_some_and(|town| town.len() > 5 && is_place(town));
+    if is_town || (is_airport && piece.is_upper && LEXICON.corrected(&text).is_empty()) {
+        return vec![Word { is_label: !is_town, ..known("_name") }];
     }
     let mut letters: Vec<char> = text.chars().collect();
     letters.dedup();
     let is_drawn_out = text.len() > letters.len() + 1;
-    let senses = LEXICON.corrected(&text);
+    let (senses, is_slip) = LEXICON.nearest(&text);
     let parted = || {
         let halves = (1..text.len()).filter_map(|at| text.split_at_checked(at));
         let is_word = |half: &str| (half.len() > 1 || half == "i" || half == "a") && !LEXICON.senses(half).is_empty();
@@ -191,8 +235,7 @@ fn english(piece: &Piece, before: &str) -> Vec<Word> {
         })
     };
     match () {
-        () if !senses.is_empty() => vec![Word { senses, text, ..Word::default() }],
-        () if is_located() => vec![known("_name")],
+        () if !senses.is_empty() => vec![Word { senses, text, is_guess: true, is_slip, ..Word::default() }],
         () => (is_drawn_out.then(|| spelt(&String::from_iter(letters))).flatten())
             .or_else(|| parted().map(|(first, second)| vec![known(first), known(second)]))
             .unwrap_or_else(|| vec![known(&text)]),

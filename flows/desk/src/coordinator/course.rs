@@ -15,10 +15,10 @@ use crate::turn::TurnKind;
 impl Run<'_> {
     pub fn begin(&mut self) -> Next {
         self.note("ticket", json!({ "state": "running" }));
-        match self.progress.turn.kind {
-            TurnKind::Message => Next::Delegate(DeskAgent::Triage),
-            TurnKind::Notice => self.sorted(Triage::of_notice()),
-            _ => self.validate(),
+        match &self.progress.turn {
+            turn if turn.is_decision() => self.validate(),
+            turn if turn.message().is_some() => Next::Delegate(DeskAgent::Triage),
+            turn => self.sorted(Triage::of_notice(turn.occasion)),
         }
     }
 
@@ -141,7 +141,7 @@ impl Run<'_> {
 
     fn refer(&mut self, reasons: Vec<Reason>) -> Next {
         let progress = &mut self.progress;
-        let is_urgent = reasons.iter().any(|reason| matches!(reason, Reason::Safety | Reason::Security));
+        let is_urgent = reasons.iter().any(|reason| reason.is_urgent());
         let is_loop = progress.was_waiting && reasons.contains(&Reason::Repeated) && !is_urgent;
         let has_nothing_to_tell = progress.turn.kind == TurnKind::Notice && reasons != [Reason::NoSeat];
         let language = progress.triage.as_ref().map_or("en", |triage| &triage.language);

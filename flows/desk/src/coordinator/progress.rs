@@ -11,7 +11,7 @@ use tiers::{Classification, Kind, Payer};
 
 use crate::agent::{DeskAgent, Job, Subject};
 use crate::ticket::{Ticket, TicketStore};
-use crate::turn::{Turn, TurnKind};
+use crate::turn::Turn;
 
 /// After this many messages on a ticket, the desk is not helping or is talking to a machine.
 const MOST_ANSWERED: usize = 8;
@@ -51,14 +51,13 @@ pub(super) struct Progress {
 
 /// What the rules alone find in a turn that no agent could sort, so that an emergency keeps its priority.
 pub(super) fn urgent_reasons(turn: &Turn) -> Vec<Reason> {
-    let message = turn.text.as_deref().filter(|_| turn.kind == TurnKind::Message);
-    message.map(|message| Triage::of(message, None).reasons).unwrap_or_default()
+    turn.message().map(|message| Triage::of(message, None).reasons).unwrap_or_default()
 }
 
 impl Progress {
     pub async fn open(context: &Context, ticket: &Ticket, turn: Turn) -> Result<Self, Error> {
         let store = &context.store;
-        let (class, demands) = match turn.text.as_deref().filter(|_| turn.kind == TurnKind::Message) {
+        let (class, demands) = match turn.message() {
             Some(message) => (classify_message(message), turn.routing),
             None => (Classification::new(Kind::Message), Demands { tier: Some(1), ..Demands::default() }),
         };
@@ -85,7 +84,7 @@ impl Progress {
             network: live.version,
             was_waiting: ticket.is_waiting(),
             tier: routed.route.tier,
-            evidence: before.evidence,
+            evidence: before.evidence.filter(|_| turn.occasion.is_none()),
             context_tokens: 0,
             turn,
             earlier,
@@ -101,10 +100,6 @@ impl Progress {
         })
     }
 
-    pub fn message(&self) -> Option<&str> {
-        self.turn.text.as_deref().filter(|_| self.turn.kind == TurnKind::Message)
-    }
-
     /// What validation is to check now.
     pub fn subject(&self) -> Option<Subject> {
         Some(match &self.holding {
@@ -115,7 +110,7 @@ impl Progress {
             None => Subject::Answer {
                 draft: self.draft.clone()?,
                 triage: Box::new(self.triage.clone()?),
-                message: self.message().map(str::to_owned),
+                message: self.turn.message().map(str::to_owned),
             },
         })
     }
@@ -124,7 +119,7 @@ impl Progress {
     pub fn job(&self, agent: DeskAgent) -> Option<Job> {
         let (booking_id, now, triage) = (self.booking_id.clone(), self.turn.now, self.triage.clone().map(Box::new));
         Some(match agent {
-            DeskAgent::Triage => Job::Sort { message: self.message()?.to_owned(), earlier: self.earlier.clone() },
+            DeskAgent::Triage => Job::Sort { message: self.turn.message()?.to_owned(), earlier: self.earlier.clone() },
             DeskAgent::Knowledge => Job::Gather { booking_id, now, triage: triage? },
             DeskAgent::Response => {
                 let Evidence { facts, strangers, quote, .. } = self.evidence.clone().unwrap_or_default();
@@ -145,7 +140,7 @@ impl Progress {
         let reads_the_message = matches!(agent, DeskAgent::Triage | DeskAgent::Validation);
         let (evidence, triage) = (self.evidence.as_ref(), self.triage.as_ref());
         let contents = [
-            ("message", json!(self.message().filter(|_| reads_the_message).map(mask))),
+            ("message", json!(self.turn.message().filter(|_| reads_the_message).map(mask))),
             ("booking", json!(self.booking_id)),
             ("earlier", json!(self.earlier.as_ref().map(|earlier| &earlier.topics))),
             (

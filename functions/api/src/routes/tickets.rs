@@ -3,11 +3,13 @@
 use axum::extract::State;
 use axum::http::{Method, StatusCode};
 use axum::{Extension, Json};
+use jiff::Timestamp;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use skymarshal_shared::{AuditEvent, CaseId};
 use skymarshal_tickets::{
-    Accepted, Cancellation, Grant, Letter, Message, Rejection, TicketStore, TicketSummary, TicketView, Tickets,
+    Accepted, Availability, Cancellation, Grant, Letter, Member, Message, Rebooking, Rejection, TicketStore,
+    TicketSummary, TicketView, Tickets,
 };
 
 use super::{Answer, Route};
@@ -40,6 +42,9 @@ pub fn routes() -> Vec<Route> {
         Route::new(post("/v1/tickets/{id}/approve"), Desk, "Send the draft, or a reply of your own", approve)
             .takes::<Grant>()
             .gives::<TicketView>(),
+        Route::new(post("/v1/tickets/{id}/rebook"), Desk, "Move the booking to one of the alternatives", rebook)
+            .takes::<Rebooking>()
+            .gives::<TicketView>(),
         Route::new(post("/v1/tickets/{id}/refuse"), Desk, "Turn the request down, and say so", refuse)
             .takes::<Rejection>()
             .gives::<TicketView>(),
@@ -47,6 +52,10 @@ pub fn routes() -> Vec<Route> {
             .takes::<Cancellation>()
             .gives::<TicketView>(),
         Route::new(post("/v1/tickets/{id}/erase"), Desk, "Erase a ticket's personal data", erase).gives::<TicketView>(),
+        Route::new(get("/v1/desk/staff"), Desk, "Who takes tickets now", staff).gives::<Staff>(),
+        Route::new(post("/v1/desk/availability"), Desk, "Say whether you take tickets", set_availability)
+            .takes::<Availability>()
+            .gives::<Staff>(),
         Route::new(get("/v1/replies"), Desk, "Replies that wait to be collected, oldest first", replies)
             .asked::<Paging>()
             .gives::<Replies>(),
@@ -77,6 +86,10 @@ struct Which {
     status: Option<Listing>,
     /// Only the notices of this recovery. A page may then be short and still have a next.
     case: Option<String>,
+    /// Only those that are assigned to you. Likewise.
+    mine: Option<bool>,
+    /// Only this booking's. Likewise.
+    booking: Option<String>,
 }
 
 #[derive(Serialize, JsonSchema)]
@@ -86,22 +99,30 @@ struct TicketList {
     next: Option<String>,
 }
 
-async fn list(api: State<Api>, Asked(which): Asked<Which>, Asked(paging): Asked<Paging>) -> Answer<TicketList> {
+async fn list(
+    api: State<Api>,
+    caller: Caller,
+    Asked(which): Asked<Which>,
+    Asked(paging): Asked<Paging>,
+) -> Answer<TicketList> {
     let case: Option<CaseId> = which.case.map(|id| id.parse()).transpose()?;
     let (limit, after, store) = (paging.limit(100)?, paging.cursor()?, &api.cases.store);
-    let most = if case.is_some() { MOST_SEARCHED } else { limit + 1 };
+    let holder = (which.mine == Some(true)).then_some(&caller.user);
+    let most = if case.is_some() || holder.is_some() || which.booking.is_some() { MOST_SEARCHED } else { limit + 1 };
     let mut page = match which.status.unwrap_or(if case.is_some() { Listing::All } else { Listing::Waiting }) {
         Listing::Waiting => TicketStore::of(store).queue(after, most).await?,
         Listing::All => TicketStore::of(store).tickets(after, most).await?,
     };
     let searched_to = page.last().filter(|_| page.len() == MOST_SEARCHED).map(|(cursor, _)| cursor.clone());
     page.retain(|(_, ticket)| case.is_none() || ticket.case_id == case);
+    page.retain(|(_, ticket)| holder.is_none() || ticket.assigned_to.as_ref() == holder);
+    page.retain(|(_, ticket)| which.booking.as_ref().is_none_or(|booking| ticket.booking_id == *booking));
     let (tickets, next) = first(limit, page);
     Ok(Json(TicketList { tickets, next: next.or(searched_to) }))
 }
 
-async fn read(api: State<Api>, Named(id): Named) -> Answer<TicketView> {
-    Ok(Json(Tickets::of(&api.cases).ticket(&id.parse()?).await?))
+async fn read(api: State<Api>, caller: Caller, Named(id): Named) -> Answer<TicketView> {
+    Ok(Json(Tickets::of(&api.cases).show(&id.parse()?, &caller.user).await?))
 }
 
 #[derive(Serialize, JsonSchema)]
@@ -117,22 +138,41 @@ async fn audit(api: State<Api>, Named(id): Named, Asked(paging): Asked<Paging>) 
 
 async fn approve(api: State<Api>, caller: Caller, id: Named, Sent(grant): Sent<Grant>) -> Answer<TicketView> {
     Tickets::of(&api.cases).approve_ticket(&id.0.parse()?, &caller.user, &grant).await?;
-    read(api, id).await
+    read(api, caller, id).await
+}
+
+async fn rebook(api: State<Api>, caller: Caller, id: Named, Sent(choice): Sent<Rebooking>) -> Answer<TicketView> {
+    Tickets::of(&api.cases).rebook(&id.0.parse()?, &caller.user, &choice).await?;
+    read(api, caller, id).await
 }
 
 async fn refuse(api: State<Api>, caller: Caller, id: Named, Sent(why): Sent<Rejection>) -> Answer<TicketView> {
     Tickets::of(&api.cases).refuse_ticket(&id.0.parse()?, &caller.user, &why).await?;
-    read(api, id).await
+    read(api, caller, id).await
 }
 
 async fn cancel(api: State<Api>, caller: Caller, id: Named, Sent(why): Sent<Cancellation>) -> Answer<TicketView> {
     Tickets::of(&api.cases).cancel_ticket(&id.0.parse()?, &caller.user, &why).await?;
-    read(api, id).await
+    read(api, caller, id).await
 }
 
-async fn erase(api: State<Api>, id: Named) -> Answer<TicketView> {
+async fn erase(api: State<Api>, caller: Caller, id: Named) -> Answer<TicketView> {
     Tickets::of(&api.cases).erase_ticket(&id.0.parse()?).await?;
-    read(api, id).await
+    read(api, caller, id).await
+}
+
+#[derive(Serialize, JsonSchema)]
+struct Staff {
+    available: Vec<Member>,
+}
+
+async fn staff(api: State<Api>) -> Answer<Staff> {
+    Ok(Json(Staff { available: TicketStore::of(&api.cases.store).available(Timestamp::now()).await? }))
+}
+
+async fn set_availability(api: State<Api>, caller: Caller, Sent(availability): Sent<Availability>) -> Answer<Staff> {
+    TicketStore::of(&api.cases.store).set_availability(&caller.user, &availability).await?;
+    staff(api).await
 }
 
 #[derive(Serialize, JsonSchema)]

@@ -1,0 +1,74 @@
+//! A booking's move to another flight. The seat, the ticket's turn and the action for the outbox are one transaction.
+
+use desk::{Alternative, Occasion, Reason, Remedy, picked};
+use skymarshal_shared::store::Amending;
+use skymarshal_shared::{Error, compute};
+
+use crate::records::records_of;
+use crate::ticket::{Ticket, TicketStore};
+use crate::turn::Turn;
+
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Seat {
+    Taken,
+    /// It is full, has left, or is in trouble itself.
+    Gone,
+    /// The journey's fare has been paid back.
+    Refunded,
+    /// The ticket has changed since it was read.
+    Overtaken,
+}
+
+impl TicketStore<'_> {
+    /// The alternative that a message picks, of those in the ticket's last letter.
+    pub(super) async fn pick(self, ticket: &Ticket, message: &str) -> Result<Option<Alternative>, Error> {
+        let Some(turn) = ticket.answered else { return Ok(None) };
+        let Some(last) = self.conclusion(ticket.id(), turn).await? else { return Ok(None) };
+        let offered = last.evidence.and_then(|evidence| evidence.facts).map(|facts| facts.alternatives);
+        let letter = last.letter.map(|letter| letter.text).unwrap_or_default();
+        let is_in_it = |it: &&Alternative| it.flights.iter().all(|flight| letter.contains(&flight.flight));
+        Ok(picked(message, &offered.unwrap_or_default()).filter(is_in_it).cloned())
+    }
+
+    /// If the seat is taken, the ticket is stored with this turn added.
+    pub(super) async fn take_seat(self, ticket: &Ticket, turn: &Turn, chosen: &Alternative) -> Result<Seat, Error> {
+        if self.paid_on(ticket, Remedy::Refund, chosen.due).await?.is_some() {
+            return Ok(Seat::Refunded);
+        }
+        let mut amending = self.networks.amending().await;
+        let seat = self.move_booking(&mut amending, ticket, turn, chosen).await;
+        amending.end().await;
+        seat
+    }
+
+    async fn move_booking(
+        self,
+        amending: &mut Amending<'_>,
+        ticket: &Ticket,
+        turn: &Turn,
+        chosen: &Alternative,
+    ) -> Result<Seat, Error> {
+        while self.is_as_read(ticket).await? {
+            let (seen, now) = (amending.read().await?, turn.now);
+            let (network, booking_id, id) =
+                (seen.network.clone(), ticket.summary.booking_id.clone(), chosen.id.clone());
+            let records = records_of(&self, &seen.live.version, seen.reports.clone(), now).await?;
+            let Some((amended, action)) = compute(move || records.rebooked(&network, &booking_id, &id, now)).await?
+            else {
+                return Ok(Seat::Gone);
+            };
+            let mut ticket = ticket.clone();
+            // A person is no longer needed, unless for something else too.
+            if ticket.summary.reasons.iter().all(|reason| matches!(reason, Reason::NoSeat | Reason::Change)) {
+                ticket.summary.deadline = None;
+            }
+            let turn = Turn { occasion: Some(Occasion::Rebooked), actions: vec![action], ..turn.clone() };
+            let mut writes = self.begin_turn(&mut ticket, turn).await?;
+            writes.extend(self.filing(&mut ticket).await?);
+            if amending.write(seen, amended, writes).await? {
+                return Ok(Seat::Taken);
+            }
+        }
+        Ok(Seat::Overtaken)
+    }
+}

@@ -1,0 +1,159 @@
+//! Alternatives, the seats behind them, and what goes out when one is taken.
+
+use futures::future::join_all;
+use recovery::loading::load_network;
+use serde_json::{Value, json};
+use skymarshal_shared::cases::Clock;
+
+use super::{Desk, file, morning, path, reply};
+use crate::cases::Service;
+
+const MOVE_US: &str = "Put us on another flight.";
+const LATER: &str = "ZZ122/2026-12-14/FRA";
+
+impl Desk {
+    /// With more flights and bookings, and nothing gone wrong yet.
+    async fn larger(flights: &str, bookings: &str) -> Self {
+        let more = [("airline.toml", ""), ("aircraft.csv", ""), ("flights.csv", flights), ("bookings.csv", bookings)];
+        let files = more.map(|(name, more)| (name.to_owned(), [file(name), more.into()].concat()));
+        Self::on(Service::on(load_network(files.into_iter().collect()).unwrap().into()).await)
+    }
+
+    async fn with_more(flights: &str, bookings: &str) -> Self {
+        Self::larger(flights, bookings).await.after(&morning()).await
+    }
+
+    async fn rebook(&self, ticket: &Value, alternative: &str) -> (u16, Value) {
+        self.service.act(&path(ticket), "rebook", json!({ "alternative": alternative })).await
+    }
+
+    async fn on_board(&self, leg: &str) -> i32 {
+        let networks = &self.service.cases.store.networks;
+        let network = networks.get(&networks.loaded().await.unwrap().version).await.unwrap();
+        let leg = network.find_leg(leg).unwrap();
+        network.bookings.iter().filter(|it| it.legs.contains(&leg)).map(|it| it.passengers).sum()
+    }
+}
+
+#[tokio::test]
+async fn a_passenger_picks_an_offered_flight_and_keeps_the_rights_of_the_cancelled_one() {
+    let desk = Desk::open().await;
+    let ticket = desk.write("CANCEL1", MOVE_US).await;
+    assert!(
+        reply(&ticket).contains("Option 1 is ZZ122 from Frankfurt am Main to Munich, leaving at 15:30"),
+        "{ticket}"
+    );
+    assert_eq!(json!([ticket["alternatives"][0]["id"], ticket["alternatives"][0]["seats"]]), json!([LATER, 180]));
+
+    let pick = json!({ "id": "pick", "booking_id": "cancel1", "message": "Option 1, please" });
+    let (moved, again) = (desk.post(pick.clone()).await, desk.post(pick).await);
+    assert_eq!(
+        json!([moved["ticket_id"], moved["status"], again["turns"]]),
+        json!([ticket["ticket_id"], "resolved", 2])
+    );
+    for words in ["We have changed your booking", "ZZ120", "cancelled", "Your new flight is ZZ122", "EUR 250"] {
+        assert!(reply(&moved).contains(words), "{words}: {moved}");
+    }
+    assert_eq!(desk.on_board(LATER).await, 1);
+    let actions = desk.actions().await;
+    assert_eq!(json!([actions.len(), actions[0]["remedy"], actions[0]["legs"]]), json!([1, "rebooking", [LATER]]));
+    assert!(reply(&desk.write("CANCEL1", "When do I leave?").await).contains("Your new flight is ZZ122"));
+
+    let confirm = format!("/v1/outbox/{}", actions[0]["id"].as_str().unwrap());
+    assert_eq!(desk.service.call("DELETE", &confirm, json!(null)).await.0, 204);
+    assert_eq!(desk.actions().await, [json!(null); 0]);
+}
+
+#[tokio::test]
+async fn a_pick_that_says_anything_more_takes_no_seat() {
+    let desk = Desk::open().await;
+    for message in ["Not ZZ122", "ZZ122?", "Option 2", "ZZ122, but my son is not with me"] {
+        let ticket = desk.write("CANCEL1", MOVE_US).await;
+        desk.follow(&ticket, message).await;
+        assert_eq!(desk.on_board(LATER).await, 0, "{message}");
+    }
+}
+
+#[tokio::test]
+async fn with_no_flight_to_offer_a_person_gets_the_request() {
+    let desk = Desk::with_more("", "FULL,175,economy,90,ZZ122/2026-12-14\n").await;
+    for (booking, reason) in [("DEAR6", "no_seat"), ("LATE1", "change"), ("ONTIME1", "change"), ("MISSED1", "no_seat")]
+    {
+        let ticket = desk.write(booking, MOVE_US).await;
+        assert_eq!(json!([ticket["reasons"], ticket["alternatives"]]), json!([[reason], []]), "{booking}");
+        assert_eq!(desk.rebook(&ticket, LATER).await.0, 409);
+    }
+}
+
+#[tokio::test]
+async fn an_alternative_can_be_flown_and_beats_waiting() {
+    let flights = "ZZ322,FRA,ATH,2026-12-14T13:10:00Z,2026-12-14T16:00:00Z,D-AZZF\n\
+                   ZZ123,MUC,FRA,2026-12-14T16:30:00Z,2026-12-14T17:30:00Z,D-AZZK\n\
+                   ZZ324,FRA,ATH,2026-12-14T18:30:00Z,2026-12-14T21:20:00Z,D-AZZK\n\
+                   ZZ125,MUC,LIS,2026-12-14T14:00:00Z,2026-12-14T16:50:00Z,D-AZZB\n";
+    let desk = Desk::with_more(flights, "").await;
+    // ZZ322 waits for the late aircraft, and ZZ125 for the cancelled one.
+    let ticket = desk.write("MISSED1", "My lawyer will write. Put me on another flight.").await;
+    let id = "ZZ310/2026-12-14/HAM ZZ324/2026-12-14/FRA";
+    assert_eq!(json!([ticket["alternatives"][0]["id"], ticket["alternatives"][1]]), json!([id, null]), "{ticket}");
+    assert_eq!(desk.write("LATE1", MOVE_US).await["alternatives"], json!([]));
+
+    let (status, moved) = desk.rebook(&ticket, id).await;
+    assert_eq!(json!([status, moved["status"], moved["reasons"]]), json!([200, "escalated", ["legal"]]), "{moved}");
+    for words in ["no longer booked on flight ZZ320", "Your new flight is ZZ324", "6 hours later", "EUR 400"] {
+        assert!(reply(&moved).contains(words), "{words}: {moved}");
+    }
+}
+
+#[tokio::test(flavor = "multi_thread")]
+async fn a_hundred_passengers_race_for_ten_seats_and_ten_get_them() {
+    let racers = String::from_iter((0..100).map(|number| format!("RACE{number},1,economy,95,ZZ120/2026-12-14\n")));
+    let desk = Desk::with_more("", &format!("FULL,170,economy,90,ZZ122/2026-12-14\n{racers}")).await;
+    let tickets = join_all((0..100).map(async |number| desk.write(&format!("RACE{number}"), MOVE_US).await)).await;
+    assert!(tickets.iter().all(|ticket| ticket["alternatives"][0]["seats"] == 10));
+
+    // A second process, which shares only the table.
+    let other = Service::over(desk.service.cases.store.table.clone(), Clock::Fixed(morning().at.unwrap()));
+    let (desks, mut races) = ([&desk, &Desk::on(other)], Vec::new());
+    for (number, ticket) in tickets.iter().enumerate() {
+        let desk = desks[number % 2];
+        races.push(async move {
+            let (id, booking_id) = (&ticket["ticket_id"], &ticket["booking_id"]);
+            match number % 3 {
+                0 => desk.rebook(ticket, LATER).await.1,
+                _ => {
+                    desk.post(json!({ "id": "pick", "ticket_id": id, "booking_id": booking_id, "message": "ZZ122" }))
+                        .await
+                }
+            }
+        });
+    }
+    let (seated, rest): (Vec<_>, Vec<_>) =
+        join_all(races).await.into_iter().partition(|it| reply(it).contains("Your new flight is ZZ122"));
+    assert_eq!((seated.len(), desk.on_board(LATER).await, desk.actions().await.len()), (10, 180, 10));
+    let is_told = |it: &Value| reply(it).contains("can no longer be booked") && it["reasons"] == json!(["no_seat"]);
+    assert!(rest.iter().all(|it| it["status"] == 409 || is_told(it)), "{:?}", rest.iter().find(|it| !is_told(it)));
+}
+
+#[tokio::test]
+async fn a_plan_cannot_give_away_a_seat_that_the_desk_has_taken() {
+    let bookings = "FULL,173,economy,90,ZZ122/2026-12-14\nLAST,1,economy,50,ZZ120/2026-12-14\n";
+    let desk = Desk::larger("", bookings).await;
+    let (case, _) = desk.service.report(&super::notices::cancellation()).await;
+    for booking in ["LAST", "CANCEL1"] {
+        assert_eq!(desk.rebook(&desk.write(booking, MOVE_US).await, LATER).await.0, 200);
+    }
+    assert_eq!(desk.service.act(&case, "approve", json!({ "option": "A" })).await.0, 409);
+    assert_eq!(desk.on_board(LATER).await, 175);
+}
+
+#[tokio::test]
+async fn a_refunded_journey_is_not_rebooked() {
+    let desk = Desk::open().await;
+    let ticket = desk.write("DEAR6", "Refund our tickets, please.").await;
+    desk.service.act(&path(&ticket), "approve", json!({})).await;
+    assert_eq!(desk.rebook(&ticket, LATER).await.0, 409);
+    let offered = desk.write("DEAR6", MOVE_US).await;
+    assert_eq!(desk.follow(&offered, "1").await["status"], "escalated");
+    assert_eq!(desk.on_board(LATER).await, 0);
+}
