@@ -32,6 +32,7 @@ pub(crate) struct Prepared {
     terms: String,
     /// For exact matches.
     pub words: String,
+    pub stems: FxHashSet<String>,
 }
 
 impl Prepared {
@@ -47,9 +48,11 @@ impl Prepared {
                 .collect::<String>()
         };
         let Passage { id, title, heading, text, .. } = passage;
+        let words = words(&[id.as_str(), title, heading, text].join(" "));
         Self {
             terms: [terms(title), terms(heading), terms(passage.subject()).repeat(HEADING - 1), terms(text)].concat(),
-            words: spaced(&words(&[id.as_str(), title, heading, text].join(" "))),
+            words: spaced(&words),
+            stems: words.iter().map(|word| stem(word)).collect(),
         }
     }
 }
@@ -68,6 +71,8 @@ pub(crate) struct Matches {
     pub scores: Vec<f32>,
     /// The share of the question's words that it has, by their rarity.
     pub coverage: Vec<f32>,
+    /// The question names a subject of which none of them speaks.
+    pub is_foreign: bool,
 }
 
 impl Index {
@@ -118,7 +123,7 @@ impl Index {
 
     pub fn matches(&self, units: &[Unit]) -> Matches {
         let none = || vec![0.0_f32; self.size];
-        let (mut scores, mut coverage, mut whole) = (none(), none(), 0.0);
+        let (mut scores, mut coverage, mut whole, mut is_foreign) = (none(), none(), 0.0, false);
         for unit in units {
             let (mut literal, mut alike) = (none(), none());
             // A phrase's words alone say less than the phrase: "money" is not "money back".
@@ -131,6 +136,7 @@ impl Index {
             let weight = if unit.is_small_number() { SMALL_NUMBER } else { 1.0 };
             let rarity = weight * self.rarity((0..self.size).filter(has).count().max(1));
             whole += rarity;
+            is_foreign |= unit.is_a_subject() && !(0..self.size).any(|at| has(&at));
             (0..self.size).filter(has).for_each(|at| coverage[at] += rarity);
             for (score, (literal, alike)) in scores.iter_mut().zip(literal.iter().zip(&alike)) {
                 *score += weight * (literal.max(*alike) + BOTH * literal.min(*alike));
@@ -139,7 +145,7 @@ impl Index {
         pairs(units).flat_map(|pair| self.holding(&pair)).for_each(|(at, score)| scores[at] += PAIR * score);
         coverage.iter_mut().filter(|share| **share > 0.0).for_each(|share| *share /= whole);
         scores.iter_mut().for_each(|score| *score /= self.rarity(1));
-        Matches { scores, coverage }
+        Matches { scores, coverage, is_foreign }
     }
 
     /// BM25's weight for a term that so many passages hold.

@@ -5,6 +5,7 @@
 //! It knows no plan or rule, only their texts.
 
 mod conflicts;
+mod exact;
 mod found;
 mod keywords;
 mod law;

@@ -17,6 +17,7 @@ const UNRELATED: [&str; 6] = [
 const HEADING: f32 = 0.25;
 
 /// A direction, in a byte for each dimension.
+#[derive(Clone)]
 pub struct Vector {
     parts: Vec<i8>,
     length: f32,
@@ -44,7 +45,7 @@ impl Vector {
         self.parts.len()
     }
 
-    fn cosine(&self, other: &Self) -> f32 {
+    pub fn cosine(&self, other: &Self) -> f32 {
         dot(&self.parts, &other.parts) / (self.length * other.length)
     }
 }

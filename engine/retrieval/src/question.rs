@@ -3,6 +3,7 @@
 use text::personal::mask;
 use text::sections::sentences;
 
+use crate::exact::Exact;
 use crate::terms::{content, spaced, units, words};
 
 /// In characters.
@@ -17,6 +18,7 @@ pub struct Question {
     pub(super) quoted: Vec<String>,
     /// Codes and citations, such as `ORO.FTL.205(f)`. A passage that holds one comes first.
     pub(super) codes: Vec<String>,
+    pub(super) exact: Option<Exact>,
 }
 
 impl Question {
@@ -24,6 +26,10 @@ impl Question {
     pub fn new(text: &str) -> Result<Self, String> {
         if text.chars().nth(LONGEST_QUESTION).is_some() {
             return Err(format!("is longer than {LONGEST_QUESTION} characters; shorten it"));
+        }
+        if let Some(exact) = Exact::read(text)? {
+            let (words, (quoted, codes)) = (exact.wanted(), Default::default());
+            return Ok(Self { words, quoted, codes, exact: Some(exact), ..Self::of(text) });
         }
         Some(Self::of(text))
             .filter(|it| !it.words.is_empty())
@@ -37,7 +43,12 @@ impl Question {
         let quoted = pieces[..pieces.len() - 1].iter().skip(1).step_by(2).map(|phrase| words(phrase));
         let quoted = quoted.filter(|phrase| !phrase.is_empty()).map(|phrase| spaced(&phrase)).collect();
         let codes = text.split(' ').filter(|word| is_code(word)).map(|code| spaced(&words(code))).collect();
-        Self { words: words(&text), quoted, codes, text }
+        Self { words: words(&text), quoted, codes, exact: None, text }
+    }
+
+    /// It has operators or a pattern, so meaning has no part in it.
+    pub fn is_exact(&self) -> bool {
+        self.exact.is_some()
     }
 
     /// Fit for a model.
@@ -54,7 +65,7 @@ impl Question {
         }
         let clauses = sentences(&text).into_iter().filter(|clause| content(clause).len() > 1);
         let clauses: Vec<Self> = clauses.take(MOST_CLAUSES).map(Self::of).collect();
-        if clauses.len() > 1 { clauses } else { Vec::new() }
+        if clauses.len() > 1 && !self.is_exact() { clauses } else { Vec::new() }
     }
 
     /// With the thesaurus's own word for each that it knows, which is nearer to how manuals are written.

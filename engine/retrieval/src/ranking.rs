@@ -18,8 +18,13 @@ const FAINTEST: f32 = 0.1;
 const EXACT: f32 = 2.0;
 /// A code that more passages hold is a word like any other.
 const MOST_WITH_A_CODE: usize = 3;
-/// Under this, by keyword and when fused, the best passage is no answer unless it has half of the question's words.
-const WEAKEST: [f32; 2] = [0.7, 1.5];
+/// A logistic fit of whether the library has an answer, by keyword and when fused: a constant, then the weights of the
+/// best score, its coverage, the question's length, the lead over the third, the nearest meaning and a foreign subject.
+const ANSWERED: [[f32; 7]; 2] = [[-5.55, 0.7, 1.4, 2.65, 1.15, 0.0, -4.4], [-5.85, 0.0, 2.0, 2.85, 1.0, 1.0, -4.5]];
+/// The fit has seen no shorter question.
+const FEWEST_WORDS: usize = 3;
+/// A coverage or a closeness that is an answer whatever the fit says.
+const PLAINLY: (f32, f32) = (0.75, 0.55);
 /// A passage with less of the best one's score is left out.
 const FAR_BEHIND: f32 = 0.3;
 /// A logistic fit, by keyword and when fused: a constant, then the weights of coverage, score and lead.
@@ -36,8 +41,10 @@ pub(crate) struct Ranked {
 pub(crate) struct ParsedQuery {
     pub units: Vec<Unit>,
     matches: Matches,
-    /// For each passage, what exact matches add. `None` if it lacks a quoted phrase.
+    /// For each passage, what exact matches add. `None` if it lacks a quoted phrase, or does not fit an exact query.
     exact: Vec<Option<f32>>,
+    /// Every passage that is left fits an exact query.
+    is_exact: bool,
 }
 
 impl ParsedQuery {
@@ -47,10 +54,13 @@ impl ParsedQuery {
         let is_rare = |code: &&String| library.entries.iter().filter(|it| holds(it, code)).count() <= MOST_WITH_A_CODE;
         let sought: Vec<&String> = question.codes.iter().filter(is_rare).chain(&question.quoted).collect();
         let exact = library.entries.iter().map(|entry| {
+            if let Some(exact) = &question.exact {
+                return exact.fits(entry).then_some(EXACT);
+            }
             let bonus = if sought.iter().any(|phrase| holds(entry, phrase)) { EXACT } else { 0.0 };
             question.quoted.iter().all(|phrase| holds(entry, phrase)).then_some(bonus)
         });
-        Self { matches: library.index.matches(&units), exact: exact.collect(), units }
+        Self { matches: library.index.matches(&units), exact: exact.collect(), is_exact: question.is_exact(), units }
     }
 
     fn mentions(&self, idea: &str) -> bool {
@@ -78,9 +88,9 @@ impl ParsedQuery {
         }
     }
 
-    /// Best first, and none at all if even the best is weak.
+    /// Best first, and none at all if the library most likely has no answer.
     pub fn ranked(&self, library: &Library, closeness: Option<&[f32]>, by_authority: bool) -> Vec<Ranked> {
-        let (Matches { scores, coverage }, method) = (&self.matches, usize::from(closeness.is_some()));
+        let (Matches { scores, coverage, .. }, method) = (&self.matches, usize::from(closeness.is_some()));
         let score = |(place, entry): (usize, &std::sync::Arc<Entry>)| {
             let by_keyword = scores[place] * (1.0 + coverage[place]) / 1.5;
             let by_meaning =
@@ -91,8 +101,12 @@ impl ParsedQuery {
         };
         let mut order: Vec<(usize, f32)> = library.entries.iter().enumerate().filter_map(score).collect();
         order.sort_by(|(_, one), (_, other)| other.total_cmp(one));
-        let is_strong = |(place, score): &&(usize, f32)| *score >= WEAKEST[method] || coverage[*place] >= 0.5;
-        let Some(&(first, best)) = order.first().filter(is_strong) else { return Vec::new() };
+        if self.is_exact {
+            return order.into_iter().map(|(place, _)| Ranked { place, confidence: 1.0 }).collect();
+        }
+        let Some(&(first, best)) = order.first().filter(|_| self.has_an_answer(&order, closeness)) else {
+            return Vec::new();
+        };
         let (second, [constant, for_coverage, for_score, for_lead]) =
             (order.get(1).map_or(0.0, |it| it.1), ODDS[method]);
         let ranked = order.into_iter().take_while(|(_, score)| *score >= FAR_BEHIND * best).map(|(place, score)| {
@@ -101,6 +115,24 @@ impl ParsedQuery {
             Ranked { place, confidence: 1.0 / (1.0 + (-odds).exp()) }
         });
         ranked.collect()
+    }
+
+    /// `order` has at least one passage, with its score.
+    fn has_an_answer(&self, order: &[(usize, f32)], closeness: Option<&[f32]>) -> bool {
+        let ((first, best), Matches { coverage, is_foreign, .. }) = (order[0], &self.matches);
+        let nearest = closeness.into_iter().flatten().copied().fold(0.0, f32::max);
+        let signs = [
+            1.0,
+            best.ln_1p(),
+            coverage[first],
+            (self.units.len().max(FEWEST_WORDS) as f32).ln_1p(),
+            best - order.get(2).map_or(0.0, |third| third.1),
+            nearest,
+            f32::from(*is_foreign),
+        ];
+        let odds: f32 = ANSWERED[usize::from(closeness.is_some())].iter().zip(signs).map(|(by, sign)| by * sign).sum();
+        let is_plain = !is_foreign && (coverage[first] >= PLAINLY.0 || nearest >= PLAINLY.1);
+        odds >= 0.0 || is_plain || self.exact[first] >= Some(EXACT)
     }
 }
 

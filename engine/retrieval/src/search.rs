@@ -38,12 +38,17 @@ impl<'a> Search<'a> {
 
     /// What this tier would have embedded, beyond what the search has learnt already. Contact details are masked.
     pub fn texts(&self, tier: u8) -> Vec<String> {
+        let tier = if self.question.is_exact() { 1 } else { tier };
         let mut texts = Vec::from_iter((tier > 1).then(|| self.question.masked()));
         if tier > 2 {
             texts.push(self.question.restated());
             texts.extend(self.question.clauses().iter().map(Question::masked));
         }
         texts.into_iter().skip(self.closeness.len()).collect()
+    }
+
+    pub fn has_meaning(&self) -> bool {
+        !self.closeness.is_empty()
     }
 
     /// Takes the vectors of [`Self::texts`].

@@ -197,3 +197,48 @@ fn any_question_gets_a_sound_result_and_the_public_nothing_of_the_staffs() {
         prop_assert!(found.passages.first().is_none_or(|first| !found.is_overruled(&first.passage)));
     });
 }
+
+#[test]
+fn an_exact_query_finds_just_the_passages_that_fit_it() {
+    let library = library();
+    let all = |text: &str| {
+        let mut ids = Vec::from_iter(
+            Search::new(&library, &Question::new(text).unwrap())
+                .found(3, 20)
+                .passages
+                .into_iter()
+                .map(|it| it.passage.id),
+        );
+        ids.sort();
+        ids
+    };
+    assert_eq!(all("hotels AND receipts AND reimburse"), [OWN_HOTEL, HANDBOOK_HOTEL]);
+    assert_eq!(all(r#"hotel receipt reimburse NOT "boarding pass""#), [OWN_HOTEL]);
+    assert_eq!(all(r"/eur 1[25]0 a night/"), [OWN_HOTEL, HANDBOOK_HOTEL]);
+    assert_eq!(
+        all("(pushchair OR fireworks) AND NOT infant"),
+        ["conditions-of-carriage@7#items-that-may-not-be-carried"]
+    );
+    assert_eq!(all("pushchair AND fireworks"), [""; 0]);
+    for shouted in ["WHEN IS A HOTEL NOT OWED", "Is a hotel AND a meal owed?", "meals and/or hotel on 14/12/2026"] {
+        assert!(!Question::new(shouted).unwrap().is_exact(), "{shouted}");
+    }
+    let deep = format!("{}hotel", "NOT ".repeat(200));
+    for (text, why) in [
+        ("hotel AND", "lacks a term"),
+        ("(hotel OR meal", "pair the brackets"),
+        ("hotel OR meal)", "pair the brackets"),
+        ("/[a/", "bad pattern"),
+        ("/(a{999}){999}/", "bad pattern"),
+        (&deep, "nested"),
+    ] {
+        assert!(Question::new(text).err().is_some_and(|error| error.contains(why)), "{text}");
+    }
+}
+
+#[test]
+fn a_question_that_only_shares_a_word_with_a_passage_finds_nothing() {
+    for text in ["Does the lounge have showers?", "What is the uniform policy for pilots?", "Can I buy a gift card?"] {
+        assert_eq!(found(&library(), text, 3).status, Finding::NothingFound, "{text}");
+    }
+}

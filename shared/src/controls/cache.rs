@@ -3,6 +3,7 @@
 //! A key names everything that the answer rests on, so new data simply has other keys. In the table each key has one
 //! slot of the tier's, which bounds the size with no counting.
 
+use std::sync::atomic::{AtomicU32, Ordering};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use jiff::{SignedDuration, Timestamp};
@@ -29,6 +30,7 @@ const LARGEST_ANSWER_BYTES: usize = 128 << 10;
 const LONGEST_PATTERN_BYTES: usize = 200;
 /// One more clears everything, since each is read with every request.
 const MOST_CLEARINGS: usize = 20;
+const MOST_RENEWALS: u32 = 7;
 
 pub struct CacheKey {
     tier: u8,
@@ -75,15 +77,28 @@ struct Entry {
     at: Timestamp,
     confidence: f64,
     answer: Box<RawValue>,
+    /// How often it has been asked for again.
+    #[serde(default)]
+    hits: AtomicU32,
+    /// It cost a model call, so the table has it too.
+    #[serde(default)]
+    is_shared: bool,
 }
 
 impl Entry {
+    /// Each hit adds the tier's time again, so that what is in demand stays and the rest soon makes room.
+    fn expiry(&self, limits: &CacheTier) -> Timestamp {
+        let lives = 1 + self.hits.load(Ordering::Relaxed).min(MOST_RENEWALS);
+        let lifetime = SignedDuration::from_secs(i64::from(limits.seconds) * i64::from(lives));
+        self.at.checked_add(lifetime).unwrap_or(self.at).min(days_after(self.at, 1))
+    }
+
     fn holds(&self, tier: u8, limits: &CacheTier, clearings: &[Clearing], now: Timestamp) -> bool {
         let clears = |it: &Clearing| {
             it.at >= self.at && it.tier.is_none_or(|its| its == tier) && fits_pattern(&it.pattern, &self.label)
         };
         limits.size > 0
-            && now.duration_since(self.at) < SignedDuration::from_secs(limits.seconds.into())
+            && now < self.expiry(limits)
             && self.confidence >= limits.least_confidence
             && !clearings.iter().any(clears)
     }
@@ -127,15 +142,41 @@ impl AnswerCache {
         }
     }
 
-    /// A failure of the table is a miss.
     pub async fn get<T: DeserializeOwned>(&self, routed: &Routed, key: &CacheKey) -> Option<(T, Cached)> {
+        let (entry, found) = self.find(routed, key).await?;
+        let hits = entry.hits.fetch_add(1, Ordering::Relaxed).saturating_add(1);
+        // The table hears of a longer life only when that has doubled.
+        if hits <= MOST_RENEWALS && (hits + 1).is_power_of_two() {
+            self.share(&entry, key, &routed.cache[place(key.tier)]).await;
+        }
+        Some((serde_json::from_str(entry.answer.get()).ok()?, found))
+    }
+
+    /// To look is no hit.
+    pub async fn holds(&self, routed: &Routed, key: &CacheKey) -> bool {
+        self.find(routed, key).await.is_some()
+    }
+
+    async fn share(&self, entry: &Entry, key: &CacheKey, limits: &CacheTier) {
+        let write =
+            async { Document::of(entry)?.write(&self.table.until(entry.expiry(limits)), &key.slot(limits)).await };
+        if entry.is_shared
+            && let Err(error) = write.await
+        {
+            tracing::warn!(%error, "an answer was not shared");
+        }
+    }
+
+    /// A failure of the table is a miss.
+    async fn find(&self, routed: &Routed, key: &CacheKey) -> Option<(Arc<Entry>, Cached)> {
         let limits = &routed.cache[place(key.tier)];
         let holds = |entry: &Arc<Entry>| {
             entry.digest == key.digest && entry.holds(key.tier, limits, &routed.clearings, Timestamp::now())
         };
         let held = self.held(key.tier).get(&key.digest).cloned();
-        let (entry, found) = match held.filter(holds) {
+        Some(match held.filter(holds) {
             Some(entry) => (entry, Cached::Hit),
+            None if limits.size == 0 => return None,
             // No model is asked in this request, and none was in one with the same key.
             None if routed.provider == "none" || routed.route.highest == 1 => return None,
             None => {
@@ -144,8 +185,7 @@ impl AnswerCache {
                 self.hold(key.tier, entry.clone(), limits.size);
                 (entry, Cached::Shared)
             }
-        };
-        Some((serde_json::from_str(entry.answer.get()).ok()?, found))
+        })
     }
 
     /// Not for an answer that a failure or a budget degraded.
@@ -161,20 +201,20 @@ impl AnswerCache {
         let Some(answer) = to_raw_value(answer).ok().filter(|json| json.get().len() <= LARGEST_ANSWER_BYTES) else {
             return;
         };
-        let entry =
-            Arc::new(Entry { digest: key.digest.clone(), label: mask(&key.label), at: routed.at, confidence, answer });
+        let entry = Arc::new(Entry {
+            digest: key.digest.clone(),
+            label: mask(&key.label),
+            at: routed.at,
+            confidence,
+            answer,
+            hits: AtomicU32::new(0),
+            is_shared: cost_a_model_call,
+        });
         if !entry.holds(key.tier, limits, &[], Timestamp::now()) {
             return;
         }
         self.hold(key.tier, entry.clone(), limits.size);
-        if cost_a_model_call {
-            let table = self
-                .table
-                .until(routed.at.checked_add(SignedDuration::from_secs(limits.seconds.into())).unwrap_or(routed.at));
-            if let Err(error) = async { Document::of(&entry)?.write(&table, &key.slot(limits)).await }.await {
-                tracing::warn!(%error, "an answer was not shared");
-            }
-        }
+        self.share(&entry, key, limits).await;
     }
 
     /// Forgets, in every process, the answers whose kind and text fit the pattern, such as `search: *hotel*`.

@@ -11,9 +11,11 @@ mod tiers;
 mod vectors;
 mod wording;
 
+use std::sync::Arc;
+
 use model::network::document::Audience;
 use model::time::Time;
-use retrieval::{Library, MOST_PASSAGES, Passage, Question};
+use retrieval::{Library, MOST_PASSAGES, Passage, Question, Vector};
 
 pub use self::request::{MOST_WARMED, Searched, Warmed};
 use crate::controls::CacheKey;
@@ -31,11 +33,21 @@ pub struct Query {
     most: usize,
     is_worded: bool,
     network: Option<String>,
+    /// Set if it was embedded beforehand, together with others.
+    vector: Option<Arc<Vector>>,
 }
 
 impl Query {
     pub fn new(text: &str, audience: Audience, now: Time) -> Self {
-        Self { text: text.to_owned(), audience, now, most: USUAL_PASSAGES, is_worded: true, network: None }
+        Self {
+            text: text.to_owned(),
+            audience,
+            now,
+            most: USUAL_PASSAGES,
+            is_worded: true,
+            network: None,
+            vector: None,
+        }
     }
 
     /// For a caller that words the answer itself.
@@ -53,7 +65,7 @@ impl Query {
     }
 
     fn key(&self, tier: u8, library: &Library, models: &Models) -> CacheKey {
-        let shape = format!("{} {} {}", self.audience, self.most, self.is_worded);
+        let shape = format!("{} {} {} {:?}", self.audience, self.most, self.is_worded, models.embedding_model());
         CacheKey::new("search", &self.text, tier, &[library.version(), &shape], models)
     }
 

@@ -55,16 +55,15 @@ impl Knowledge<'_> {
                     let (found, is_whole) =
                         work.in_tier(tier, &routed.models(tier, &self.controls, models), &mut own).await;
                     if is_whole {
-                        self.cache
-                            .keep(routed, &key, &found, found.confidence, found.searched_by == Method::Fused)
-                            .await;
+                        let was_paid_for = found.searched_by == Method::Fused && !models.is_none();
+                        self.cache.keep(routed, &key, &found, found.confidence, was_paid_for).await;
                     }
                     (found, is_whole)
                 }
             };
             let next = routed.next_tier(tier, is_whole.then_some(found.confidence));
             // With no model, the second tier would only repeat the first.
-            match next.map(|(next, cause)| (if models.is_none() { 3 } else { next }, cause)) {
+            match next.map(|(next, cause)| (if models.can_embed() { next } else { 3 }, cause)) {
                 Some((next, cause)) if next <= routed.route.highest => {
                     own.escalate(tier, next, cause);
                     tier = next;
@@ -85,7 +84,7 @@ impl<'a> Work<'a> {
     async fn in_tier(&mut self, tier: u8, models: &Models, spent: &mut Spent) -> (Found, bool) {
         let (library, question): (&'a Library, _) = (&self.stock.library, self.question);
         let mut search = self.search.take().unwrap_or_else(|| Search::new(library, question));
-        if !models.is_none() && self.failure.is_none() {
+        if models.can_embed() && self.failure.is_none() {
             self.failure = self.by_meaning(&mut search, tier, models, spent).await.err();
         }
         let mut found = search.found(tier, self.query.most);
@@ -93,8 +92,8 @@ impl<'a> Work<'a> {
         found.notes.extend(match (&self.failure, found.searched_by) {
             (Some(why), Method::Keyword) => Some(format!("Searched by keyword alone: {why}.")),
             (Some(why), Method::Fused) => Some(format!("Some searches by meaning were left out: {why}.")),
-            (None, Method::Keyword) if tier > 1 => {
-                Some("Searched by keyword alone, as no model provider is in use.".to_owned())
+            (None, Method::Keyword) if tier > 1 && !question.is_exact() => {
+                Some("Searched by keyword alone, as no model provider or encoder is in use.".to_owned())
             }
             (None, _) => None,
         });
@@ -117,7 +116,13 @@ impl<'a> Work<'a> {
         models: &Models,
         spent: &mut Spent,
     ) -> Result<(), String> {
-        let vectors = embed(models, &search.texts(tier), spent, self.deadline).await?;
+        let mut texts = search.texts(tier);
+        let ready = self.query.vector.as_deref().filter(|_| !texts.is_empty() && !search.has_meaning());
+        let mut vectors = Vec::from_iter(ready.cloned());
+        texts.drain(..vectors.len());
+        if !texts.is_empty() {
+            vectors.extend(embed(models, &texts, spent, self.deadline).await?);
+        }
         if let Some(first) = vectors.first() {
             let meanings = Knowledge::of(self.store)
                 .meanings(self.stock, (models, first.dimensions()), spent, self.deadline)

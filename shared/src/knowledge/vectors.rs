@@ -37,13 +37,19 @@ fn stored(item: &Item) -> Option<(Key, Arc<Vector>)> {
     Some((Key::of(item).ok()?, Arc::new(Vector::from_bytes(item.get("vector")?.as_b().ok()?.as_ref()))))
 }
 
-/// An error says why there are none.
+/// From the provider, or with none from the local encoder. An error says why there are none.
 pub(super) async fn embed(
     models: &Models,
     texts: &[String],
     spent: &mut Spent,
     deadline: Instant,
 ) -> Result<Vec<Vector>, String> {
+    if let Some(encoder) = models.encoder.as_ref().filter(|_| models.is_none()) {
+        let began = Instant::now();
+        let vectors = timeout_at(deadline, encoder.encode(texts.to_vec())).await.map_err(|_| "time ran out")??;
+        spent.stage("encoding", began.elapsed().as_micros() as f64 / 1e6);
+        return Ok(vectors.iter().map(|parts| Vector::new(parts)).collect());
+    }
     let answer = models.embed(texts, deadline).await;
     spent.call(AGENT, &answer.call);
     spent.stage("embedding", answer.call.seconds);

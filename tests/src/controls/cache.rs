@@ -96,3 +96,18 @@ async fn a_tier_keeps_to_its_size_and_its_time() {
     tokio::time::sleep(Duration::from_secs(1)).await;
     assert_eq!(found(&store, key("19")).await, None);
 }
+
+#[tokio::test]
+async fn an_answer_in_demand_outlives_one_that_is_not_in_every_instance() {
+    let store = store_with(&limited(3600, 1000)).await;
+    for text in ["popular", "rare"] {
+        keep(&store, text, 0.9, true).await;
+    }
+    for _ in 0..7 {
+        found(&store, key("popular")).await;
+    }
+    store.controls.set(&Controls::from_toml(limited(2, 1000).as_bytes()).unwrap()).await.unwrap();
+    tokio::time::sleep(Duration::from_secs(2)).await;
+    let other = Store::new(store.table.clone());
+    assert_eq!([found(&other, key("popular")).await, found(&other, key("rare")).await], [Some(Cached::Shared), None]);
+}

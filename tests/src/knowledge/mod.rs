@@ -11,10 +11,10 @@ use serde_json::{Value, json};
 use skymarshal::embedded;
 use skymarshal_shared::cases::Clock;
 use skymarshal_shared::knowledge::Knowledge;
-use skymarshal_shared::models::Models;
+use skymarshal_shared::models::{Encoding, Models};
 use skymarshal_shared::table::Table;
 
-use self::provider::{Provider, UNKNOWN_WORD};
+use self::provider::{Provider, UNKNOWN_WORD, vector};
 use crate::cases::Service;
 
 const NOW: &str = "2026-12-14T09:00:00Z";
@@ -227,4 +227,31 @@ async fn warming_fills_the_cache_and_bad_requests_are_refused() {
         assert_eq!(status, 400, "{problem}");
         assert_has(&problem["detail"], why);
     }
+}
+
+#[tokio::test]
+async fn a_list_of_questions_is_embedded_together() {
+    let provider = Provider::start().await;
+    let (service, _) = started(&provider.models).await;
+    in_tier(&service, 2, MEALS).await;
+    *provider.log.lock().unwrap() = Default::default();
+    let mut questions = Vec::from_iter((0..16).map(|number| format!("Is a hotel owed after {number} hours?")));
+    questions.push(MEALS.to_owned());
+    let (_, warmed) =
+        service.call("POST", "/v1/cache/warm", json!({ "questions": questions, "routing": { "tier": 2 } })).await;
+    let log = provider.log.lock().unwrap();
+    assert_eq!((log.embedding_requests, log.embedded.len()), (2, 16));
+    assert_eq!(json!([warmed["asked"], warmed["micro_dollars"]]), json!([17, 16]));
+}
+
+#[tokio::test]
+async fn with_no_provider_the_encoder_searches_by_meaning_for_nothing() {
+    let encoder = Encoding::new("words".to_owned(), |texts| Ok(texts.iter().map(|text| vector(text)).collect()));
+    let (service, _) = started(&Models::default().with_encoder(Some(encoder))).await;
+    assert_eq!(in_tier(&service, 1, UNKNOWN_WORD).await["status"], "nothing_found");
+    let found = search(&service, json!({ "question": UNKNOWN_WORD })).await;
+    assert_eq!(
+        json!([found["passages"][0]["id"], found["searched_by"], found["effort"]["micro_dollars"]]),
+        json!(["conditions-of-carriage@7#infants", "keyword_and_meaning", 0])
+    );
 }

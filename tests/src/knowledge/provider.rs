@@ -18,6 +18,7 @@ pub const UNKNOWN_WORD: &str = "bambini";
 #[derive(Default)]
 pub struct Log {
     pub embedded: Vec<String>,
+    pub embedding_requests: usize,
     pub prompts: Vec<String>,
     /// How many more texts it embeds before it fails.
     pub fails_after: Option<usize>,
@@ -29,7 +30,7 @@ pub struct Provider {
     pub models: Models,
 }
 
-fn vector(text: &str) -> Vec<f32> {
+pub fn vector(text: &str) -> Vec<f32> {
     let (text, mut vector) =
         (text.to_lowercase().replace(UNKNOWN_WORD, "infants").replace("infants", "infant"), vec![0.0; 512]);
     for word in text.split(|it: char| !it.is_alphabetic()).filter(|word| word.len() > 4) {
@@ -55,6 +56,7 @@ impl Provider {
                 texts.iter().enumerate().map(|(index, it)| json!({ "index": index, "embedding": vector(it) })),
             );
             log.embedded.extend(texts);
+            log.embedding_requests += 1;
             Ok::<_, StatusCode>(Json(json!({ "usage": { "prompt_tokens": data.len() }, "data": data })))
         };
         let chat = async move |Json(body): Json<Value>| {
