@@ -18,6 +18,11 @@ class HostedSignIn(ThreadingHTTPServer):
     id_token = ""
     # What it sends back as `state`, if not what it was given.
     other_state = ""
+    # Why it turns the user away, if it does.
+    refusal = ""
+    # The one that it gave last. Like a pool with rotation, it takes no earlier one.
+    refresh_token = ""
+    is_down = False
 
     def __init__(self) -> None:
         super().__init__((LOOPBACK, 0), Handler)
@@ -28,7 +33,7 @@ class HostedSignIn(ThreadingHTTPServer):
 
     def grants(self, form: dict[str, str]) -> bool:
         if form["grant_type"] == "refresh_token":
-            return form["refresh_token"] == "refresh"
+            return form["refresh_token"] == self.refresh_token
         digest = hashlib.sha256(form["code_verifier"].encode()).digest()
         expected = {
             "response_type": "code",
@@ -51,6 +56,8 @@ class Handler(BaseHTTPRequestHandler):
         else:
             self.server.asked = query
             answer = {"code": "code", "state": self.server.other_state or query["state"]}
+            if self.server.refusal:
+                answer = {"error": self.server.refusal, "state": query["state"]}
             back = f"{query['redirect_uri']}?{urlencode(answer)}"
         self.send_response(302)
         self.send_header("Location", back)
@@ -59,13 +66,16 @@ class Handler(BaseHTTPRequestHandler):
     def do_POST(self) -> None:
         form = dict(parse_qsl(self.rfile.read(int(self.headers["Content-Length"])).decode()))
         status, answer = 400, {"error": "invalid_grant"}
-        if self.path == "/oauth2/revoke":
+        if self.server.is_down:
+            status, answer = 503, {}
+        elif self.path == "/oauth2/revoke":
             self.server.revoked.append(form["token"])
             status, answer = 200, {}
         elif form["client_id"] == CLIENT_ID and self.server.grants(form):
             self.server.granted.append(form["grant_type"])
-            tokens = {"access_token": "not the bearer token", "refresh_token": "refresh"}
-            status, answer = 200, {"id_token": self.server.id_token, **tokens}
+            self.server.refresh_token = f"refresh-{len(self.server.granted)}"
+            tokens = {"id_token": self.server.id_token, "refresh_token": self.server.refresh_token}
+            status, answer = 200, {"access_token": "not the bearer token", **tokens}
         self.send_response(status)
         self.send_header("Access-Control-Allow-Origin", "*")
         self.end_headers()

@@ -1,13 +1,16 @@
 """The tickets that a person decides, and the notices of an approved recovery."""
 
+import json
 import secrets
 from collections.abc import Callable
 from pathlib import Path
 
+import pytest
 from playwright.sync_api import Locator, Page, Route, expect
 
 from harness.console import Served
 from harness.process import wait_for
+from harness.workspace import ROOT
 from visit import MARKUP, SMALL, Visit, button, card, link, token_of, tokens_for
 
 DELAY = "ZZ412 delayed 200 minutes, ATC"
@@ -16,9 +19,21 @@ LAWSUIT = "My lawyer will take you to court."
 DANGER = "I saw smoke coming from the engine."
 
 
-def write(service: Served, message: str, ticket_id: str | None = None) -> str:
-    """As booking BZZ412. Gives the ticket's id once the desk has dealt with the message."""
-    body = {"id": secrets.token_hex(8), "booking_id": "BZZ412", "message": message}
+@pytest.fixture
+def morning(serve: Callable[..., Served]) -> Served:
+    """ZZ120 is cancelled, and ZZ122 has seats for its passengers."""
+    airline = ROOT / "cli" / "data" / "eval" / "desk"
+    event = json.loads((airline / "event.json").read_text())
+    service = serve("--network", airline, "--now", event["at"])
+    service.solved(service.call("disruptions", event)["case_id"])
+    return service
+
+
+def write(
+    service: Served, message: str, ticket_id: str | None = None, booking: str = "BZZ412"
+) -> str:
+    """Gives the ticket's id once the desk has dealt with the message."""
+    body = {"id": secrets.token_hex(8), "booking_id": booking, "message": message}
     opened = str(service.call("tickets", body | {"ticket_id": ticket_id})["ticket_id"])
     wait_for("the desk", lambda: service.call(f"tickets/{opened}")["status"] != "running")
     return opened
@@ -26,6 +41,20 @@ def write(service: Served, message: str, ticket_id: str | None = None) -> str:
 
 def replies(service: Served) -> list[str]:
     return [reply["text"] for reply in service.call("replies")["replies"]]
+
+
+def actions(service: Served) -> list[str]:
+    return [action["remedy"] for action in service.call("outbox")["actions"]]
+
+
+def show(visit: Visit, service: Served, ticket_id: str) -> None:
+    visit.open(service)
+    expect(link(visit.page, "Desk")).to_be_visible()
+    visit.page.goto(f"{service.origin}/#/desk/{ticket_id}")
+
+
+def stored(page: Page) -> str:
+    return str(page.evaluate("JSON.stringify([sessionStorage, localStorage])"))
 
 
 def queue(page: Page) -> Locator:
@@ -121,6 +150,102 @@ def test_a_ticket_is_entered_shown_as_text_closed_and_erased(
     expect(card(page, "Conversation")).to_contain_text("have been erased")
     button(page, "All").click()
     expect(queue(page)).to_contain_text(["Erased"])
+
+
+def test_a_passenger_is_rebooked_then_claims_on_the_same_ticket_and_is_paid_once(
+    morning: Served, visit: Visit, page: Page
+) -> None:
+    write(morning, "Why was my flight cancelled?", booking="CANCEL1")
+    ticket = write(morning, "I want to speak to a person.", booking="CANCEL1")
+    show(visit, morning, ticket)
+    expect(card(page, "The booking's other tickets").get_by_role("link")).to_have_count(1)
+    button(card(page, "Alternatives"), "Rebook on ZZ122").click()
+    button(page, "Rebook and tell the passenger").click()
+    conversation = card(page, "Conversation")
+    expect(conversation).to_contain_text("Rebooked by local")
+    expect(conversation).to_contain_text("Your new flight is ZZ122")
+    expect(card(page, "Evidence").get_by_role("row", name="ZZ122")).to_be_visible()
+    assert actions(morning) == ["rebooking"]
+
+    button(page, "Passenger's reply").click()
+    page.get_by_label("Message", exact=True).fill("claim")
+    button(page, "Add to the ticket").click()
+    expect(page.get_by_text("For a person: A payment to be made")).to_be_visible()
+    button(page, "Approve").click()
+    expect(page.get_by_label("Compensation")).to_be_checked()
+    page.get_by_label("Meal").check()
+    shown = page.get_by_label("The text that is sent").text_content()
+    button(page, "Approve and send").click()
+    expect(conversation).to_contain_text("Recorded: Compensation: EUR 250")
+    wait_for("the reply", lambda: shown in replies(morning))
+    assert sorted(actions(morning)) == ["compensation", "meal", "rebooking"]
+
+
+def test_a_refusal_sends_the_text_that_it_shows_and_takes_an_exception(
+    small: Served, visit: Visit, page: Page
+) -> None:
+    visit.expected.append("422")
+    show(visit, small, write(small, LAWSUIT))
+    button(page, "Refuse").click()
+    standard = page.get_by_label("Reply to the passenger").input_value()
+    page.keyboard.type("No ground is given\n")
+    wait_for("the refusal", lambda: standard in replies(small))
+
+    page.goto(f"{small.origin}/#/desk/{write(small, DANGER, booking='BZZ413')}")
+    expect(card(page, "Conversation")).to_contain_text(DANGER)
+    button(page, "Refuse").click()
+    own = "We cannot pay the EUR 5,000 that you ask for."
+    page.get_by_label("Reason").fill("Nothing is owed")
+    page.get_by_label("Reply to the passenger").fill(own)
+    button(page, "Refuse and send").click()
+    expect(page.get_by_role("dialog").get_by_role("alert")).to_contain_text("does not pass")
+    page.get_by_label("Exception").fill("The sum is their own")
+    button(page, "Refuse and send").click()
+    expect(card(page, "Conversation")).to_contain_text("Exception: The sum is their own")
+    wait_for("the refusal", lambda: own in replies(small))
+    assert actions(small) == []
+
+
+def test_tickets_go_to_whoever_takes_them_until_they_sign_out(
+    small: Served, visit: Visit, page: Page
+) -> None:
+    ticket = write(small, LAWSUIT)
+    show(visit, small, ticket)
+    button(page, "Mine").click()
+    expect(page.get_by_text("You have been given none")).to_be_visible()
+    page.get_by_label("Give me tickets").check()
+    expect(queue(page)).to_contain_text(["with local"])
+    page.get_by_label("Give me tickets").uncheck()
+    expect(queue(page)).to_have_count(0)
+    page.get_by_label("Give me tickets").check()
+    expect(queue(page)).to_have_count(1)
+    button(page, "Sign out").click()
+    expect(page.get_by_label("Token")).to_be_visible()
+    assert small.call("desk/staff")["available"] == []
+    assert not small.call(f"tickets/{ticket}").get("assigned_to")
+
+
+def test_a_reply_outlasts_a_reload_and_a_colleagues_decision_but_not_erasure(
+    small: Served, visit: Visit, page: Page
+) -> None:
+    ticket, own = write(small, LAWSUIT), "Dear Mrs Quaxel, we will write."
+    show(visit, small, ticket)
+    page.get_by_label("Your reply").fill(own)
+    button(page, "Refuse").click()
+    page.keyboard.type("Quaxel has no ground")
+    page.reload()
+    expect(page.get_by_label("Your reply")).to_have_value(own)
+    button(page, "Refuse").click()
+    expect(page.get_by_label("Reason")).to_have_value("Quaxel has no ground")
+    page.keyboard.press("Escape")
+
+    small.call(f"tickets/{ticket}/cancel", {"reason": "A duplicate"})
+    expect(card(page, "Conversation")).to_contain_text(f"was not sent. Discard it{own}")
+    link(page, "Monitoring").click()
+    assert "Quaxel" in stored(page)
+    small.call(f"tickets/{ticket}/erase", {})
+    page.reload()
+    wait_for("the drafts to go", lambda: "Quaxel" not in stored(page))
 
 
 def test_a_long_queue_is_read_a_hundred_at_a_time(small: Served, visit: Visit, page: Page) -> None:

@@ -26,7 +26,7 @@ def test_the_figures_follow_the_requests_and_the_keyboard_reads_a_day(
     small: Served, visit: Visit, page: Page
 ) -> None:
     visit.open(small)
-    expect(page.get_by_text("No open cases")).to_be_visible()
+    expect(link(page, "Monitoring")).to_be_visible()
     page.keyboard.press("m")
     expect(page.get_by_text("No requests in this period")).to_be_visible()
     expect(card(page, "Budgets")).to_contain_text("USD 0 of USD 10.00")
@@ -51,6 +51,18 @@ def test_the_figures_follow_the_requests_and_the_keyboard_reads_a_day(
     page.keyboard.press("ArrowLeft")
     expect(days.nth(28)).to_be_focused()
     expect(days.nth(28).get_by_text(": 0 (")).to_be_visible()
+
+
+def test_only_a_question_that_was_asked_before_is_a_cache_hit(
+    small: Served, visit: Visit, page: Page
+) -> None:
+    # The front door looks these up to learn whether they are for the search at all.
+    for words in ("hotel room reimbursement", "meal vouchers", "meal vouchers"):
+        assert small.call("questions", {"question": words})["route"] == "knowledge"
+    small.call("cache/warm", {"questions": ["meal vouchers"] * 3})
+    visit.open(small)
+    link(page, "Monitoring").click()
+    expect(tile(page, "Cache hits")).to_contain_text("1 of 3")
 
 
 def test_a_case_says_why_its_tier_and_is_solved_in_the_next(

@@ -10,6 +10,8 @@ from harness.console import Served
 from hosted_sign_in import CLIENT_ID, HostedSignIn, hosted_sign_in
 from visit import GROUNDING, SMALL, Visit, bar, button, token_of, tokens_for
 
+NOTE = "Note for the next shift"
+ENDED = "Your sign-in has ended"
 DECISIONS = ["Approve A", "Reject", "Withdraw", "Decided outside", "Add news", "What if", "Lock"]
 
 
@@ -39,7 +41,7 @@ def test_a_token_is_asked_for_and_kept_until_signing_out(
     expect(page.get_by_role("alert")).to_contain_text("token")
     page.get_by_label("Token").fill(small.token)
     button(page, "Sign in").click()
-    expect(page.get_by_text("No open cases")).to_be_visible()
+    expect(button(page, "Sign out")).to_be_visible()
     page.reload()
     button(page, "Sign out").click()
     expect(page.get_by_label("Token")).to_be_visible()
@@ -71,7 +73,70 @@ def test_cognito_signs_in_renews_and_signs_out(
     button(page, "Sign out").click()
     expect(button(page, "Sign in")).to_be_visible()
     assert cognito.granted == ["authorization_code", "refresh_token"]
-    assert cognito.revoked == ["refresh"]
+    assert cognito.revoked == ["refresh-2"]
+
+
+def sign_in_and_type(page: Page) -> None:
+    button(page, "Sign in").click()
+    page.get_by_label(NOTE).fill("Call Lisbon")
+
+
+def let_the_id_token_end(page: Page) -> None:
+    page.evaluate("sessionStorage.setItem('skymarshal.token', 'expired')")
+
+
+def test_a_token_that_ends_under_an_open_page_is_renewed_and_the_act_is_done_once(
+    cognito: HostedSignIn, visit: Visit, page: Page
+) -> None:
+    visit.expected.append("401")
+    sign_in_and_type(page)
+    for renewals in (1, 2):
+        page.get_by_label(NOTE).fill(f"Note {renewals}")
+        let_the_id_token_end(page)
+        button(page, "Save the note").click()
+        expect(page.get_by_role("list", name="Notes").get_by_role("listitem")).to_have_count(
+            renewals
+        )
+        assert cognito.granted.count("refresh_token") == renewals
+    expect(page.get_by_text(ENDED)).to_have_count(0)
+
+
+def test_when_the_refresh_token_ends_a_new_sign_in_returns_to_the_page_and_its_draft(
+    cognito: HostedSignIn, visit: Visit, page: Page
+) -> None:
+    visit.expected += ["400", "401"]
+    sign_in_and_type(page)
+    cognito.refresh_token = "ended"
+    let_the_id_token_end(page)
+    expect(page.get_by_text(ENDED)).to_be_visible()
+    button(page, "Sign in").click()
+    with page.expect_request("**/console/config.json"):
+        button(page.get_by_role("dialog"), "Sign in").click()
+    button(page, "Save the note").click()
+    expect(page.get_by_role("list", name="Notes")).to_contain_text("Call Lisbon")
+    assert cognito.granted == ["authorization_code"] * 2
+
+
+def test_an_outage_of_cognito_does_not_end_the_sign_in(
+    cognito: HostedSignIn, visit: Visit, page: Page
+) -> None:
+    visit.expected += ["401", "503"]
+    sign_in_and_type(page)
+    cognito.is_down = True
+    let_the_id_token_end(page)
+    outage = page.get_by_text("The sign-in service did not answer")
+    expect(outage.first).to_be_visible()
+    expect(page.get_by_text(ENDED)).to_have_count(0)
+    cognito.is_down = False
+    expect(outage).to_have_count(0)
+    assert cognito.granted == ["authorization_code", "refresh_token"]
+
+
+def test_cognitos_own_refusal_is_shown(cognito: HostedSignIn, page: Page) -> None:
+    cognito.refusal = "access_denied"
+    button(page, "Sign in").click()
+    expect(page.get_by_role("alert")).to_contain_text("refused: access_denied")
+    assert "error" not in page.url
 
 
 def test_a_sign_in_that_did_not_begin_here_is_refused(cognito: HostedSignIn, page: Page) -> None:
@@ -92,4 +157,4 @@ def test_a_user_in_no_group_is_told_why_and_can_change_account(
     with page.expect_request("**/logout?*"):
         button(page, "Use another account").click()
     expect(button(page, "Use another account")).to_be_hidden()
-    assert cognito.revoked == ["refresh"]
+    assert cognito.revoked == ["refresh-1"]

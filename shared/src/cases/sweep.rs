@@ -116,6 +116,7 @@ impl Sweep<'_> {
                 }
                 Kept::Log { .. } => {}
                 Kept::Change(name) => self.store.retention.erase_change(&name).await?,
+                Kept::Note(id) => self.store.retention.erase_note(&id).await?,
                 Kept::Ticket(id) => erase_ticket(self.store.clone(), id).await?,
                 Kept::Case(id) => match self.closing().erase(&id, None).await {
                     Err(Refusal::Other(Error::Conflict(_))) => continue,

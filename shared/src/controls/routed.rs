@@ -74,6 +74,11 @@ impl ControlStore {
 }
 
 impl Routed {
+    /// For a look ahead within a request, which must not find its own answer in the cache afterwards.
+    pub fn without_cache(&self) -> Self {
+        Self { cache: self.cache.map(|limits| CacheTier { size: 0, ..limits }), ..self.clone() }
+    }
+
     /// What the request may ask in this tier: nothing in tier 1, and otherwise what its budgets have room for.
     pub fn models(&self, tier: u8, controls: &ControlStore, models: &Models) -> Models {
         if tier > 1 {

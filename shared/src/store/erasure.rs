@@ -33,6 +33,8 @@ pub enum Kept {
     /// An entry of the network's log.
     Change(String),
     Ticket(TicketId),
+    /// For the next shift.
+    Note(String),
     /// The checkpoint that serves from `first`, and the entries of the log that follow it.
     Log {
         first: u64,
@@ -55,7 +57,9 @@ impl Kept {
             Self::Case(id) => Key::new(KEPT, format!("{}-{id}", place(since))),
             Self::Ticket(id) => Key::new(KEPT, format!("{}-{id}", place(since))),
             Self::Log { last, .. } => Key::new(KEPT, format!("{}-log-{last}", place(since))),
-            Self::Network(name) | Self::Change(name) => Key::new(KEPT, format!("{}-{name}", place(since))),
+            Self::Network(name) | Self::Change(name) | Self::Note(name) => {
+                Key::new(KEPT, format!("{}-{name}", place(since)))
+            }
         }
     }
 

@@ -96,6 +96,16 @@ async fn erasure_and_the_end_of_retention_remove_personal_data_and_keep_the_trai
 }
 
 #[tokio::test]
+async fn a_handover_note_ends_with_the_retention_period() {
+    let service = Service::on(airline(1)).await;
+    assert_eq!(service.call("POST", "/v1/handover/notes", json!({ "text": "Call the chief pilot" })).await.0, 201);
+    for (days, left) in [(89, 1), (91, 0)] {
+        sweep_cases(&service.cases, hours_on(24 * days)).await.unwrap();
+        assert_eq!(service.get("/v1/handover/notes").await["notes"].as_array().unwrap().len(), left);
+    }
+}
+
+#[tokio::test]
 async fn a_faulty_change_or_upload_names_its_place_and_changes_nothing() {
     let service = Service::on(airline(1)).await;
     let before = service.get("/v1/network").await;

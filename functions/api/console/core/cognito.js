@@ -1,6 +1,8 @@
 // Cognito's hosted sign-in: an authorization code with PKCE (RFC 7636). The ID token is the bearer token.
 
-import { randomHex, recall, remember } from "./session.js";
+import { randomHex, recall, remember, session } from "./session.js";
+
+const PATIENCE = 15_000;
 
 const home = () => location.origin + location.pathname;
 
@@ -19,6 +21,7 @@ export async function leaveToSignIn({ domain, client_id }) {
     code_challenge: base64.replaceAll("+", "-").replaceAll("/", "_").replaceAll("=", ""),
     code_challenge_method: "S256",
   });
+  session.leaving = true;
   location.assign(`${domain}/oauth2/authorize?${query}`);
 }
 
@@ -46,8 +49,10 @@ let renewal = null;
 /**
  * An ID token lasts less than a shift. Requests that fail together share one renewal.
  * @param {Cognito} cognito
+ * @param {string} refused The token that the service did not take
  */
-export async function renew(cognito) {
+export async function renew(cognito, refused) {
+  if (recall("token") !== refused) return true;
   const refresh_token = recall("refresh-token");
   if (!refresh_token) return false;
   renewal ??= takeTokens(cognito, { grant_type: "refresh_token", refresh_token }).finally(() => {
@@ -63,7 +68,9 @@ export async function renew(cognito) {
 export async function leaveToSignOut({ domain, client_id }, refreshToken) {
   const body = new URLSearchParams({ client_id, token: refreshToken });
   // The tab has forgotten the token already, so signing out goes on even if this fails.
-  await fetch(`${domain}/oauth2/revoke`, { method: "POST", body }).catch(() => null);
+  await fetch(`${domain}/oauth2/revoke`, { method: "POST", body, signal: AbortSignal.timeout(PATIENCE) }).catch(
+    () => null,
+  );
   location.assign(`${domain}/logout?${new URLSearchParams({ client_id, logout_uri: home() })}`);
 }
 
@@ -73,7 +80,11 @@ export async function leaveToSignOut({ domain, client_id }, refreshToken) {
  */
 async function takeTokens({ domain, client_id }, grant) {
   const body = new URLSearchParams({ client_id, ...grant });
-  const response = await fetch(`${domain}/oauth2/token`, { method: "POST", body });
+  const request = { method: "POST", body, signal: AbortSignal.timeout(PATIENCE) };
+  const response = await fetch(`${domain}/oauth2/token`, request).catch(() => null);
+  // That is no verdict on the sign-in, and the next request tries again.
+  if (!response || response.status === 429 || response.status >= 500)
+    throw new Error("The sign-in service did not answer.");
   // A refresh token that is refused once will always be.
   if (response.status === 400) remember("refresh-token", "");
   if (!response.ok) return false;

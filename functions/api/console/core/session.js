@@ -10,6 +10,8 @@ export const session = {
   cognito: null,
   /** The service has stopped taking the token. */
   lapsed: false,
+  /** The page is being left in order to sign in, and the tab comes back. */
+  leaving: false,
 };
 
 /** @param {string} name */
@@ -20,6 +22,21 @@ export const recall = (name) => sessionStorage.getItem(`skymarshal.${name}`) ?? 
  * @param {string} value
  */
 export const remember = (name, value) => sessionStorage.setItem(`skymarshal.${name}`, value);
+
+/**
+ * Forgets what the tab holds of anyone else, and says whether it held any.
+ * @param {string} user
+ */
+export function passTabTo(user) {
+  const isAnother = !["", user].includes(recall("user"));
+  if (isAnother) {
+    const tokens = ["token", "refresh-token"].map((name) => ({ name, value: recall(name) }));
+    sessionStorage.clear();
+    for (const { name, value } of tokens) remember(name, value);
+  }
+  remember("user", user);
+  return isAnother;
+}
 
 /**
  * Only decides which controls are shown: the service checks every request itself, and lists the roles that are implied.

@@ -12,7 +12,7 @@ const [MOST_MISSED, LEAST_SERVED] = [0.01, 0.999];
 
 /**
  * @param {TierFigures[]} tiers
- * @param {Exclude<keyof TierFigures, "kind" | "seconds">} name
+ * @param {Exclude<keyof TierFigures, "kind" | "seconds" | "quality">} name
  */
 export const totalOf = (tiers, name) => tiers.reduce((total, tier) => total + tier[name], 0);
 
@@ -23,7 +23,7 @@ export function tiles({ requests, tiers }) {
   const served = totalOf(tiers, "served");
   const fallbacks = totalOf(tiers, "fallbacks");
   return h(
-    "dl.tiles",
+    "div.tiles",
     {},
     tile("Requests", figure(requests), `${figure(totalOf(recoveries, "requests"))} for a recovery`),
     share("Served", served, requests, served / requests < LEAST_SERVED && `under ${percent(LEAST_SERVED)}`),
@@ -50,8 +50,8 @@ const tile = (name, value, detail, alarm) =>
   h(
     "div",
     { class: alarm && "bad", role: "group", "aria-label": name },
-    h("dt", {}, name),
-    h("dd", {}, h("b", {}, value, alarm && icon("warning")), h("small", {}, detail, alarm && `: ${alarm}`)),
+    h("p.name", {}, name),
+    h("p", {}, h("b", {}, value, alarm && icon("warning")), h("small", {}, detail, alarm && `: ${alarm}`)),
   );
 
 /** @param {Stats} stats */

@@ -1,6 +1,5 @@
 // One passenger's ticket: why it needs a person, the conversation, and the evidence beside it.
 
-import { trailOf } from "../case/audit.js";
 import { ask, askAll, ticketPath } from "../core/api.js";
 import { stampOf } from "../core/clock.js";
 import { h } from "../core/dom.js";
@@ -8,10 +7,15 @@ import { effortGist, effortNotices, effortView } from "../core/effort.js";
 import { Feed } from "../core/feed.js";
 import { memo } from "../core/memo.js";
 import { button, countdown, facts, failure, notice, tabLinks } from "../core/parts.js";
+import { may } from "../core/session.js";
+import { TrailFilter } from "../core/trail.js";
+import { alternativesOf } from "../tickets/alternatives.js";
 import { conversationOf } from "../tickets/conversation.js";
-import { cancel, erase } from "../tickets/decisions.js";
+import { cancel, erase, followUp } from "../tickets/decisions.js";
+import { forgetIfErased } from "../tickets/drafts.js";
 import { evidenceOf } from "../tickets/evidence.js";
 import { waiting } from "../tickets/queue.js";
+import { otherTicketsOf } from "../tickets/thread.js";
 import { bookingOf, isRunning, isWaiting, reasonOf, standingOf, subjectOf } from "../tickets/words.js";
 
 /** @type {[string, string][]} */
@@ -21,10 +25,11 @@ const TABS = [
   ["audit", "Audit trail"],
 ];
 
-/** @type {(id: string) => {ticket: Feed<Ticket>, trail: Feed<AuditEvent[]>}} */
+/** @type {(id: string) => {ticket: Feed<Ticket>, trail: Feed<AuditEvent[]>, filter: TrailFilter}} */
 const feedsOf = memo((id) => ({
   ticket: new Feed(() => ask(ticketPath(id))),
   trail: new Feed(() => askAll(`${ticketPath(id)}/audit`, "events")),
+  filter: new TrailFilter(),
 }));
 
 /**
@@ -33,9 +38,11 @@ const feedsOf = memo((id) => ({
  */
 export function deskPage(id, tab) {
   if (!id) return noTicket();
-  const { ticket: feed, trail } = feedsOf(id);
+  const { ticket: feed, trail, filter } = feedsOf(id);
   const ticket = feed.every(feed.value && isRunning(feed.value) ? 1 : 5);
   if (!ticket) return h("article.case", {}, failure(feed.error) || h("p.blank", {}, "Loading…"));
+  forgetIfErased(ticket);
+  const beside = () => h("div.beside", {}, alternativesOf(ticket), otherTicketsOf(ticket), evidenceOf(ticket));
   const shown = TABS.find(([path]) => path === tab)?.[0] ?? "reply";
   const effort = ticket.effort ? effortView(ticket.effort) : h("p.faint", {}, "No effort is recorded for it.");
   return h(
@@ -45,9 +52,9 @@ export function deskPage(id, tab) {
     failure(feed.error && `This ticket may be out of date. ${feed.error}`),
     notices(ticket),
     tabLinks("Parts of the ticket", `#/desk/${id}`, TABS, shown),
-    shown === "reply" && h("div.pair.ticket", {}, conversationOf(ticket), evidenceOf(ticket)),
+    shown === "reply" && h("div.pair.ticket", {}, conversationOf(ticket), beside()),
     shown === "effort" && h("div.panel", { key: shown }, effort),
-    shown === "audit" && h("div.panel", { key: shown }, failure(trail.error), trailOf(trail.every(5))),
+    shown === "audit" && h("div.panel", { key: shown }, failure(trail.error), filter.view(trail.every(5))),
   );
 }
 
@@ -68,6 +75,7 @@ function noTicket() {
 function header(ticket) {
   const { deadline, opened_at, ticket_id, case_id, language, effort, erased } = ticket;
   const controls = [
+    !erased && may("reporter") && button("Passenger's reply", () => followUp(ticket)),
     isWaiting(ticket) && button("Close with no reply", () => cancel(ticket)),
     !erased && !isRunning(ticket) && !isWaiting(ticket) && button("Erase", () => erase(ticket)),
   ];
@@ -85,6 +93,7 @@ function header(ticket) {
     facts([
       h("span", { title: ticket_id }, `Opened ${stampOf(opened_at)}`),
       language && !["en", "und"].includes(language) && `Language: ${language}`,
+      ticket.assigned_to && `With ${ticket.assigned_to}`,
       effort && effortGist(effort),
       case_id && h("a", { href: `#/cases/${case_id}/notices` }, "Its recovery"),
     ]),

@@ -2,21 +2,32 @@
 
 import { actionsOf } from "../case/actions.js";
 import { endingOf } from "../case/notices.js";
-import { askCase, askTimeline } from "../core/api.js";
-import { DAY, HOUR, lengthOf, MINUTE, operationNow, stampOf, timeOf, wallNow } from "../core/clock.js";
+import { askCase } from "../core/api.js";
+import { DAY, HOUR, lengthOf, operationNow, stampOf, timeOf, wallNow } from "../core/clock.js";
 import { h } from "../core/dom.js";
 import { Feed } from "../core/feed.js";
 import { memo } from "../core/memo.js";
-import { badge, bullets, button, choice, facts, failure, table, typed } from "../core/parts.js";
+import { badge, bullets, button, choice, facts, failure, table } from "../core/parts.js";
 import { changing } from "../core/screen.js";
-import { recall, remember, session } from "../core/session.js";
-import { askCases, isOpen } from "../core/summaries.js";
-import { describe, money, planName } from "../core/words.js";
-import { standing } from "./operation.js";
+import { session } from "../core/session.js";
+import { askCases, isOpen, standingOf } from "../core/summaries.js";
+import { briefly, describe, money, planName, titled } from "../core/words.js";
+import { notesOf } from "../handover/notes.js";
+import { lateness, liveOperation, offSchedule, watchList, willNotFly } from "../operation/live.js";
 
+/** @import {Child} from "../core/dom.js" */
 /** @typedef {{summary: Summary, result: Case, plan: Plan | undefined}} Entry */
 
+/** A page that nobody can read through hands nothing over. The operation's page has the rest. */
+const MOST_ROWS = 40;
+/** @type {[string, string][]} */
+const SHIFTS = ["8", "12", "24"].map((length) => [length, `${length} h`]);
+
 let hours = "12";
+
+const chooseShift = changing((/** @type {string} */ chosen) => {
+  hours = chosen;
+});
 
 /**
  * A result can be megabytes, so each is read once for each change, and only its gist is kept.
@@ -50,26 +61,19 @@ const entriesOver = memo(
     }),
 );
 
-/** @type {Feed<Timeline>} */
-const ahead = new Feed(() => askTimeline(operationNow(), operationNow() + DAY));
-
 export function handoverPage() {
   const feed = entriesOver(Number(hours));
-  const [entries, disruptions, timeline] = [feed.every(60), standing.every(30), ahead.every(60)];
-  const error = failure(feed.error || standing.error || ahead.error);
-  if (!entries || !disruptions || !timeline) return error || h("p.blank", {}, "Loading…");
-  const shift = changing((/** @type {string} */ chosen) => {
-    hours = chosen;
-  });
-  const onNotes = changing((/** @type {Event} */ event) => remember("notes", typed(event)));
-  /** @type {[string, string][]} */
-  const shifts = ["8", "12", "24"].map((length) => [length, `${length} h`]);
+  const [entries, { picture, error }, watch] = [feed.every(60), liveOperation(), watchList()];
+  const timeline = picture?.timeline;
+  const fault = feed.error || error || watch.error;
   const about = [
-    timeline.airline.name || timeline.airline.code,
+    timeline && (timeline.airline.name || timeline.airline.code),
     `From ${session.me?.user}`,
-    `As at ${stampOf(wallNow() - (Date.now() - feed.readAt))}`,
-    timeline.updated_at && `Data of ${stampOf(timeline.updated_at)}`,
+    `As at ${stampOf(operationNow())}`,
+    timeline?.updated_at && `Data of ${stampOf(timeline.updated_at)}`,
   ];
+  const [open, closed] = [true, false].map((wanted) => entries?.filter(({ summary }) => isOpen(summary) === wanted));
+  const print = button("Print", () => window.print(), { class: "primary" });
   return h(
     "article.handover",
     {},
@@ -77,45 +81,54 @@ export function handoverPage() {
       "header.case-head",
       {},
       h("h1", {}, "Shift handover"),
-      h(
-        "div.buttons",
-        {},
-        choice("Length of the shift", shifts, hours, shift),
-        button("Print", () => print(), { class: "primary" }),
-      ),
+      h("div.buttons", {}, choice("Length of the shift", SHIFTS, hours, chooseShift), print),
       facts(about),
     ),
-    error,
-    h("h2", {}, "Still to decide"),
-    table(
-      ["Deadline", "Case", "Where it stands"],
-      entries.filter(({ summary }) => isOpen(summary)).map(openRow),
-      "No case is open.",
+    failure(fault && `This page may be out of date. ${fault}`),
+    part("Notes", notesOf(Number(hours))),
+    part(
+      "Still to decide",
+      open && table(["Decide by", "Case", "Where it stands"], open.map(openRow), "No case is open."),
     ),
-    h("h2", {}, `Closed in the last ${hours} hours`),
-    table(["Outcome", "Case", "Decision"], entries.filter(({ summary }) => !isOpen(summary)).map(closedRow), "None."),
-    h("h2", {}, "Disruptions that stand"),
-    bullets(disruptions.map(({ disruption }) => describe(disruption))) || h("p.faint", {}, "None."),
-    h("h2", {}, "Flights off schedule in the next 24 hours"),
-    table(["Flight", "Route", "Aircraft", "Off blocks", "Change"], offSchedule(timeline), "None."),
-    h("h2", {}, h("label", { for: "notes" }, "Notes for the next shift")),
-    h("textarea", {
-      id: "notes",
-      rows: 4,
-      placeholder: "Printed with this page, and kept only in this tab",
-      value: recall("notes"),
-      oninput: onNotes,
-    }),
-    h("p.printed.notes", {}, recall("notes")),
+    part("Disruptions that stand", picture && disruptionsOf(picture.disruptions)),
+    part("Watch list", watch.warnings && some(["Act by", "Warning"], watch.warnings, warningRow)),
+    part("Flights off schedule", timeline && flightsOf(timeline)),
+    part(
+      `Closed in the last ${hours} hours`,
+      closed && table(["Outcome", "Case", "Decision"], closed.map(closedRow), "None."),
+    ),
     h(
       "p.printed.signatures",
       {},
-      h("span", {}, "Handed over by"),
-      h("span", {}, "Taken over by"),
-      h("span", {}, "Time"),
+      ["Handed over by", "Taken over by", "Time"].map((line) => h("span", {}, line)),
     ),
   );
 }
+
+/**
+ * @param {string} title
+ * @param {Child} content Undefined until it is read
+ */
+const part = (title, content) =>
+  h("section", { key: title, "aria-label": title }, h("h2", {}, title), content ?? h("p.faint", {}, "Not read yet."));
+
+/**
+ * @template T
+ * @param {string[]} headings
+ * @param {T[]} items
+ * @param {(item: T) => Child[]} row
+ */
+function some(headings, items, row) {
+  const rest = h("a", { href: "#/operation" }, `${items.length - MOST_ROWS} later ones are on the operation's page.`);
+  return [table(headings, items.slice(0, MOST_ROWS).map(row), "None."), items.length > MOST_ROWS && h("p", {}, rest)];
+}
+
+/** @param {Standing[]} standing */
+const disruptionsOf = (standing) =>
+  bullets(standing.map(({ disruption }) => describe(disruption))) || h("p.faint", {}, "None.");
+
+/** @param {Warning} warning */
+const warningRow = ({ act_by, text }) => [timeOf(act_by), briefly(text)];
 
 /** @param {Summary} summary */
 const linkTo = (summary) => h("a", { href: `#/cases/${summary.case_id}` }, summary.headline);
@@ -125,7 +138,11 @@ function openRow({ summary, result, plan }) {
   const state = plan
     ? `${planName(plan)} of ${summary.options}, ${money(plan.cost)}. ${plan.reason}`
     : (result.question ?? result.reason);
-  return [summary.deadline ? stampOf(summary.deadline) : "None", linkTo(summary), [badge(summary.status), " ", state]];
+  return [
+    summary.deadline ? stampOf(summary.deadline) : "None",
+    linkTo(summary),
+    [badge(standingOf(summary)), " ", state],
+  ];
 }
 
 /** @param {Entry} entry */
@@ -134,17 +151,18 @@ function closedRow({ summary, result, plan }) {
 }
 
 /** @param {Timeline} timeline */
-function offSchedule({ legs }) {
-  /** @param {TimelineLeg} leg */
-  const delay = (leg) => (Date.parse(leg.departure) - Date.parse(leg.published ?? leg.departure)) / MINUTE;
-  return legs
-    .filter((leg) => leg.cancelled || delay(leg) > 0)
-    .sort((one, other) => one.departure.localeCompare(other.departure))
-    .map((leg) => [
-      leg.flight,
-      `${leg.origin}–${leg.destination}`,
-      leg.tail,
-      timeOf(leg.departure),
-      leg.cancelled ? "Cancelled" : `${lengthOf(delay(leg))} late`,
-    ]);
+function flightsOf(timeline) {
+  const now = operationNow();
+  const ahead = offSchedule(timeline).filter(
+    (leg) => Date.parse(leg.expected_arrival) > now && Date.parse(leg.published) < now + DAY,
+  );
+  return some(["Flight", "Route", "Aircraft", "Scheduled", "Expected", "Change"], ahead, flightRow);
+}
+
+/** @param {TimelineLeg} leg */
+function flightRow(leg) {
+  const flies = !willNotFly(leg);
+  const change = !flies || leg.state === "diverted" ? titled(leg.state) : `${lengthOf(lateness(leg))} late`;
+  const expected = flies && timeOf(leg.expected_departure);
+  return [leg.flight, `${leg.origin}–${leg.destination}`, leg.tail, timeOf(leg.published), expected, change];
 }

@@ -9,8 +9,10 @@ import { everythingIsStale } from "../core/feed.js";
 import { button, failure, field } from "../core/parts.js";
 import { patiently } from "../core/patience.js";
 import { redraw } from "../core/screen.js";
-import { recall, remember, session } from "../core/session.js";
+import { passTabTo, recall, remember, session } from "../core/session.js";
 import { messageOf } from "../core/words.js";
+import { isAvailable, setAvailable } from "../tickets/presence.js";
+import { draftList, hasDrafts } from "./unsent.js";
 
 let error = "";
 
@@ -39,7 +41,10 @@ export async function resume() {
 async function identify() {
   /** @type {Me} */
   const me = await ask("me");
-  session.me = me;
+  // The page too holds what the last person read.
+  const isChanged = passTabTo(me.user) && session.me !== null;
+  session.me = isChanged ? null : me;
+  if (isChanged) return location.reload();
   fixClock(me.now);
   everythingIsStale();
 }
@@ -53,11 +58,26 @@ async function signIn(token) {
 }
 
 export function signOut() {
+  if (!session.me || !hasDrafts()) return leave();
+  openDialog({
+    title: "Sign out, and discard your drafts",
+    body: draftList(),
+    submit: { label: "Discard and sign out", run: leave },
+  });
+}
+
+async function leave() {
+  // So that their tickets go to a colleague at once.
+  if (session.me && isAvailable()) await setAvailable(false);
   const refreshToken = recall("refresh-token");
   sessionStorage.clear();
+  session.me = null;
   if (session.cognito) void leaveToSignOut(session.cognito, refreshToken);
   else location.reload();
 }
+
+const draftsKept = () =>
+  hasDrafts() && h("p", {}, `The drafts of ${recall("user")} are kept. Signing in as someone else discards them.`);
 
 function credentials() {
   if (session.cognito) return h("p", {}, "Sign in with your airline's account.");
@@ -68,7 +88,7 @@ function credentials() {
 export function signInAgain() {
   openDialog({
     title: "Sign in again",
-    body: credentials(),
+    body: [credentials(), draftsKept()],
     submit: { label: "Sign in", run: (v) => signIn(v("token")) },
   });
 }
@@ -86,6 +106,6 @@ export function signInPage() {
   const brand = h("h1.brand", {}, h("img", { src: "console/icon.svg", alt: "" }), "SkyMarshal");
   // Cognito would sign the same account in again, though the service has refused it.
   const other = session.cognito && recall("token") && button("Use another account", signOut);
-  const form = h("form", { onsubmit }, brand, credentials(), failure(error), h("button.primary", {}, "Sign in"), other);
-  return h("main.sign-in", {}, form);
+  const parts = [brand, credentials(), draftsKept(), failure(error), h("button.primary", {}, "Sign in"), other];
+  return h("main.sign-in", {}, h("form", { onsubmit }, parts));
 }

@@ -3,22 +3,20 @@
 import { stampOf } from "../core/clock.js";
 import { h } from "../core/dom.js";
 import { bullets, button, notice, panel, typed } from "../core/parts.js";
-import { changing } from "../core/screen.js";
 import { approve, refuse } from "./decisions.js";
-import { isWaiting } from "./words.js";
+import { replyTo } from "./drafts.js";
+import { actionOf, isRunning, isWaiting } from "./words.js";
 
 const SHORT_REPLY = 300;
-const DECISIONS = { approval: "Approved", refusal: "Refused", cancellation: "Closed with no reply" };
-
-/**
- * Replies as far as they are edited, and the turn that each was begun at. They are never stored.
- * @type {Map<string, {text: string, turns: number}>}
- */
-const edits = new Map();
+const DECISIONS = {
+  approval: "Approved",
+  refusal: "Refused",
+  cancellation: "Closed with no reply",
+  rebooking: "Rebooked",
+};
 
 /** @param {Ticket} ticket */
 export function conversationOf(ticket) {
-  if (!isWaiting(ticket) && ticket.status !== "running") edits.delete(ticket.ticket_id);
   return panel(
     "Conversation",
     ticket.erased
@@ -28,7 +26,17 @@ export function conversationOf(ticket) {
           {},
           ticket.conversation.map((turn) => turnOf(turn, isWaiting(ticket))),
         ),
-    isWaiting(ticket) && editor(ticket),
+    isWaiting(ticket) ? editor(ticket) : !isRunning(ticket) && overtaken(ticket),
+  );
+}
+
+/** @param {Ticket} ticket */
+function overtaken(ticket) {
+  const edit = replyTo(ticket);
+  const discard = button("Discard it", () => edit.drop());
+  const words = h("p.letter", { dir: "auto" }, edit.text);
+  return (
+    edit.text && notice("caution", "The ticket is settled, and the reply that you began was not sent. ", discard, words)
   );
 }
 
@@ -36,39 +44,57 @@ export function conversationOf(ticket) {
  * @param {Turn} turn
  * @param {boolean} deciding Long replies are then folded, so that the draft is in view
  */
-function turnOf({ kind, at, by, text, note, reply }, deciding) {
+function turnOf({ kind, at, by, text, note, exception, reply, actions, occasion }, deciding) {
   /** @param {string} words */
   const letter = (words) => h("p.letter", { dir: "auto" }, words);
   const open = !deciding || (reply?.length ?? 0) <= SHORT_REPLY;
   return [
     kind === "message" && text && h("li.theirs", {}, h("small", {}, `The passenger, ${stampOf(at)}`), letter(text)),
-    kind === "notice" && h("li.faint", {}, `A recovery was approved, ${stampOf(at)}.`),
+    kind === "notice" &&
+      h("li.faint", {}, `${occasion ? "The journey changed" : "A recovery was approved"}, ${stampOf(at)}.`),
+    kind === "redraft" && h("li.faint", {}, `The flights changed and the draft was made afresh, ${stampOf(at)}.`),
     kind !== "message" &&
       kind !== "notice" &&
-      h("li.faint", {}, `${DECISIONS[kind]} by ${by}, ${stampOf(at)}. `, note && h("q", {}, note)),
+      kind !== "redraft" &&
+      h(
+        "li.faint",
+        {},
+        `${DECISIONS[kind]} by ${by}, ${stampOf(at)}. `,
+        note && h("q", {}, note),
+        exception && [" Exception: ", h("q", {}, exception)],
+      ),
+    actions.map((action) => h("li.faint", {}, `Recorded: ${actionOf(action)}.`)),
     reply && h("li.ours", {}, h("details.more", { open }, h("summary", {}, "Sent to the outbox"), letter(reply))),
   ];
 }
 
+/**
+ * @param {Ticket} ticket
+ * @param {number} since
+ */
+const written = ({ conversation }, since) =>
+  conversation.some(({ turn, kind }) => turn > since && kind === "message")
+    ? "The passenger has written again since you began this reply."
+    : "The journey has changed since you began this reply.";
+
 /** @param {Ticket} ticket */
 function editor(ticket) {
-  const { ticket_id: id, draft, turns, validation } = ticket;
-  const edit = edits.get(id);
-  const text = edit?.text ?? draft ?? "";
-  const oninput = changing((/** @type {Event} */ event) =>
-    edits.set(id, { text: typed(event), turns: edit?.turns ?? turns }),
-  );
+  const { draft, turns, validation } = ticket;
+  const own = replyTo(ticket);
+  const edit = own.kept;
+  const [text, begunAt] = [edit?.text ?? draft ?? "", Number(edit?.details.turns ?? turns)];
+  const oninput = (/** @type {Event} */ event) =>
+    typed(event) === (draft ?? "") ? own.drop() : own.keep(typed(event), { turns: String(begunAt) });
   /** @param {SubmitEvent} event */
   function onsubmit(event) {
     event.preventDefault();
     if (text.trim()) approve(ticket, text.trim());
   }
   const faults = validation?.faults ?? [];
-  const restore = changing(() => edits.delete(id));
   return h(
     "form.reply",
     { onsubmit },
-    edit && edit.turns < turns && notice("caution", "The passenger has written again since you began this reply."),
+    begunAt < turns && notice("caution", written(ticket, begunAt)),
     faults.length > 0 && notice("bad", h("b", {}, "The check found fault with a draft:"), bullets(faults)),
     h("label.heading", { for: "reply" }, "Your reply"),
     h("textarea", { id: "reply", required: true, dir: "auto", value: text, oninput, "aria-keyshortcuts": "e" }),
@@ -77,7 +103,7 @@ function editor(ticket) {
       {},
       h("button.primary", { "aria-keyshortcuts": "a" }, "Approve"),
       button("Refuse", () => refuse(ticket)),
-      edit && draft && button("Back to the draft", restore),
+      edit && draft && button("Back to the draft", () => own.drop()),
       !edit && h("small", {}, draft ? "This is the desk's draft. It has not been sent." : "The desk has no draft."),
     ),
   );

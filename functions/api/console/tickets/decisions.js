@@ -7,6 +7,11 @@ import { everythingIsStale } from "../core/feed.js";
 import { button, field, wordsBox } from "../core/parts.js";
 import { announce } from "../core/screen.js";
 import { may, randomHex } from "../core/session.js";
+import { titled } from "../core/words.js";
+import { replyTo } from "./drafts.js";
+
+/** @type {Ticket["grants"]} */
+const REMEDIES = ["refund", "compensation", "hotel", "meal"];
 
 /**
  * @param {Ticket} ticket
@@ -14,10 +19,17 @@ import { may, randomHex } from "../core/session.js";
  * @param {object} body
  * @param {string} done
  */
-async function post({ ticket_id }, action, body, done) {
+export async function post({ ticket_id }, action, body, done) {
   await ask(`${ticketPath(ticket_id)}/${action}`, body).finally(everythingIsStale);
   announce(done);
 }
+
+const exceptionField = () =>
+  field(
+    "Exception, only if the reply goes beyond the booking",
+    h("textarea", { name: "exception", rows: 1 }),
+    "Sums, times and offers are checked against it. A reason here lifts that check, and is recorded.",
+  );
 
 /**
  * The number of turns goes with the request, so that a message which has come meanwhile is not answered unseen.
@@ -25,23 +37,38 @@ async function post({ ticket_id }, action, body, done) {
  * @param {string} reply
  */
 export function approve(ticket, reply) {
-  const exception = h("input", { name: "exception", autocomplete: "off" });
+  const isDraft = reply === ticket.draft?.trim();
+  /** @param {Ticket["grants"][number]} remedy */
+  function box(remedy) {
+    // An edit may have dropped the granting sentence, so then the person says.
+    const isStated = isDraft && ticket.grants.includes(remedy);
+    const input = h("input", { type: "checkbox", name: remedy, checked: isStated, disabled: isStated });
+    return h("label", {}, input, ` ${titled(remedy)}`);
+  }
+  const granted = ticket.grants.join(" and ");
+  const hint = isDraft
+    ? `The reply itself grants the ${granted}.`
+    : `The draft granted the ${granted}. Tick it if you have reworded that sentence; left as it was, it still grants.`;
   openDialog({
     title: `Send to booking ${ticket.booking_id}`,
     body: [
-      h("p.letter", {}, reply),
-      field(
-        "Exception, only if the reply goes beyond the booking",
-        exception,
-        "Sums, times and offers are checked against it. A reason here lifts that check, and is recorded.",
+      h("p.letter", { dir: "auto", role: "document", "aria-label": "The text that is sent", tabindex: 0 }, reply),
+      h(
+        "fieldset.remedies",
+        {},
+        h("legend", {}, "For the airline to pay or provide"),
+        REMEDIES.map(box),
+        granted && h("small", {}, hint),
       ),
+      exceptionField(),
     ],
     submit: {
       label: "Approve and send",
-      run(value) {
-        const edited = reply === ticket.draft?.trim() ? undefined : reply;
-        const body = { reply: edited, exception: value("exception") || undefined, turns: ticket.turns };
-        return post(ticket, "approve", body, "The reply is approved.");
+      async run(value) {
+        const [edited, actions] = [isDraft ? undefined : reply, REMEDIES.filter((remedy) => value(remedy))];
+        const body = { reply: edited, actions, exception: value("exception") || undefined, turns: ticket.turns };
+        await post(ticket, "approve", body, "The reply is approved.");
+        replyTo(ticket).wasSent(reply);
       },
     },
   });
@@ -49,21 +76,19 @@ export function approve(ticket, reply) {
 
 /** @param {Ticket} ticket */
 export function refuse(ticket) {
+  const reply = h("textarea", { name: "reply", rows: 4, required: true, dir: "auto" }, ticket.refusal);
   openDialog({
     title: "Refuse the request",
     body: [
       field("Reason", wordsBox("reason"), "For the record. The passenger does not see it."),
-      field(
-        "Reply to the passenger",
-        h("textarea", { name: "reply", rows: 4 }),
-        "Left empty, a short refusal is sent.",
-      ),
+      field("Reply to the passenger", reply, "Exactly this text is sent."),
+      exceptionField(),
     ],
     submit: {
       label: "Refuse and send",
       run(value) {
-        const body = { reason: value("reason"), reply: value("reply") || undefined, turns: ticket.turns };
-        return post(ticket, "refuse", body, "The request is refused.");
+        const words = { reason: value("reason"), reply: value("reply"), exception: value("exception") || undefined };
+        return post(ticket, "refuse", { ...words, turns: ticket.turns }, "The request is refused.");
       },
     },
   });
@@ -101,6 +126,7 @@ export function newTicket(message = "") {
   const id = `console-${randomHex(12)}`;
   openDialog({
     title: "Enter a passenger's message",
+    page: message ? "ask" : "desk",
     body: [
       field("Booking", h("input", { name: "booking", required: true, autofocus: true, autocomplete: "off" })),
       field(
@@ -118,6 +144,24 @@ export function newTicket(message = "") {
         else openDialog({ title: "The desk has it", body: h("p", {}, `Its ticket is ${ticket_id}.`) });
         everythingIsStale();
       },
+    },
+  });
+}
+
+/** @param {Ticket} ticket */
+export function followUp({ ticket_id, booking_id }) {
+  const id = `console-${randomHex(12)}`;
+  openDialog({
+    title: "Enter the passenger's reply",
+    body: field(
+      "Message",
+      h("textarea", { name: "message", rows: 4, required: true, autofocus: true }),
+      "In their own words, as it came by phone or at the counter. The desk answers it as any other.",
+    ),
+    submit: {
+      label: "Add to the ticket",
+      run: (value) =>
+        ask("tickets", { id, ticket_id, booking_id, message: value("message") }).finally(everythingIsStale),
     },
   });
 }

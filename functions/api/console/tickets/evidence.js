@@ -5,6 +5,7 @@ import { h } from "../core/dom.js";
 import { bullets, notice, panel, table, terms } from "../core/parts.js";
 import { passage } from "../core/passages.js";
 import { briefly, counted, spaced, titled } from "../core/words.js";
+import { sumOf } from "./words.js";
 
 /** Its start is enough to tell versions apart. */
 const DIGEST = /^([0-9a-f]{7})[0-9a-f]{9,}$/;
@@ -22,18 +23,18 @@ const GROUNDS = {
   no_law: "no compensation law applies",
 };
 
-/** @param {Sum} sum */
-const sumOf = ({ currency, amount }) =>
-  `${currency} ${Number(amount).toLocaleString("en", { minimumFractionDigits: Number(amount) % 1 ? 2 : 0 })}`;
-
 /** @param {Ticket} ticket */
-export function evidenceOf({ evidence, sources, erased }) {
+export function evidenceOf({ evidence, booking_now, sources, erased }) {
   if (erased) return null;
-  if (!evidence) return panel("Evidence", h("p.faint", {}, "None was gathered for this message."));
-  const { facts, passages, quote, conflicts } = evidence;
+  const facts = booking_now ?? evidence?.facts;
+  if (!evidence && !facts) return panel("Evidence", h("p.faint", {}, "None was gathered for this message."));
+  const { passages = [], quote, conflicts = [] } = evidence ?? {};
   const cited = sources.map(({ name, version }) => `${name} (${version.replace(DIGEST, "$1")})`).join("; ");
   return panel(
     "Evidence",
+    booking_now &&
+      evidence?.facts &&
+      notice("caution", "The journey has changed since the desk last wrote. This is it now."),
     facts ? facts.journeys.map((it) => journey(it, facts)) : notice("caution", "The network has no such booking."),
     conflicts.length > 0 && notice("caution", h("b", {}, "Conflicts"), bullets(conflicts.map(({ what }) => what))),
     (quote || passages.length > 0) &&

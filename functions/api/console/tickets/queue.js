@@ -6,11 +6,23 @@ import { choice, countdown, failure, linkList } from "../core/parts.js";
 import { changing } from "../core/screen.js";
 import { may } from "../core/session.js";
 import { newTicketButton } from "./decisions.js";
+import { erasures } from "./drafts.js";
 import { Tickets } from "./list.js";
+import { availability } from "./presence.js";
 import { bookingOf, isWaiting, standingOf, subjectOf } from "./words.js";
 
 export const waiting = new Tickets({ status: "waiting" });
-const LISTS = { waiting, all: new Tickets({ status: "all" }) };
+const LISTS = { waiting, mine: new Tickets({ mine: "true" }), all: new Tickets({ status: "all" }) };
+const WORDS = {
+  waiting: ["For a person, by deadline", "Nobody is waiting."],
+  mine: ["Given to you, by deadline", "You have been given none."],
+  all: ["All tickets", "There are none yet."],
+};
+
+export function ticketsWaiting() {
+  erasures.every(60);
+  return waiting.feed.every(20)?.length;
+}
 
 /** @type {keyof typeof LISTS} */
 let chosen = "waiting";
@@ -26,17 +38,24 @@ export function queue(shown) {
   /** @type {[keyof typeof LISTS, string][]} */
   const lists = [
     ["waiting", "Waiting"],
+    ["mine", "Mine"],
     ["all", "All"],
   ];
+  const [heading, empty] = WORDS[chosen];
   const item = linkList("desk", tickets?.map(({ ticket_id }) => ticket_id) ?? [], shown);
   return [
-    h("div.queue-head.spread", {}, choice("Tickets", lists, chosen, choose), may("reporter") && newTicketButton()),
+    h(
+      "div.queue-head",
+      {},
+      h("div.spread", {}, availability(), may("reporter") && newTicketButton()),
+      choice("Tickets", lists, chosen, choose),
+    ),
     h(
       "div.inbox",
       { key: "tickets" },
-      h("h2.heading", {}, list === waiting ? "For a person, by deadline" : "All tickets", h("span", {}, list.count)),
+      h("h2.heading", {}, heading, h("span", {}, list.count)),
       failure(list.feed.error),
-      tickets?.length === 0 && h("p.faint", {}, list === waiting ? "Nobody is waiting." : "There are none yet."),
+      tickets?.length === 0 && h("p.faint", {}, empty),
       h(
         "ol",
         { "aria-label": "Tickets" },
@@ -54,6 +73,6 @@ function entry(ticket) {
   return [
     h("span.spread", {}, standingOf(ticket), when),
     h("span.headline", {}, subjectOf(ticket), reasons.length > 1 && `, and ${reasons.length - 1} more`),
-    h("small", {}, bookingOf(ticket)),
+    h("small", {}, bookingOf(ticket), ticket.assigned_to && `, with ${ticket.assigned_to}`),
   ];
 }

@@ -7,6 +7,7 @@ import { titled } from "../core/words.js";
 const REASONS = {
   safety: "A safety matter",
   security: "A security matter",
+  welfare: "Someone may be unwell or at risk",
   legal: "A legal request",
   personal_data: "A request about personal data",
   large_refund: "A refund above the threshold",
@@ -18,6 +19,7 @@ const REASONS = {
   change: "A change of booking",
   payment: "A payment to be made",
   other_service: "Another service's matter",
+  no_record: "A question that the booking cannot answer",
   person: "Asks for a person",
   repeated: "Keeps writing",
   unknown_booking: "No such booking",
@@ -54,3 +56,11 @@ export function standingOf(ticket) {
   if (isWaiting(ticket)) return badge(`${ticket.priority ?? "normal"}_priority`);
   return badge(isRunning(ticket) ? "drafting" : ticket.state);
 }
+
+/** @param {Sum} sum */
+export const sumOf = ({ currency, amount }) =>
+  `${currency} ${Number(amount).toLocaleString("en", { minimumFractionDigits: Number(amount) % 1 ? 2 : 0 })}`;
+
+/** @param {DeskAction} action */
+export const actionOf = ({ remedy, amount, legs }) =>
+  [titled(remedy), amount && sumOf(amount), legs.map((leg) => leg.split("/")[0]).join(", ")].filter(Boolean).join(": ");

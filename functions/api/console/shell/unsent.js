@@ -1,0 +1,49 @@
+// The list of a person's drafts, and the warnings before any is lost.
+
+import { openDialog } from "../core/dialog.js";
+import { h } from "../core/dom.js";
+import { allDrafts, dropDrafts } from "../core/drafts.js";
+import { button } from "../core/parts.js";
+import { session } from "../core/session.js";
+import { counted } from "../core/words.js";
+
+const written = () => allDrafts().filter(({ text }) => text.trim());
+
+export const hasDrafts = () => written().length > 0;
+
+export function draftList() {
+  const close = (/** @type {Event} */ event) => /** @type {Element} */ (event.target).closest("dialog")?.close();
+  const items = written().map(({ label, page, text }) =>
+    h(
+      "li",
+      {},
+      h("b", {}, page ? h("a", { href: `#/${page}`, onclick: close }, label) : label),
+      h("p.letter", { dir: "auto" }, text),
+    ),
+  );
+  return h("ol.conversation", { tabindex: 0, "aria-label": "Drafts" }, items);
+}
+
+function showDrafts() {
+  openDialog({
+    title: "Typed and not sent",
+    body: [
+      h("p", {}, "Each is back in its box or dialog when you return there, until you close this tab."),
+      draftList(),
+    ],
+    submit: { label: "Discard all", run: () => dropDrafts(() => true) },
+  });
+}
+
+export function draftsButton() {
+  const { length } = written();
+  return length > 0 && button(counted(length, "draft"), showDrafts, { key: "drafts" });
+}
+
+/**
+ * The browser does not say whether the tab is being closed or only reloaded, so it asks for both.
+ * @param {BeforeUnloadEvent} event
+ */
+export function warnOfDrafts(event) {
+  if (hasDrafts() && !session.leaving) event.preventDefault();
+}
