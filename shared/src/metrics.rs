@@ -5,7 +5,7 @@ use std::sync::LazyLock;
 
 use jiff::Timestamp;
 use serde_json::{Value, json};
-use tiers::measures::Sample;
+use tiers::measures::{Quality, Sample};
 
 /// The template sets it. Without it, standard output is the user's.
 static STACK: LazyLock<Option<String>> = LazyLock::new(|| std::env::var("SKYMARSHAL_STACK").ok());
@@ -44,6 +44,9 @@ pub(crate) fn request(sample: &Sample) {
         ("OverBudget", sample.over_budget.into()),
     ];
     emit(BY_TIER, tier_of(sample), &metrics);
+    if let Some(score) = sample.quality.as_ref().and_then(Quality::counted) {
+        emit(&[&["Stack"]], json!({}), &[("AnswerQuality", score)]);
+    }
     for work in &sample.work {
         let metrics = [
             ("Seconds", work.seconds),

@@ -2,7 +2,7 @@
 
 use skymarshal_shared::controls::{CacheFigures, Spend, Spending, Stats};
 use text::words::{count, dollars};
-use tiers::measures::{AgentFigures, TierFigures};
+use tiers::measures::{AgentFigures, LOW_QUALITY, QualityFigures, TierFigures};
 use tiers::{Interval, Kind, Percentiles, Trial};
 
 use super::page::Page;
@@ -50,6 +50,7 @@ pub fn stats(Stats { period_days, cut_off, summary, spending, cache: cached, exp
         page.0 +=
             &table(",requests,p50 s,p95 s,p99 s,USD,fallbacks,throttled,failures", summary.agents.iter().map(agent));
     }
+    summary.quality.iter().for_each(|figures| quality(&mut page, figures));
     page.heading("SPEND");
     page.0 += &spend(spending);
     page.heading("CACHE");
@@ -63,6 +64,9 @@ fn remarks(page: &mut Page, it: &TierFigures) {
     if it.kind == Kind::Recovery && it.judged > 0 {
         say(format!("people approved the first option in {} of {} decisions", it.right, it.judged));
     }
+    if let Some(quality) = it.quality {
+        say(format!("the mean quality of its answers is {quality:.2}"));
+    }
     if it.cheaper_would_do > 0 {
         say(format!(
             "a cheaper tier would have done for {}, which cost {}",
@@ -72,6 +76,17 @@ fn remarks(page: &mut Page, it: &TierFigures) {
     }
     if it.over_budget > 0 {
         say(format!("a budget cut the model calls of {}", it.over_budget));
+    }
+}
+
+fn quality(page: &mut Page, QualityFigures { answers, mean, low, asked_back, flaws }: &QualityFigures) {
+    page.heading("QUALITY OF ANSWERS");
+    let scored =
+        mean.map(|mean| format!("Mean {mean:.2} over {}, {low} under {LOW_QUALITY}. ", count(*answers, "answer")));
+    page.line("  ", format!("{}Asked back: {asked_back}.", scored.unwrap_or_default()));
+    if !flaws.is_empty() {
+        let rows = flaws.iter().map(|it| vec![it.flaw.word().replace('_', " "), it.answers.to_string()]);
+        page.0 += &table(",answers", rows);
     }
 }
 

@@ -62,6 +62,7 @@ impl ControlStore {
             over_budget: effort.budget.is_some(),
             cheaper_tier: effort.cheaper_tier,
             right: spent.right.filter(|_| !effort.cache.is_hit()),
+            quality: spent.quality.clone(),
             enrolment: routed.enrolment.clone(),
             work: spent.work.clone(),
         };

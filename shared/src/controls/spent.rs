@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use model::model_call::{Fault, ModelCall};
 use serde::{Deserialize, Serialize};
-use tiers::measures::{Cached, Escalation, Stage, Trigger, Work};
+use tiers::measures::{Cached, Escalation, Quality, Stage, Trigger, Work};
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Spent {
@@ -13,6 +13,8 @@ pub struct Spent {
     pub failed: bool,
     /// Where it is known at once whether the first tier's answer was good.
     pub right: Option<bool>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub quality: Option<Quality>,
     /// A lower tier that gave, or would have given, the same answer.
     pub cheaper_tier: Option<u8>,
     pub(crate) stages: Vec<Stage>,
@@ -82,6 +84,7 @@ impl Spent {
         self.cache = if later.cache == Cached::Never { self.cache } else { later.cache };
         self.failed |= later.failed;
         self.right = later.right.or(self.right);
+        self.quality = later.quality.or(self.quality.take());
         self.cheaper_tier = later.cheaper_tier.or(self.cheaper_tier);
         self.budget = later.budget.or(self.budget.take());
         self.fault = later.fault.or(self.fault.take());

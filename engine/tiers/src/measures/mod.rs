@@ -1,5 +1,6 @@
 //! What requests took and cost, and the figures that are made of it. Nothing here holds a person's name or words.
 
+mod quality;
 mod summary;
 
 use jiff::Timestamp;
@@ -7,6 +8,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use text::keywords;
 
+pub use self::quality::{Flaw, LOW_QUALITY, Quality, QualityFigures};
 pub use self::summary::{AgentFigures, Summary, TierFigures};
 use crate::classification::Kind;
 use crate::experiment::Enrolment;
@@ -98,6 +100,9 @@ pub struct Sample {
     pub cheaper_tier: Option<u8>,
     /// Whether people approved a recovery's first option, or a question was answered with confidence in its first tier.
     pub right: Option<bool>,
+    /// Of a question's answer.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub quality: Option<Quality>,
     pub enrolment: Option<Enrolment>,
     pub work: Vec<Work>,
 }

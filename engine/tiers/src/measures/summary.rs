@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::{Sample, Work};
+use super::{QualityFigures, Sample, Work};
 use crate::classification::Kind;
 use crate::statistics::Percentiles;
 
@@ -16,6 +16,9 @@ pub struct Summary {
     pub tiers: Vec<TierFigures>,
     pub agents: Vec<AgentFigures>,
     pub days: Vec<DayFigures>,
+    /// Of the answers to questions, if any was asked.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub quality: Option<QualityFigures>,
 }
 
 /// Counts, unless the name says otherwise.
@@ -41,6 +44,9 @@ pub struct TierFigures {
     /// Requests that a cheaper tier would have answered the same, and what they cost.
     pub cheaper_would_do: usize,
     pub cheaper_micro_dollars: u64,
+    /// The mean score of its answers to questions.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub quality: Option<f64>,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
@@ -71,6 +77,10 @@ fn grouped<T, K: Ord>(items: impl IntoIterator<Item = T>, key: impl Fn(&T) -> K)
     groups
 }
 
+fn quality_of<'a>(samples: impl IntoIterator<Item = &'a Sample>) -> QualityFigures {
+    QualityFigures::of(samples.into_iter().filter_map(|sample| sample.quality.as_ref()))
+}
+
 impl Summary {
     pub fn of(samples: &[Sample]) -> Self {
         let tiers = grouped(samples, |sample| (sample.kind, sample.tier));
@@ -86,6 +96,7 @@ impl Summary {
             tiers: tiers.into_iter().map(|((kind, tier), samples)| TierFigures::of(kind, tier, &samples)).collect(),
             agents: agents.into_iter().map(|(agent, work)| AgentFigures::of(agent, &work)).collect(),
             days: days.into_iter().map(day).collect(),
+            quality: Some(quality_of(samples)).filter(|it| it.answers + it.asked_back > 0),
         }
     }
 }
@@ -112,6 +123,7 @@ impl TierFigures {
             right: count(|sample| sample.right == Some(true)),
             cheaper_would_do: needless.clone().count(),
             cheaper_micro_dollars: needless.map(|sample| sample.micro_dollars).sum(),
+            quality: quality_of(samples.iter().copied()).mean,
         }
     }
 }

@@ -12,6 +12,7 @@ import { budgetAlerts, budgets, savings } from "../monitoring/budgets.js";
 import { cache } from "../monitoring/cache.js";
 import { experiment } from "../monitoring/experiment.js";
 import { byDay, tiles } from "../monitoring/overview.js";
+import { quality } from "../monitoring/quality.js";
 import { byAgent, byTier } from "../monitoring/times.js";
 
 /** @type {[string, string][]} */
@@ -60,6 +61,7 @@ const figures = memo((/** @type {Stats} */ stats, /** @type {Feed<Stats>} */ fee
     stats.requests
       ? [tiles(stats), h("div.pair", { key: "days" }, byDay(stats)), byTier(stats.tiers)]
       : h("p.panel.faint", {}, "No requests in this period. Each recovery, message and question is counted here."),
+    stats.quality && quality(stats.quality),
     h("div.pair", { key: "spend" }, budgets(stats.spending), savings(stats.tiers)),
     stats.agents.length > 0 && byAgent(stats.agents),
     h("div.pair", { key: "controls" }, experiment(stats.experiment, feed), cache(stats.cache, feed)),
