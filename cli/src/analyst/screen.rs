@@ -57,6 +57,7 @@ pub fn answer(Answer { content, effort, .. }: &Answer) -> String {
         page.0.push('\n');
         page.line("How:  ", &content.how);
     }
+    content.period.iter().for_each(|period| page.line("When: ", period));
     content.notes.iter().for_each(|note| page.line("Note: ", note));
     if let Some(sql) = content.sql.as_ref().filter(|_| content.plan.is_some()) {
         page.line("SQL:  ", sql);

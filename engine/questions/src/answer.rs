@@ -16,6 +16,7 @@ use crate::wording::{plain, spaced};
 /// Columns whose name can follow their figure, as in "174 seats".
 const IN_UNITS: [&str; 5] = ["count", "minutes", "hours", "kg", "km"];
 const MOST_NAMED: usize = 8;
+const MOST_TOLD: usize = 4;
 const MOST_CHARTED: usize = 100;
 const LONGEST_SUMMARY: usize = 400;
 /// Of a result, a model is shown this many.
@@ -46,6 +47,8 @@ pub struct Worded {
     pub answer: String,
     pub findings: Vec<String>,
     pub how: String,
+    #[serde(default)]
+    pub period: Option<String>,
     pub chart: Option<Chart>,
 }
 
@@ -121,10 +124,32 @@ fn in_unit(output: &Shown, value: &Value, currency: &str) -> String {
     }
 }
 
+/// Rows that hold sentences speak for themselves.
+fn told(plan: &Checked, rows: &Rows) -> Option<String> {
+    let at =
+        plan.outputs.iter().position(|it| it.aggregate.is_none() && ["reason", "text"].contains(&it.name.as_str()))?;
+    let sentences = rows.rows.iter().take(MOST_TOLD).map(|row| format!("{}.", plain(&row[at]).trim_end_matches('.')));
+    let more = rows.rows.len().checked_sub(MOST_TOLD).filter(|more| *more > 0).map(|more| format!("And {more} more."));
+    let sentences = Vec::from_iter(sentences.chain(more)).join(" ");
+    Some(match (rows.rows.len(), plan.outputs[at].name.as_str()) {
+        (1, "reason") => sentences,
+        (found, _) => format!("{} {}. {sentences}", rows.counted(), plan.rows_in_words(found > 1)),
+    })
+}
+
+/// A list of bookings is about the people in them.
+fn travellers(plan: &Checked, rows: &Rows) -> Option<String> {
+    let is_listed = plan.outputs.iter().all(|it| it.aggregate.is_none()) && rows.rows.len() > 1 && !rows.truncated;
+    let is_of_bookings = ["stranded", "bookings"].contains(&plan.sources[0].table.name.as_str());
+    let at = rows.columns.iter().position(|name| name == "passengers").filter(|_| is_listed && is_of_bookings)?;
+    Some(format!("They have {} passengers.", rows.rows.iter().filter_map(|row| row[at].as_i64()).sum::<i64>()))
+}
+
 impl Worded {
     /// With no plan, the rows are those of an analyst's own statement.
     pub fn new(plan: Option<&Checked>, rows: &Rows, currency: &str) -> Self {
         let mut worded = plan.map_or_else(|| Self::of_statement(rows), |plan| Self::of_plan(plan, rows, currency));
+        worded.period = plan.map(|plan| capitalised(&plan.period()) + ".");
         if rows.truncated {
             worded.answer += &format!(" The result is cut off after {}.", count(rows.rows.len(), "row"));
         }
@@ -143,7 +168,7 @@ impl Worded {
             2 if ["date", "day", "hour"].contains(&rows.columns[0].as_str()) => rows.chart(0, 1, ChartKind::Series),
             _ => None,
         };
-        Self { answer, chart, findings: Vec::new(), how: "Your statement, run as written.".to_owned() }
+        Self { answer, chart, how: "Your statement, run as written.".to_owned(), ..Self::default() }
     }
 
     fn of_plan(plan: &Checked, rows: &Rows, currency: &str) -> Self {
@@ -161,6 +186,9 @@ impl Worded {
                 format!("1 {}", plan.sources[0].table.noun(false))
             }
             Some(Aggregate::Count | Aggregate::CountDistinct) => format!("{} {}", cell(row, at), outputs[at].label()),
+            None if outputs[at].place.is_some_and(|it| it.column.kind() == Kind::Flag) => {
+                format!("{}{}", if row[at] == 1 { "" } else { "not " }, outputs[at].label())
+            }
             None | Some(Aggregate::Sum)
                 if row[at].is_number()
                     && outputs[at].place.is_some_and(|it| IN_UNITS.contains(&it.column.holds.as_str())) =>
@@ -170,6 +198,7 @@ impl Worded {
                     "cargo_kg" => "kg of cargo",
                     "distance_km" => "km",
                     "delay_minutes" => "minutes of delay",
+                    "arrival_delay_minutes" => "minutes late on arrival",
                     "assistance" => "passengers who need assistance",
                     name => name,
                 };
@@ -177,7 +206,11 @@ impl Worded {
             }
             _ => format!("{} {}", outputs[at].label(), cell(row, at)),
         };
-        let figures = |row: &Row, from: usize| list((from..outputs.len()).map(|at| figure(row, at)), 12);
+        let figures = |row: &Row, from: usize| {
+            // Beside what is known, a blank says nothing.
+            let is_worth_saying = |at: &usize| !row[*at].is_null() || row[from..].iter().all(Value::is_null);
+            list((from..outputs.len()).filter(is_worth_saying).map(|at| figure(row, at)), 14)
+        };
         let (all, narrowing) = (plan.rows_in_words(true), plan.narrowing(0));
         let groups = Vec::from_iter((0..outputs.len()).filter(|at| outputs[*at].aggregate.is_none()));
         let aggregate = (0..outputs.len()).find(|at| outputs[*at].aggregate.is_some());
@@ -196,9 +229,11 @@ impl Worded {
         names.retain(|name| seen.insert(name.clone()));
         let names = list(names, MOST_NAMED);
         let among = if narrowing.is_empty() { String::new() } else { format!(", among {all}") };
+        let told = told(plan, rows).unwrap_or_default();
         let answer = match (&rows.rows[..], aggregate) {
             ([], _) if !plan.having.is_empty() => format!("None{among}."),
             ([], _) => format!("There are no {all}."),
+            (_, None) if !told.is_empty() => told,
             ([row], Some(_)) if groups.is_empty() && outputs[0].place.is_none() && outputs.len() == 1 => {
                 format!("{}{narrowing}.", figure(row, 0))
             }
@@ -211,7 +246,7 @@ impl Worded {
             ([row], None) if outputs.len() > 1 => format!("{}: {}.", name(row), figures(row, 1)),
             (found, None) => format!("{} {}: {names}.", rows.counted(), plan.rows_in_words(found.len() > 1)),
         };
-        let mut findings = Vec::new();
+        let mut findings = Vec::from_iter(travellers(plan, rows));
         let mut chart = None;
         if let Some(at) = measure.filter(|at| outputs[*at].is_number() && rows.rows.len() > 1 && !rows.truncated) {
             let known = || rows.rows.iter().filter_map(|row| Some((row[at].as_f64()?, row)));
@@ -247,7 +282,7 @@ impl Worded {
         {
             how += " Any that has no rows at all is not ranked.";
         }
-        Self { answer, findings, how, chart }
+        Self { answer, findings, how, period: None, chart }
     }
 
     /// All that a model may draw on.

@@ -5,6 +5,7 @@
 mod answer;
 mod compile;
 mod front_door;
+mod lists;
 mod plan;
 mod reader;
 pub mod schema;
@@ -15,7 +16,7 @@ mod wording;
 
 pub use self::answer::{Chart, Rows, Worded};
 pub use self::compile::Query;
-pub use self::front_door::Destination;
+pub use self::front_door::{Destination, Door};
 pub use self::plan::{Aggregate, Filter, Join, JoinKind, Order, Output, QueryPlan, Test};
-pub use self::reader::{Doubt, LONGEST_QUESTION_BYTES, Reader, Understanding};
+pub use self::reader::{Doubt, LONGEST_QUESTION_BYTES, Liberties, Reader, Understanding};
 pub use self::steering::{Finding, MOST_ROUNDS, MOST_STEPS, Next, Step, choices};

@@ -42,6 +42,11 @@ pub struct Table {
     #[serde(skip_serializing)]
     #[schemars(skip)]
     pub(super) order: Option<String>,
+    /// A record that needs the views as well as the approvals.
+    #[serde(default)]
+    #[serde(skip_serializing)]
+    #[schemars(skip)]
+    pub of_decisions: bool,
 }
 
 #[derive(Debug, Serialize, schemars::JsonSchema)]

@@ -3,7 +3,7 @@
 use serde_json::Value;
 
 use crate::plan::{Aggregate, JoinKind, Part, Test};
-use crate::schema::Kind;
+use crate::schema::{Kind, Source};
 use crate::validation::{Checked, Condition, Place, Shown};
 
 pub(crate) fn spaced(name: &str) -> String {
@@ -55,6 +55,8 @@ fn phrase(condition: &Condition<Place>, is_of_legs: bool) -> (String, bool) {
             return (format!("{}marked {name}", if (any == "1") == (test == Test::Is) { "" } else { "not " }), false);
         }
         ("flight", Test::Is) if is_of_legs => "numbered",
+        ("delay_chain", Test::Has) => "held up by",
+        ("tails" | "crew", Test::Has) => "involving",
         ("origin", Test::Is) => "from",
         ("destination", Test::Is) => "to",
         ("airport" | "location", Test::Is) => "at",
@@ -110,6 +112,28 @@ impl Checked {
     /// `flights from FRA on 2026-12-14`.
     pub(super) fn rows_in_words(&self, several: bool) -> String {
         format!("{}{}", self.sources[0].table.noun(several), self.narrowing(0))
+    }
+
+    /// The time that the rows are of, whether or not the question named one.
+    pub(super) fn period(&self) -> String {
+        let is_timed = |it: &&Condition<Place>| {
+            matches!(it.of.column.kind(), Kind::Time | Kind::Date | Kind::Clock) || it.of.column.name.ends_with("hour")
+        };
+        let timed = Vec::from_iter(self.filters.iter().filter(is_timed));
+        let either = |run: &[&Condition<Place>]| Vec::from_iter(run.iter().map(|it| phrase(it, false).0)).join(" or ");
+        let named = Vec::from_iter(timed.chunk_by(|_, next| next.or).map(either)).join(", ");
+        let tables = || self.sources.iter().map(|source| source.table);
+        let has_days = tables().any(|it| it.source == Source::View && it.column("date").is_some());
+        let is_airborne = self.filters.iter().any(|it| it.test == Test::Is && it.values == ["airborne"]);
+        let only_clocks = timed.iter().all(|it| it.part == Some(Part::Clock) || it.of.column.kind() == Kind::Clock);
+        match () {
+            () if !timed.is_empty() && only_clocks && has_days => format!("{named}, on every day of the schedule"),
+            () if !timed.is_empty() => named,
+            () if is_airborne => "now".to_owned(),
+            () if has_days || tables().any(|it| it.column("legs").is_some()) => "the whole schedule".to_owned(),
+            () if tables().any(|it| it.source == Source::Record) => "all that is on record".to_owned(),
+            () => "now".to_owned(),
+        }
     }
 
     /// What was counted or listed, from which rows, and in what order.

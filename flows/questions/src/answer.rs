@@ -7,7 +7,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
 use skymarshal_shared::CaseId;
-use tiers::measures::Effort;
+use tiers::measures::{Effort, Quality};
 
 use crate::asked::Asked;
 
@@ -69,6 +69,12 @@ pub struct Content {
     /// What was assumed, and what the figures rest on.
     pub notes: Vec<String>,
     pub how: String,
+    /// The time that the rows are of, for a question in words.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub period: Option<String>,
+    /// Left out for a statement, and for a text that belongs elsewhere.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub quality: Option<Quality>,
     /// In order.
     pub columns: Vec<String>,
     pub rows: Vec<Map<String, Value>>,

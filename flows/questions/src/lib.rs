@@ -12,6 +12,7 @@ mod answer;
 mod asked;
 mod asking;
 pub mod coordinator;
+mod decisions;
 mod inquiry;
 mod records;
 mod sessions;

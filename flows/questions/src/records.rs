@@ -6,7 +6,7 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use futures::{StreamExt, TryStreamExt};
 use model::time::Time;
 use questions::schema::{Source, Table};
-use questions::snapshot::{CaseRows, Row};
+use questions::snapshot::{CaseRows, Decided, Row};
 use recovery::arbitration::{Decision, Status};
 use serde_json::json;
 use skymarshal_shared::Error;
@@ -17,9 +17,9 @@ use text::words::count;
 use crate::inquiry::QuestionStore;
 
 /// The newest are read.
-const MOST_CASES: usize = 1000;
+pub(crate) const MOST_CASES: usize = 1000;
 const MOST_TICKETS: usize = 10_000;
-const AT_ONCE: usize = 16;
+pub(crate) const AT_ONCE: usize = 16;
 
 /// By each case's id and last change, so that a warm process reads only what is new.
 static KNOWN: Mutex<BTreeMap<String, Arc<CaseRows>>> = Mutex::new(BTreeMap::new());
@@ -28,6 +28,7 @@ static KNOWN: Mutex<BTreeMap<String, Arc<CaseRows>>> = Mutex::new(BTreeMap::new(
 pub struct Records {
     cases: Vec<Arc<CaseRows>>,
     tickets: Vec<Row>,
+    pub decided: Vec<Decided>,
     pub caveats: Vec<String>,
 }
 
@@ -75,7 +76,7 @@ impl QuestionStore<'_> {
             };
             records.tickets = tickets.into_iter().take(MOST_TICKETS).map(row).collect();
         }
-        if tables.iter().any(|table| table.source == Source::Record && table.name != "tickets") {
+        if tables.iter().any(|table| table.source == Source::Record && table.name != "tickets" && !table.of_decisions) {
             let cases = self.records.page("", MOST_CASES + 1).await?;
             note(cases.len(), MOST_CASES, "case");
             if cases.iter().filter(|(_, record)| record.is_open()).count() > 1 {
@@ -96,6 +97,9 @@ impl QuestionStore<'_> {
                     count(mixed, "case")
                 ));
             }
+        }
+        if tables.iter().any(|table| table.of_decisions) {
+            records.decided = self.decisions().await?;
         }
         Ok(records)
     }

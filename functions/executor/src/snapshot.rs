@@ -62,11 +62,13 @@ pub fn run(
         if version.is_some() && snapshot.versions.get(table.name.as_str()) == version.as_ref() {
             continue;
         }
-        if table.source == Source::View && views.is_none() {
-            views = Some(Views::new(data.network.clone(), data.now, &data.standing).map_err(failed)?);
+        let is_worked_out = table.source == Source::View || table.of_decisions;
+        if is_worked_out && views.is_none() {
+            let standing = Views::new(data.network.clone(), data.now, &data.standing).map_err(failed)?;
+            views = Some(standing.after(data.records.decided.clone()));
         }
         let rows = match (table.source, &views) {
-            (Source::View, Some(views)) => views.rows(&table.name),
+            (_, Some(views)) if is_worked_out => views.rows(&table.name),
             (Source::File, _) => file_rows(&table.name, &data.network),
             _ => data.records.rows(&table.name),
         };

@@ -3,7 +3,9 @@
 mod flow;
 mod models;
 mod plans;
+mod quality;
 mod reading;
+mod running_plan;
 mod sessions;
 mod statements;
 

@@ -49,6 +49,7 @@ async fn a_model_plans_only_what_the_rules_cannot_and_is_paid_once() {
     let answer = ask(&cases, UNREAD).await;
     assert_eq!((cells(&answer), answer.tier), (json!([[2]]), Some(2)));
     assert!(answer.effort.unwrap().micro_dollars > 0 && answer.content.notes[0].contains("model"));
+    assert_eq!(json!(answer.content.quality.unwrap().flaws), json!(["read_by_model"]));
     let again = ask(&cases, UNREAD).await;
     assert_eq!(
         (cells(&again), again.effort.map(|it| (it.cache, it.micro_dollars))),
@@ -65,6 +66,7 @@ async fn a_plan_that_drops_a_name_or_a_day_or_holds_sql_is_never_run() {
         (UNREAD, everything),
         (UNREAD, counting("MUC")),
         ("How many jaunts start in Frankfurt tomorrow?", counting("FRA")),
+        ("How many jaunts start in Frankfurt right now?", counting("FRA")),
         (UNREAD, own_sql),
         (UNREAD, json!({ "sql": "SELECT count(*) FROM legs" })),
     ] {
@@ -100,6 +102,15 @@ async fn a_model_chooses_the_door_only_where_it_is_not_plain_and_only_among_the_
         assert!(server.seen().is_empty());
         assert_eq!(json!(ask(&cases, "Der Koffer ist verschwunden").await.route), route);
     }
+}
+
+#[tokio::test]
+async fn a_model_overrules_a_cue_and_the_cue_stands_if_it_fails() {
+    const TEXT: &str = "Where did my relief captain get to?";
+    let (cases, _server) = scripted(|seen| (seen.tool == "choose_door").then(|| json!({ "agent": "planner" }))).await;
+    assert_eq!(json!(ask(&cases, TEXT).await.route), "data");
+    let (cases, _server) = scripted(|_| None).await;
+    assert_eq!(json!(ask(&cases, TEXT).await.route), "desk");
 }
 
 #[tokio::test]

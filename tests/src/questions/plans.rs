@@ -224,3 +224,33 @@ fn any_jumble_of_known_words_is_planned_or_asked_about_and_an_unknown_word_is_ne
     runner().run(&vec((text(), text(), any::<Index>()), 40), property).unwrap();
     assert!(planned.get() > 200, "{}", planned.get());
 }
+
+#[test]
+fn chat_around_a_question_changes_nothing_and_hides_no_condition() {
+    let network = sample();
+    let reader = Reader::new(&network, NOW.parse().unwrap());
+    let before = ["", "Morning! ", "Sorry to bother you, but ", "My boss wants to know ", "Hi team - ", "ok so "];
+    let questions = ["how many flights leave FRA today", "who is on standby now", "pax ZZ412", "next flight to Lisbon"];
+    let after = ["", "?", ", thanks a lot", " for the handover", "? No rush.", " when you get a chance"];
+    let conditions = ["purple", "at home", "not Munich", "tomorrow", "infants", "in the morning", "on call"];
+    let parts = (
+        select(before.to_vec()),
+        select(questions.to_vec()),
+        select(after.to_vec()),
+        select(conditions.to_vec()),
+        any::<bool>(),
+    );
+    let property = |(before, question, after, condition, leads): (&str, &str, &str, &str, bool)| {
+        let plan = |text: String| reader.read(&[], &text).plan.ok();
+        let plain = plan(question.to_owned());
+        assert!(plain.is_some() && plan(format!("{before}{question}{after}")) == plain, "{before}{question}{after}");
+        let narrowed = match leads {
+            true => format!("{before}{condition}, {question}{after}"),
+            false => format!("{before}{question}, {condition}{after}"),
+        };
+        let repeats = condition == "on call" && question.contains("standby");
+        assert!(repeats || plan(narrowed.clone()) != plain, "{narrowed}");
+        Ok(())
+    };
+    runner().run(&parts, property).unwrap();
+}

@@ -25,7 +25,13 @@ pub(super) fn station(text: &str) -> Result<String, String> {
 /// `ICAO,IATA`, sorted. `scripts/airports.py` generates it.
 static CODES: LazyLock<Vec<&str>> = LazyLock::new(|| include_str!("../../../data/icao.csv").lines().collect());
 
-pub(super) fn iata_code(station: &str) -> &str {
+/// The IATA code of every airport that has an ICAO code.
+pub fn stations() -> impl Iterator<Item = &'static str> {
+    CODES.iter().filter_map(|row| row.split(',').nth(1))
+}
+
+/// What is no ICAO code stays as it is.
+pub fn iata_code(station: &str) -> &str {
     let row = CODES.binary_search_by(|row| row.split(',').next().cmp(&Some(station)));
     row.ok().and_then(|row| CODES[row].split(',').nth(1)).unwrap_or(station)
 }

@@ -35,6 +35,6 @@ mod xml;
 
 pub use self::envelope::{LONGEST_LINE_BYTES, MOST_MESSAGES, Message, is_message, is_plain_text, parse};
 pub(crate) use self::envelope::{as_event, within_limits};
-pub use self::fields::{FlightDay, is_flight, is_station, registration};
+pub use self::fields::{FlightDay, iata_code, is_flight, is_station, registration, stations};
 pub use self::matching::Flights;
 pub use self::withdrawal::withdraw;

@@ -58,6 +58,12 @@ impl Amount {
             (Some("kg"), _) if field == "size" => true,
             (Some(unit), "hours") => unit == "minutes",
             (Some(unit), holds) => unit == holds,
+            // Nobody counts a delay in tens of hours.
+            (None, "minutes")
+                if field == "delay" && self.test.is_some() && self.values.iter().all(|it| *it >= 10.0) =>
+            {
+                true
+            }
             (None, "minutes") => field == "etops" || self.values == [0.0],
             (None, _) => grammar::is_figure(field),
         }

@@ -45,6 +45,9 @@ fn aggregated(tree: &mut Tree, Measure { noun, aggregate }: Measure) -> Result<O
         Noun::Field(field) if !grammar::is_figure(field) => {
             (field, Some(Aggregate::CountDistinct), Some(format!("{field}s").replace("ys", "ies")))
         }
+        Noun::Field("load_factor") if aggregate == Some(Aggregate::Sum) => {
+            ("load_factor", Some(Aggregate::Average), None)
+        }
         // A fare is for each passenger.
         Noun::Field("fare") if aggregate == Some(Aggregate::Sum) => ("revenue", aggregate, None),
         Noun::Field(field) => (field, aggregate.or(grammar::usual_aggregate(field)), None),
@@ -64,7 +67,7 @@ fn aggregated(tree: &mut Tree, Measure { noun, aggregate }: Measure) -> Result<O
 
 impl Reader<'_> {
     pub(super) fn plan(&self, request: Request, assumed: &mut Vec<String>) -> Result<QueryPlan, Doubt> {
-        let mut request = request.completed();
+        let mut request = self.in_the_present(request, assumed)?.completed();
         if let Some(question) = request.clauses.iter().find_map(|clause| clause.question.clone()) {
             return Err(Doubt::Vague(question));
         }
@@ -188,8 +191,8 @@ fn listed(
 ) -> (Vec<String>, bool, Option<String>) {
     let Some(table) = schema::table(tree.root) else { return (fields, false, None) };
     let own = |name: &str| format!("{}.{name}", table.name);
-    let is_named =
-        tree.filters.iter().any(|it| table.shown.split(' ').next().is_some_and(|first| it.column == own(first)));
+    let first = table.shown.split(' ').next().map(own);
+    let is_named = tree.filters.iter().any(|it| Some(&it.column) == first.as_ref()) && fields != Vec::from_iter(first);
     let is_plain = |field: &&str| {
         let needs_its_row = *field == "expires" || (table.name == "fleet" && *field == "airport");
         !(needs_its_row || grammar::is_figure(field) || ["time", "list"].contains(&grammar::holds(field)))

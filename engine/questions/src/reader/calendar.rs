@@ -22,6 +22,14 @@ pub(super) fn written_date(text: &str) -> Option<Date> {
     parse_date(&format!("{year}-{month:02}-{day:02}")).ok()
 }
 
+/// `13/01`, whichever way round is within a week of today.
+pub(super) fn day_and_month(text: &str, today: Date) -> Option<Date> {
+    let (first, second) = text.split_once('/').filter(|(_, second)| second.len() <= 2)?;
+    let (first, second) = (first.parse::<i8>().ok()?, second.parse::<i8>().ok()?);
+    let mut near = (-7..=7).map(|days| add_days(today, days));
+    near.find(|date| [(first, second), (second, first)].contains(&(date.day(), date.month())))
+}
+
 fn word(pieces: &[Piece], at: usize) -> &str {
     pieces.get(at).map_or("", |piece| &piece.word)
 }
@@ -45,8 +53,8 @@ pub(super) fn number(pieces: &[Piece]) -> Option<(Term, usize)> {
 pub(super) fn clock(pieces: &[Piece]) -> Option<(Term, usize)> {
     let (first, next) = (word(pieces, 0), word(pieces, 1).replace('.', ""));
     let is_marked = ["am", "pm", "oclock"].contains(&next.as_str());
-    let is_military =
-        first.len() == 4 && (first.starts_with('0') || ["z", "utc", "zulu", "local"].contains(&next.as_str()));
+    let is_military = first.len() == 4
+        && (first.starts_with('0') || ["z", "utc", "zulu", "local", "lt", "l", "hrs"].contains(&next.as_str()));
     let text = match () {
         () if first.contains(':') => first.to_owned(),
         () if is_marked && first.contains('.') => first.replace('.', ":"),
@@ -59,7 +67,8 @@ pub(super) fn clock(pieces: &[Piece]) -> Option<(Term, usize)> {
         (minutes @ ..780, "pm") => minutes % (12 * HOUR) + 12 * HOUR,
         (minutes, _) => minutes,
     };
-    (minutes <= DAY).then_some((Term::Clock(Clock(minutes)), 1 + usize::from(is_marked)))
+    (minutes <= DAY)
+        .then_some((Term::Clock(Clock(minutes)), 1 + usize::from(is_marked || (is_military && next == "hrs"))))
 }
 
 /// `in December` or `in May 2027`. With no year, the nearest.

@@ -5,7 +5,7 @@ use super::periods::Period;
 use super::request::{About, Clause, Noun, Request, Role};
 use super::tree::Tree;
 use super::vocabulary::Tested;
-use super::{Doubt, Reader, unplaced};
+use super::{Doubt, NO_PERIOD, Reader, unplaced};
 use crate::plan::{Filter, Test};
 use crate::schema::{self, Kind};
 
@@ -24,12 +24,14 @@ fn value(table: &str, Tested { field, test, values }: &Tested) -> Option<Vec<Fil
 fn place(table: &str, role: Option<Role>, codes: &[String]) -> Option<Vec<Filter>> {
     let fields: &[&str] = match (role, table) {
         (Some(Role::Route), _) => &["route"],
+        (Some(Role::From), "stranded") => &["airport"],
         (Some(Role::From), _) => &["origin"],
         (Some(Role::To), _) => &["destination"],
         (Some(Role::Base), _) => &["base"],
         (Some(Role::Via), "connections") => &["airport"],
         (Some(Role::Via), _) => return None,
         (_, "legs") => &["origin", "destination"],
+        (_, "changes") => &["origin", "destination", "airport"],
         (Some(Role::Either), _) if table != "movements" => return None,
         _ => &["airport"],
     };
@@ -81,13 +83,16 @@ impl Reader<'_> {
             assumed.push("This counts connections from that flight, and not onto it.".to_owned());
         }
         // Times go last, to the tables that the other conditions have brought in.
+        let is_of_standbys = ["crew", "rosters"].contains(&tree.root)
+            && request.values().any(|it| it.is_standby() || it.field == "available")
+            && !request.clauses.iter().any(|it| it.negated || it.about == About::Subject(FLIGHTS));
         let (mut anchor, mut times) = (tree.root, Vec::new());
         for (index, clause) in request.clauses.iter().enumerate() {
             let own =
                 clause.of.map(|subject| table_of(subject, tree.root)).filter(|table| tree.has(table)).unwrap_or(anchor);
             let is_alternative = clause.or || request.clauses.get(index + 1).is_some_and(|next| next.or);
             anchor = match &clause.about {
-                // In "standby crew at Frankfurt" it is the standby that is there.
+                // In "standby crew today" it is the standby that is today.
                 About::Subject(subject)
                     if index > 0 && request.clauses[index - 1].of == Some(*subject) && anchor == "rosters" =>
                 {
@@ -95,6 +100,18 @@ impl Reader<'_> {
                 }
                 About::Subject(subject) => table_of(subject, tree.root),
                 About::Value(tested) => apply(tree, clause, own, |table| value(table, tested))?,
+                // A standby is where the duty is, wherever the member is based.
+                About::Place(role @ (None | Some(Role::At)), codes) if is_of_standbys => {
+                    apply(tree, clause, own, |table| place(table, *role, codes).filter(|_| table == "rosters"))?
+                }
+                // Those who connect arrive at, and leave from, the airport where they change.
+                About::Place(Some(role), codes)
+                    if connects
+                        && [(Role::To, Some("end")), (Role::From, Some("start"))]
+                            .contains(&(*role, request.moment)) =>
+                {
+                    apply(tree, clause, own, |table| place(table, Some(Role::Via), codes))?
+                }
                 About::Place(role, codes) => apply(tree, clause, own, |table| place(table, *role, codes))?,
                 About::Vague(_) => return Err(unplaced(&clause.words)),
                 About::When(..) if !is_alternative => {
@@ -104,8 +121,14 @@ impl Reader<'_> {
                 About::When(..) => self.time(request, tree, clause, own, assumed)?,
             };
         }
-        times.into_iter().try_for_each(|(clause, own)| self.time(request, tree, clause, own, assumed).map(drop))?;
-        self.assume_days(request, tree, assumed);
+        let mut timed = None;
+        for (clause, own) in times {
+            let table = self.time(request, tree, clause, own, assumed)?;
+            if let About::When(period, moment) = clause.about {
+                timed = timed.or((!clause.negated).then_some((table, period, moment)));
+            }
+        }
+        self.assume_days(request, tree, timed, assumed);
         Ok(())
     }
 
@@ -118,13 +141,20 @@ impl Reader<'_> {
         assumed: &mut Vec<String>,
     ) -> Result<&'static str, Doubt> {
         let About::When(period, moment) = clause.about else { return Ok(anchor) };
-        let filters = |table: &str| self.during(request, table, period, moment);
+        // A time that its own table cannot take is asked about, and never passed on to another.
+        let has_times = |table: &&str| grammar::column(table, moment.unwrap_or("start")).is_some();
+        let own = Vec::from_iter(tree.tables().filter(has_times));
+        let filters = |table: &str| {
+            self.during(request, table, period, moment).filter(|_| own.is_empty() || own.contains(&table))
+        };
         // "The aircraft of today", with nothing else said of them, are those that fly.
         let is_bare =
             !request.has(|it| matches!(it, About::Place(..))) && request.values().all(|it| it.field == "type");
         let flies = is_bare && tree.tables().eq(["fleet"]) && period != Period::Now;
-        let is_timeless =
-            |table: &str| ["fleet", "deferrals", "curfews", "airports", "qualifications"].contains(&table);
+        let is_timeless = |table: &str| {
+            ["fleet", "deferrals", "curfews", "airports", "qualifications", "reserves"].contains(&table)
+                || (table == "crew" && period == Period::Now)
+        };
         let is_of_no_time = moment.is_none_or(|it| ["start", "end"].contains(&it)) && tree.tables().all(is_timeless);
         if (is_of_no_time && !flies) || period == Period::Always {
             // These tables tell only how things stand now.
@@ -141,27 +171,63 @@ impl Reader<'_> {
         if period.is_of_the_clock() && moment == Some("end") {
             assumed.push("A time after midnight counts as early on the next day.".to_owned());
         }
-        apply(tree, clause, anchor, filters)
+        apply(tree, clause, anchor, filters).map_err(|doubt| match period {
+            Period::Now => {
+                Doubt::Vague("Which do you mean by now: in the air, in the next hour, or all of today?".to_owned())
+            }
+            _ => doubt,
+        })
     }
 
-    /// A flight number with no day means its flight of today. Anything else with no day means all of them.
-    fn assume_days(&self, request: &Request, tree: &mut Tree, assumed: &mut Vec<String>) {
+    /// With no day, a flight number, a time of day, "so far" and "still to go" mean today, and anything else all days.
+    /// `timed` is the first time that was named, with its table and its moment.
+    fn assume_days(
+        &self,
+        request: &Request,
+        tree: &mut Tree,
+        timed: Option<(&str, Period, Option<&str>)>,
+        assumed: &mut Vec<String>,
+    ) {
         let is_by_day = |noun: &Noun| *noun == Noun::Field("date");
-        // "Has ZZ412 left?" is about today's.
-        let is_one = request.rank.is_none() && request.values().any(|it| it.field == "flight");
-        let is_days = |period: &Period| !(period.is_of_the_clock() || (is_one && *period == Period::Past));
+        let is_days = |period: &Period| match period {
+            // The next flight may be tomorrow's.
+            Period::Past | Period::Future => request.is_by_time(),
+            Period::Now => !request.names("flight"),
+            period => !period.is_of_the_clock(),
+        };
         let names_days = request.has(|about| matches!(about, About::When(period, _) if is_days(period)))
             || request.groups.iter().any(is_by_day)
             || request.wanted.contains(&"date");
-        let dated = tree.tables().any(|table| {
+        let is_dated = |table: &str| {
             schema::table(table).is_some_and(|it| it.source == schema::Source::View && it.column("date").is_some())
+        };
+        // A duty or a slot that is tested at an hour of today has its day already.
+        let has_instants = timed.is_some_and(|(_, period, _)| period.is_of_the_clock())
+            && tree
+                .filters
+                .iter()
+                .any(|it| it.values.first().is_some_and(|it| it.parse::<model::time::Time>().is_ok()));
+        let is_open_ended = request.is_by_time() && timed.is_some_and(|(table, ..)| table == "legs");
+        if names_days || (has_instants && !is_open_ended) {
+            return;
+        }
+        let of_today = timed.filter(|(table, ..)| {
+            !request.names("flight")
+                && (["legs", "movements", "connections", "changes"].contains(table)
+                    || (*table == "rosters" && timed.is_some_and(|it| it.1.is_of_the_clock())))
         });
-        if names_days || !dated {
+        let today = Period::Days(self.today, self.today);
+        if let Some(filters) = of_today.and_then(|(table, _, moment)| self.during(request, table, today, moment)) {
+            tree.filters.extend(filters);
+            return assumed.push(format!("{NO_PERIOD}, so this is today, {}.", self.today));
+        }
+        if !tree.tables().any(is_dated) {
             return;
         }
         let named =
             tree.filters.iter().find(|it| it.column.ends_with("flight") && it.test == Test::Is && !it.or).cloned();
-        let named = named.filter(|_| !(request.head == Some(FLIGHTS) && request.counts));
+        let named = named.filter(|it| it.column.split('.').next().is_some_and(is_dated));
+        let named = named.filter(|_| timed.is_some() || !(request.head == Some(FLIGHTS) && request.counts));
         let legs = self
             .network
             .legs
@@ -173,9 +239,9 @@ impl Reader<'_> {
             Some((table, _)) => {
                 let date = dates.range(self.today..).next().unwrap_or(last);
                 tree.filters.push(Filter::new(format!("{table}.date"), Test::Is, vec![date.to_string()]));
-                assumed.push(format!("No day was named, so this is the flight of {date}."));
+                assumed.push(format!("{NO_PERIOD}, so this is the flight of {date}."));
             }
-            None => assumed.push(format!("No day was named, so this covers the whole schedule, {first} to {last}.")),
+            None => assumed.push(format!("{NO_PERIOD}, so this covers the whole schedule, {first} to {last}.")),
         }
     }
 }
@@ -193,6 +259,15 @@ fn apply(
     let table = match known {
         Some(table) => table,
         None => {
+            // A tail or a place is no reason to keep only the rows that have a defect or a hangar slot.
+            let is_at_home = |table: &str| match &clause.about {
+                About::Value(tested) => tested.home().is_some_and(|home| home.tables[0] == table),
+                about => matches!(about, About::When(_, Some("found" | "expires"))),
+            };
+            let is_aside = |table: &str| ["hangar_slots", "deferrals", "notices", "curfews"].contains(&table);
+            let fits = |table: &str| {
+                fits(table) && !grammar::SOME_ONLY.contains(&table) && (!is_aside(table) || is_at_home(table))
+            };
             // Only some passengers connect, so that table is the last resort.
             let direct = || tree.way(|table| fits(table) && table != "connections", MOST_STEPS - 1, false);
             let way = tree.beside(anchor, fits).or_else(direct).or_else(|| tree.way(fits, 1, false));

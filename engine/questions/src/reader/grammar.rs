@@ -25,6 +25,10 @@ pub(super) const CREW: &Subject = &subject("crew", &["crew", "rosters", "crew_le
 pub(super) const DUTIES: &Subject = &subject("duties", &["rosters"], "duty");
 pub(super) const CONNECTIONS: &Subject = &subject("connections", &["connections"], "");
 pub(super) const AIRPORTS: &Subject = &subject("airports", &["airports"], "airport");
+pub(super) const STRANDED: &Subject =
+    &Subject { measure: Some("passengers"), ..subject("stranded", &["stranded"], "booking_id") };
+pub(super) const CHANGES: &Subject = &subject("changes", &["changes"], "");
+pub(super) const RESERVES: &Subject = &subject("reserves", &["reserves"], "");
 
 const SUBJECTS: &[&Subject] = &[
     FLIGHTS,
@@ -41,12 +45,15 @@ const SUBJECTS: &[&Subject] = &[
     &subject("curfews", &["curfews"], ""),
     AIRPORTS,
     &subject("qualifications", &["qualifications"], "qualification"),
+    &subject("disruptions", &["disruptions"], ""),
     &subject("cases", &["cases"], "case_id"),
     &subject("findings", &["findings"], ""),
     &subject("tickets", &["tickets"], "ticket_id"),
-    &subject("disruptions", &["disruptions"], ""),
     &subject("movements", &["movements"], ""),
     &subject("notices", &["notices"], ""),
+    STRANDED,
+    CHANGES,
+    RESERVES,
 ];
 
 /// From a table's column to another's, nearest in meaning first.
@@ -56,6 +63,9 @@ pub(super) const LINKS: &[(&str, &str, &str, &str)] = &[
     ("legs", "leg", "crew_legs", "leg"),
     ("legs", "leg", "cargo_legs", "leg"),
     ("legs", "leg", "connections", "inbound"),
+    ("legs", "leg", "explanations", "leg"),
+    ("legs", "leg", "stranded", "leg"),
+    ("legs", "leg", "changes", "leg"),
     ("movements", "leg", "legs", "leg"),
     ("fleet", "tail", "legs", "tail"),
     ("fleet", "tail", "deferrals", "tail"),
@@ -65,6 +75,7 @@ pub(super) const LINKS: &[(&str, &str, &str, &str)] = &[
     ("crew", "crew_id", "rosters", "crew_id"),
     ("crew", "crew_id", "crew_legs", "crew_id"),
     ("crew", "crew_id", "qualifications", "crew_id"),
+    ("crew", "crew_id", "disruptions", "crew_id"),
     ("qualifications", "crew_id", "crew", "crew_id"),
     ("rosters", "crew_id", "crew", "crew_id"),
     ("rosters", "duty", "crew_legs", "duty"),
@@ -73,6 +84,9 @@ pub(super) const LINKS: &[(&str, &str, &str, &str)] = &[
     ("crew_legs", "duty", "rosters", "duty"),
     ("bookings", "booking_id", "booked_legs", "booking_id"),
     ("bookings", "booking_id", "connections", "booking_id"),
+    ("bookings", "booking_id", "stranded", "booking_id"),
+    ("stranded", "leg", "legs", "leg"),
+    ("stranded", "booking_id", "bookings", "booking_id"),
     ("booked_legs", "leg", "legs", "leg"),
     ("booked_legs", "booking_id", "bookings", "booking_id"),
     ("connections", "booking_id", "bookings", "booking_id"),
@@ -91,22 +105,30 @@ pub(super) const LINKS: &[(&str, &str, &str, &str)] = &[
     ("tickets", "booking_id", "bookings", "booking_id"),
 ];
 
+/// Joining one of these narrows the rows by itself, so only a question that names it reads it.
+pub(super) const SOME_ONLY: [&str; 3] = ["stranded", "changes", "disruptions"];
+
 /// Fields that go by other names in some tables. Any other field is the column of its name.
 const COLUMNS: &[(&str, &str)] = &[
     ("airport", "airport location base"),
+    ("arrival_delay", "arrival_delay_minutes"),
     ("base", "base first_airport"),
     ("country", "country destination_country"),
+    ("crew_id", "crew_id crew"),
     ("delay", "delay_minutes"),
     ("distance", "distance_km"),
     ("duration", "block_minutes duty_minutes slot_minutes connection_minutes"),
     ("end", "arrival end until to"),
     ("etops", "etops_minutes"),
+    ("expected_end", "expected_arrival end until to"),
+    ("expected_start", "expected_departure expected_time start time from"),
     ("hours", "block_hours duty_hours"),
     ("margin", "margin_minutes"),
     ("price", "fare"),
     ("size", "seats passengers weight_kg"),
     ("start", "departure start time from"),
     ("status", "status state"),
+    ("tail", "tail tails"),
     ("type", "type types"),
     ("weight", "weight_kg"),
 ];
@@ -139,9 +161,15 @@ pub(super) fn home(field: &str) -> Option<&'static Subject> {
         "tail" | "type" | "seats" | "etops" | "size" => subject_named("aircraft"),
         "passengers" => subject_named("bookings"),
         "base" => Some(CREW),
+        "reason" | "swapped" | "former_tail" => Some(FLIGHTS),
         "airport" | "country" => Some(AIRPORTS),
         _ => SUBJECTS.iter().copied().find(|subject| column(subject.tables[0], field).is_some()),
     }
+}
+
+/// The first subject whose field has this among its fixed values.
+pub(super) fn having_value(field: &str, value: &str) -> Option<&'static Subject> {
+    SUBJECTS.iter().copied().find(|it| column(it.tables[0], field).is_some_and(|it| it.choices().contains(&value)))
 }
 
 /// What the field's column holds, such as `minutes`.

@@ -3,16 +3,21 @@
 //! Words become terms, terms a request, and the request a plan over the tables that it needs.
 
 mod amounts;
+mod asides;
 mod build;
 mod calendar;
+mod completion;
 mod filters;
 mod grammar;
 mod names;
 mod nouns;
 mod parse;
 mod periods;
+mod present;
 mod request;
+mod senses;
 mod shape;
+mod spelling;
 mod terms;
 mod timing;
 mod tree;
@@ -29,11 +34,15 @@ use self::request::Request;
 use self::terms::Said;
 use self::vocabulary::{Term, Tested, Word};
 use crate::plan::QueryPlan;
+use crate::schema::Source;
 use crate::snapshot::not_kept;
 use crate::validation::Checked;
 
 pub const LONGEST_QUESTION_BYTES: usize = 1000;
 const WHAT: &str = "What shall I count, add up or list: flights, passengers, aircraft, crew, cargo or costs?";
+/// How the notes on a corrected word, and on a period that nobody named, begin.
+const READ_AS: &str = "Read ";
+const NO_PERIOD: &str = "No day was named";
 
 pub struct Reader<'a> {
     pub(super) network: &'a Network,
@@ -61,9 +70,26 @@ pub struct Understanding {
     pub assumed: Vec<String>,
 }
 
+/// Where a reading went beyond the words.
+pub struct Liberties {
+    pub corrected_a_word: bool,
+    pub chose_the_period: bool,
+}
+
+impl Liberties {
+    pub fn among(assumed: &[String]) -> Self {
+        let has = |opening: &str| assumed.iter().any(|note| note.starts_with(opening));
+        Self { corrected_a_word: has(READ_AS), chose_the_period: has(NO_PERIOD) }
+    }
+}
+
 /// What the front door goes by.
 pub(crate) struct Outline {
     pub words: Vec<String>,
+    /// Those that are no aside.
+    pub own_words: Vec<String>,
+    /// It names something to look up, as in "ZZ412 ETD".
+    pub has_field: bool,
     /// A flight, tail or id of the network's.
     pub has_name: bool,
     /// What looks like one, and is not.
@@ -207,9 +233,13 @@ impl<'a> Reader<'a> {
         }
         let is_time = |value: &&String| value.contains(':') || model::time::parse_date(value).is_ok();
         let said = self.phrases(text, &mut Vec::new());
-        let period = said.iter().any(
-            |it| matches!(it.term, Term::Period(it) if !matches!(it, periods::Period::Now | periods::Period::Always)),
-        );
+        // The other tables tell only how things stand now.
+        let has_days = plan.check()?.tables().iter().any(|it| it.source == Source::View && it.column("date").is_some());
+        let period = said.iter().any(|it| match it.term {
+            Term::Period(periods::Period::Now) => has_days,
+            Term::Period(period) => period != periods::Period::Always,
+            _ => false,
+        });
         match period
             && !values.iter().any(is_time)
             && !plan.filters.iter().any(|it| it.column.ends_with("hour") || it.column.ends_with("status"))
@@ -224,6 +254,9 @@ impl<'a> Reader<'a> {
         let has = |test: fn(&Term) -> bool| said.iter().any(|it| test(&it.term));
         Outline {
             words: self.pieces(text).into_iter().map(|piece| piece.word).collect(),
+            own_words: self.pieces(&asides::without_asides(text)).into_iter().map(|piece| piece.word).collect(),
+            has_field: has(|it| matches!(it, Term::Field(field) if *field != "delay"))
+                && !has(|it| matches!(it, Term::Number(_) | Term::Clock(_))),
             has_name: has(|it| matches!(it, Term::Name(..))),
             has_stranger: has(|it| matches!(it, Term::Gap("name", _))),
             has_place: has(|it| matches!(it, Term::Place(_))),

@@ -1,12 +1,15 @@
 //! The network's own names, and words that are nearly known.
 
+use std::collections::BTreeSet;
+
+use formats::messages::iata_code;
 use model::network::Airport;
 use text::problem::{quoted, suggestion};
 use text::scan::bare_words;
-use text::spelling::{corrections, is_shuffled};
 use text::words::list;
 
 use super::Reader;
+use super::grammar::subject_named;
 use super::vocabulary::{Term, Tested, VOCABULARY};
 use super::words::{Piece, folded};
 use crate::plan::Test;
@@ -18,7 +21,7 @@ fn letters(name: &str) -> impl Iterator<Item = char> {
     name.chars().filter(|letter| letter.is_alphanumeric()).map(|letter| letter.to_ascii_lowercase())
 }
 
-fn city_words(airport: &Airport) -> Vec<String> {
+pub(super) fn city_words(airport: &Airport) -> Vec<String> {
     let city = folded(&airport.city);
     bare_words(&city).map(str::to_owned).collect()
 }
@@ -93,7 +96,9 @@ impl Reader<'_> {
         let matched = |airport: &Airport| {
             let city = city_words(airport);
             let leading = city.iter().zip(pieces).take_while(|(own, piece)| **own == piece.word).count();
-            let is_enough = leading == city.len() || leading > 1 || (leading == 1 && city[0].len() >= 7);
+            let is_its_own =
+                |first: &str| first.len() >= 7 || (first.len() >= 5 && VOCABULARY.meaning(first).is_none());
+            let is_enough = leading == city.len() || leading > 1 || (leading == 1 && is_its_own(&city[0]));
             if is_enough { leading } else { 0 }
         };
         let first = pieces.first()?.word.chars().next()?;
@@ -124,25 +129,41 @@ impl Reader<'_> {
         }
     }
 
-    /// The one known word that a slip of the finger could have turned into this. Ids are never corrected.
-    pub(super) fn corrected(&self, word: &str) -> Option<String> {
-        let cities = Vec::from_iter(self.network.airports.iter().flat_map(city_words));
-        let known = || VOCABULARY.words().chain(cities.iter().map(String::as_str));
-        if !(3..=20).contains(&word.len())
-            || !word.bytes().all(|it| it.is_ascii_lowercase())
-            || known().any(|it| it == word)
-        {
-            return None;
+    /// The aircraft that a controller would call by these last letters, such as `ZA` or `AZZA`.
+    pub(super) fn tails_ending(&self, written: &str) -> impl Iterator<Item = &str> {
+        let wanted = String::from_iter(letters(written));
+        let is_enough = written.starts_with(char::is_alphabetic)
+            && (wanted.len() >= 4 || (wanted.len() >= 2 && !written.contains(char::is_lowercase)));
+        let tails = self.network.aircraft.iter().map(|aircraft| aircraft.tail.as_str());
+        tails.filter(move |tail| is_enough && String::from_iter(letters(tail)).ends_with(&wanted))
+    }
+
+    pub(super) fn short_tail(&self, written: &str) -> Option<Term> {
+        match Vec::from_iter(self.tails_ending(written))[..] {
+            [] => None,
+            [tail] => Some(Term::Name("tail", tail.to_owned())),
+            ref tails => Some(Term::Gap("name", format!("Which aircraft do you mean: {}?", list(tails, 6)))),
         }
-        let mut near = corrections(word, known(), 1 + usize::from(word.len() >= 9));
-        near.retain(|(_, other)| {
-            let is_filler = VOCABULARY.meaning(other).is_some_and(|meaning| meaning.terms == [Term::Filler]);
-            // Among short words and fillers, one changed letter is as likely another word, which may be a condition.
-            let is_risky = (word.len() < 6 && other.len() < 6) || (is_filler && other.len() < 8);
-            !is_risky || is_shuffled(word, other)
-        });
-        let (least, best) = *near.first()?;
-        let is_alone = near.iter().all(|it| it.0 > least || it.1.trim_end_matches('s') == best.trim_end_matches('s'));
-        is_alone.then(|| best.to_owned())
+    }
+
+    pub(super) fn by_icao(&self, written: &str) -> Option<Term> {
+        let code = written.to_uppercase();
+        let airport = self.network.find_airport(iata_code(&code)).filter(|_| code.len() == 4)?;
+        Some(Term::Place(vec![self.network.code(airport).to_owned()]))
+    }
+
+    /// The fleet's types that pass the test, if any does.
+    pub(super) fn types(&self, test: impl Fn(&str) -> bool) -> Option<Term> {
+        let all = BTreeSet::from_iter(self.network.aircraft.iter().map(|aircraft| aircraft.model.as_str()));
+        let values = Vec::from_iter(all.into_iter().filter(|model| test(model)).map(str::to_owned));
+        (!values.is_empty()).then_some(Term::Is(Tested { field: "type", test: Test::Is, values }))
+    }
+
+    /// "320s" and "the 190 fleet", whose letter is left out.
+    pub(super) fn type_by_number(&self, pieces: &[Piece]) -> Option<(Vec<Term>, usize)> {
+        let digits = pieces.first().map(|it| it.word.as_str()).filter(|it| it.len() == 3)?;
+        let is_plural = ["s", "fleet"].contains(&pieces.get(1)?.word.as_str());
+        let types = self.types(|model| is_plural && model.trim_start_matches(char::is_alphabetic) == digits)?;
+        Some((vec![types, Term::Subject(subject_named("aircraft")?)], 2))
     }
 }

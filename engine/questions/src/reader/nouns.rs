@@ -59,13 +59,27 @@ impl Parser {
             () if !self.has_noun() && self.negation.is_none() => {
                 (self.request.head, self.request.is_plural) = (Some(subject), self.said[self.at].is_plural());
                 // "Pax on ZZ412?" wants a figure.
-                self.request.counts |= self.at == 0 && subject.name == "passengers";
+                let is_terse = self.said[..self.at].iter().all(|it| it.term != Term::Filler);
+                self.request.counts |= is_terse
+                    && subject.name == "passengers"
+                    && !self.says(&["list", "who"])
+                    && self.request.rank.is_none();
             }
             () if previous == Term::Word(Word::Their) && self.negation.is_none() && subject != grammar::CONNECTIONS => {
                 let Some(measure) = subject.measure else { return self.lost() };
                 self.request.wanted.push(measure);
                 self.joiner = None;
                 return Ok(());
+            }
+            // "Flights to Lisbon: how many passengers?" counts what it says, and "with" would show it beside each.
+            () if previous == Term::Word(Word::Count)
+                && self.request.head.is_some_and(|head| head != subject)
+                && self.request.rank.is_none() =>
+            {
+                if self.says(&["with", "their", "each"]) || self.request.head.is_some_and(|it| it.measure.is_some()) {
+                    return self.lost();
+                }
+                self.request.head = Some(subject);
             }
             // "Flights and passengers" asks for two things.
             () if self.joiner.is_some()
@@ -132,7 +146,8 @@ impl Parser {
             }
             () if self.negation.is_some() || self.joiner == Some(Word::Or) => self.lost(),
             () => {
-                self.request.is_plural |= !self.has_noun() && self.said[self.at].is_plural();
+                self.request.is_plural |=
+                    !self.has_noun() && self.said[self.at].is_plural() && !grammar::is_figure(field);
                 self.request.wanted.push(field);
                 self.joiner = None;
                 Ok(())
@@ -180,6 +195,9 @@ impl Parser {
             _ => false,
         });
         let extreme = if descending { Aggregate::Max } else { Aggregate::Min };
+        // The aircraft of "the fullest flight" is not the one that is fullest on average.
+        let is_of_one =
+            self.said.get(self.at + 1).is_some_and(|it| it.term == Term::Subject(grammar::FLIGHTS) && !it.is_plural());
         let by = match (found, own) {
             (Some((at, measure)), _) => {
                 self.use_measure(at);
@@ -192,7 +210,7 @@ impl Parser {
                 Some(subject) => Measure { noun: Noun::Subject(subject), aggregate: None },
                 None => Measure {
                     noun: Noun::Field(name),
-                    aggregate: Some(extreme).filter(|_| !["delay", "cost", "load_factor"].contains(&name)),
+                    aggregate: Some(extreme).filter(|_| is_of_one || !["delay", "cost", "load_factor"].contains(&name)),
                 },
             }),
             (None, None) => None,

@@ -25,6 +25,10 @@ pub struct Parser {
 pub(super) fn parse(said: Vec<Said>, open_figure: Option<(&'static str, Test)>) -> Result<Request, Doubt> {
     let (request, negation, joiner, grouping, current) = Default::default();
     let mut parser = Parser { said, at: 0, request, negation, joiner, grouping, current, open_figure };
+    parser.request.by_timetable = parser.says(&["scheduled", "planned", "timetabled", "timetable", "std", "sta"]);
+    let opens_with = |at: usize, words: &[&str]| parser.said.get(at).is_some_and(|it| it.is_among(words));
+    let is_yes_or_no = opens_with(0, &["is", "has", "was", "will", "did", "does"]) && !opens_with(1, &["there"]);
+    parser.request.is_yes_or_no = is_yes_or_no;
     while parser.at < parser.said.len() {
         parser.step()?;
         parser.at += 1;
@@ -53,6 +57,10 @@ impl Parser {
 
     pub fn before(&self, at: usize) -> &Term {
         self.said[..at].iter().map(|said| &said.term).rfind(|term| **term != Term::Filler).unwrap_or(&Term::Filler)
+    }
+
+    pub fn says(&self, words: &[&str]) -> bool {
+        self.said.iter().any(|said| said.is_among(words))
     }
 
     pub fn take(&mut self, at: usize) {
@@ -167,6 +175,7 @@ impl Parser {
                     .any(|it| matches!(it, Term::Is(Tested { field: "type", .. }) | Term::Word(Word::Maker))) => {}
             // Anywhere else it may deny all other rows, as in "flies only to Lisbon".
             Word::Only if is_first || next == Term::Filler => self.request.only |= is_first,
+            Word::Reverse if !self.has_noun() => (self.request.link, self.request.reverses) = (Link::Loose, true),
             Word::Utc => self.request.utc = true,
             Word::From | Word::To | Word::At | Word::For | Word::Base | Word::Of | Word::Their | Word::Local => {}
             Word::Who | Word::Where | Word::Opener | Word::Instead | Word::It => {}

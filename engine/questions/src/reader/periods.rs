@@ -20,6 +20,8 @@ pub enum Period {
     Night(Date),
     /// This many minutes from now, backwards if negative.
     Stretch(Minutes),
+    /// From now to the next time that the clock shows this.
+    Until(Clock),
     Now,
     Past,
     Future,
@@ -96,7 +98,7 @@ pub(super) fn period(terms: &[&Term]) -> Option<(Period, usize)> {
     };
     let is_figure = |rest: &[&Term]| matches!(rest.first(), Some(In(_) | Term::Subject(_) | Term::Field(_)));
     Some(match terms {
-        [W(Within) | Term::Compare(Test::Above, None), W(Next | Last | Past), ..] => {
+        [W(Within | Since) | Term::Compare(Test::Above, None), W(Next | Last | Past), ..] => {
             return period(&terms[1..]).map(|(period, length)| (period, length + 1));
         }
         [W(word @ (Next | Last | Past)), Number(number), In(unit), ..] => (stretch(*word, *number, *unit)?, 3),
@@ -111,7 +113,7 @@ pub(super) fn period(terms: &[&Term]) -> Option<(Period, usize)> {
             (Period::Days(*first, *last), 4)
         }
         [W(Between | From), one, W(And | To | Until), other, ..]
-            if [one, other].iter().any(|it| matches!(it, Term::Clock(_))) =>
+            if [one, other].iter().any(|it| matches!(it, Term::Clock(_))) && !matches!(one, When(_)) =>
         {
             let until = as_clock(other)?;
             let from = match one {
@@ -127,7 +129,23 @@ pub(super) fn period(terms: &[&Term]) -> Option<(Period, usize)> {
         [W(Between | From), Number(day), W(And | To | Until), When(Period::Days(_, last)), ..] => {
             (Period::Days(last.with().day(*day as i8).build().ok().filter(|first| first < last)?, *last), 4)
         }
-        [Term::Clock(from), W(To), Term::Clock(until), ..] => (Period::Hours(*from, *until), 3),
+        [W(Between | From), one @ Number(_), W(And | To | Until), other @ Number(_), rest @ ..]
+            if !is_figure(rest) && [one, other].iter().all(|it| matches!(it, Number(1000.0..))) =>
+        {
+            (Period::Hours(as_clock(one)?, as_clock(other)?), 4)
+        }
+        [from @ (Term::Clock(_) | Number(1000.0..)), W(To), until @ (Term::Clock(_) | Number(1000.0..)), rest @ ..]
+            if !is_figure(rest) =>
+        {
+            (Period::Hours(as_clock(from)?, as_clock(until)?), 3)
+        }
+        [W(Word::At), number @ Number(_), rest @ ..] if !is_figure(rest) => {
+            (Period::Hour(Test::Is, as_clock(number)?), 2)
+        }
+        [W(Between | From), When(Period::Now), W(And | To | Until), Term::Clock(clock), ..] => {
+            (Period::Until(*clock), 4)
+        }
+        [W(Since), Number(number), In(unit), ..] => (stretch(Last, *number, *unit)?, 3),
         [W(word @ (Before | After | Since | Until | By)), When(Period::Days(first, last)), ..] => {
             (Period::Day(test(word), if matches!(word, Before | Since) { *first } else { *last }), 2)
         }

@@ -94,7 +94,13 @@ pub struct Request {
     /// A "from" or "to" with no place after it.
     pub toward: Option<Role>,
     pub utc: bool,
+    /// "First" and "last" go by the timetable, and not by expected times.
+    pub by_timetable: bool,
     pub link: Link,
+    /// "And the other way?"
+    pub reverses: bool,
+    /// It begins as "Is the next flight late?" does.
+    pub is_yes_or_no: bool,
     /// It begins with "only" or "just".
     pub only: bool,
 }
@@ -204,16 +210,40 @@ impl Request {
         match self.link {
             Link::Those => true,
             Link::Loose => !(self.has_noun() && has_own_terms && is_whole),
+            // "Why?"
+            Link::None if self.wanted == ["reason"] && self.head.is_none() && self.clauses.is_empty() => true,
             Link::None => !(self.has_noun() || (is_named && self.clauses.len() > 1) || (is_whole && has_own_terms)),
         }
     }
 
+    fn turn_round(&mut self) -> Result<(), Doubt> {
+        let has = |role: Role| self.has(|about| matches!(about, About::Place(Some(own), _) if *own == role));
+        if !(has(Role::From) && has(Role::To)) {
+            return Err(Doubt::Unread("From which airport to which?".to_owned()));
+        }
+        for clause in &mut self.clauses {
+            match &mut clause.about {
+                About::Place(Some(role @ Role::From), _) => *role = Role::To,
+                About::Place(Some(role @ Role::To), _) => *role = Role::From,
+                _ => {}
+            }
+        }
+        Ok(())
+    }
+
     pub(crate) fn followed_by(mut self, new: Self) -> Result<Self, Doubt> {
+        if new.reverses {
+            self.turn_round()?;
+        }
         let changes_shape = new.counts || new.total.is_some() || new.has_noun() && new.head != self.head;
         let turns_round = new.moment.zip(self.moment).is_some_and(|(new, old)| new != old)
             && self.has(|about| matches!(about, About::Place(Some(Role::From | Role::To), _)))
             && !new.has(|about| matches!(about, About::Place(..)));
-        if turns_round || (changes_shape && (self.rank.is_some() || self.having.is_some())) {
+        // After "the next flight to Lisbon", "it" is still that flight.
+        let is_one_flight = self.head == Some(FLIGHTS) && self.is_by_time() && !self.is_plural && self.limit.is_none();
+        let is_of_that_one = is_one_flight && new.groups.is_empty() && new.total.is_none() && new.rank.is_none();
+        self.is_yes_or_no = new.is_yes_or_no;
+        if turns_round || (changes_shape && !is_of_that_one && (self.rank.is_some() || self.having.is_some())) {
             return Err(Doubt::Unread(
                 "I cannot tell what to keep of the last question. Could you ask this one in full?".to_owned(),
             ));
@@ -275,6 +305,9 @@ impl Request {
             let places = Vec::from_iter((0..earlier.len()).filter(|at| earlier[*at].as_ref().is_some_and(&yields)));
             places.iter().for_each(|at| earlier[*at] = None);
             added.push((places.first().copied().unwrap_or(usize::MAX), clause));
+        }
+        if is_of_that_one {
+            added.push((usize::MAX, Clause::new(About::Subject(FLIGHTS), "it")));
         }
         // A replacement keeps its place, which says what it describes.
         let mut all =

@@ -1,8 +1,8 @@
 //! What kind of answer a request wants: a list, or figures for all the rows or for each group of them.
 
-use super::grammar::{self, AIRPORTS, CONNECTIONS, CREW, FLIGHTS, Subject};
+use super::grammar::{self, CONNECTIONS, FLIGHTS, Subject};
 use super::periods::Period;
-use super::request::{About, Clause, Measure, Noun, Rank, Request, Role};
+use super::request::{About, Measure, Noun, Rank, Request, Role};
 use super::{Doubt, WHAT};
 use crate::plan::{Aggregate, Test};
 
@@ -23,102 +23,11 @@ fn ask<T>(question: &str) -> Result<T, Doubt> {
     Err(Doubt::Unread(question.to_owned()))
 }
 
-fn figure(noun: Noun, aggregate: Option<Aggregate>) -> Measure {
+pub(super) fn figure(noun: Noun, aggregate: Option<Aggregate>) -> Measure {
     Measure { noun, aggregate }
 }
 
 impl Request {
-    /// Settles what the words left to be understood: the subject, "when" and "where", and which airport of a leg.
-    pub(crate) fn completed(mut self) -> Self {
-        let named = self.values().filter_map(|it| grammar::home(it.field)).next();
-        let subject = self.mentions().next().or(named);
-        let is_ranked_figure = self.rank.is_some_and(|it| !it.is_adjective && it.by.is_some());
-        if self.head.is_none() && self.wanted.is_empty() && self.asks.is_none() && !is_ranked_figure {
-            self.head = subject;
-        }
-        // An airport's destinations are those of the flights that leave it.
-        let by_destinations = self.rank.and_then(|it| it.by).is_some_and(|by| by.noun == Noun::Field("destination"));
-        self.toward = self.toward.or(by_destinations.then_some(Role::From));
-        let flies = by_destinations
-            || self.mentions().any(|it| it == FLIGHTS)
-            || self.has(|about| matches!(about, About::Place(Some(Role::From | Role::To), _)))
-            || self.values().any(|it| it.field == "flight");
-        if self.head == Some(AIRPORTS)
-            && (flies || self.rank.is_some() || self.having.is_some())
-            && !self.clauses.iter().any(|it| it.negated && matches!(it.about, About::Subject(_)))
-        {
-            self.head = None;
-            self.wanted.insert(0, "airport");
-            self.clauses.retain(|clause| clause.about != About::Subject(AIRPORTS));
-        }
-        // The airport that is asked for is at the other end from one that is named, unless several are compared.
-        let is_fixed = |it: &&Clause| !it.negated && (!it.both || self.groups.is_empty());
-        let fixed = || self.clauses.iter().filter(is_fixed).map(|clause| &clause.about);
-        let has = |role: Role| fixed().any(|about| matches!(about, About::Place(Some(own), _) if *own == role));
-        let names = |role: Role| self.has(|about| matches!(about, About::Place(Some(own), _) if *own == role));
-        let airport = match (self.toward, self.moment) {
-            (Some(Role::Base), _) => "base",
-            _ if !flies => "airport",
-            (Some(Role::From), _) => "origin",
-            (Some(Role::To), _) => "destination",
-            _ if has(Role::From) => "destination",
-            _ if has(Role::To) => "origin",
-            (_, Some("start")) => "origin",
-            (_, Some("end")) => "destination",
-            _ if names(Role::From) => "origin",
-            _ if names(Role::To) => "destination",
-            _ => "airport",
-        };
-        let (moment, arrives) = (self.moment.unwrap_or("start"), self.moment == Some("end") && flies);
-        let settled = |field: &'static str| match field {
-            "airport" => airport,
-            "moment" => moment,
-            "date" if arrives => "arrival_date",
-            "hour" if arrives => "arrival_hour",
-            other => other,
-        };
-        let noun = |noun: Noun| match noun {
-            Noun::Subject(subject) if subject == AIRPORTS => Noun::Field(airport),
-            Noun::Field(field) => Noun::Field(settled(field)),
-            other => other,
-        };
-        if self.asks == Some("moment") && self.head.is_none() && self.wanted.is_empty() && self.moment.is_none() {
-            self.head = subject;
-        }
-        let asked = self.asks.take().filter(|field| self.head.is_none() || *field != "moment" || self.moment.is_some());
-        self.wanted = self.wanted.iter().copied().chain(asked).map(settled).collect();
-        if asked == Some("airport") && self.wanted == ["airport"] && flies {
-            self.wanted = vec!["origin", "destination", "status"];
-        }
-        self.wanted.dedup();
-        // "Which case cost the most."
-        if let (Some(rank @ Rank { by: None, .. }), Some(_), [field]) = (&mut self.rank, self.head, &self.wanted[..]) {
-            rank.by = Some(figure(Noun::Field(field), None));
-            self.wanted.clear();
-        }
-        self.groups = self.groups.iter().copied().map(noun).collect();
-        if let Some(by) = self.rank.as_mut().and_then(|rank| rank.by.as_mut()) {
-            by.noun = noun(by.noun);
-        }
-        // Whoever asks who is near a limit wants to see how near.
-        if self.head == Some(CREW)
-            && !self.counts
-            && self.rank.is_none()
-            && self.groups.is_empty()
-            && self
-                .clauses
-                .iter()
-                .any(|it| !it.negated && matches!(&it.about, About::Value(it) if it.field == "margin"))
-        {
-            let by = Some(figure(Noun::Field("margin"), None));
-            self.rank = Some(Rank { descending: false, by, is_adjective: false, is_sorting: true });
-        }
-        if self.has(|about| matches!(about, About::Place(Some(Role::Via), _))) && self.head != Some(FLIGHTS) {
-            self.clauses.push(Clause::new(About::Subject(CONNECTIONS), "via"));
-        }
-        self
-    }
-
     fn roots(&self, noun: Noun, is_grouped: bool) -> Vec<&'static str> {
         let connects = is_grouped && self.mentions().any(|it| it == CONNECTIONS);
         let field = match noun {
@@ -277,13 +186,16 @@ impl Request {
     fn summed(&self) -> Result<Shape, Doubt> {
         let costs = self.wanted.iter().any(|it| ["cost", "compensation"].contains(it))
             && (self.head.is_none() || !self.is_plural || self.counts || self.wanted.len() == 1);
-        let adds_up = self.head.is_none() && self.wanted.iter().any(|it| ["revenue", "weight", "value"].contains(it));
+        let adds_up = self.head.is_none()
+            && self.wanted.iter().any(|it| ["revenue", "weight", "value", "assistance"].contains(it));
         if !(self.counts || costs || adds_up) && self.total.is_none() && self.groups.is_empty() {
             return self.list(self.head, None);
         }
         if self.total == Some(Aggregate::Percent) {
-            let flag = self.values().last().map(|it| {
-                if it.field == "delay" && it.test == Test::Above && it.values == ["0"] { "delayed" } else { it.field }
+            let flag = self.values().last().map(|it| match (it.field, it.test) {
+                ("delay", Test::Above) if it.values == ["0"] => "delayed",
+                ("delay", Test::AtMost) if it.values == ["0"] => "on_time",
+                (field, _) => field,
             });
             return match flag
                 .filter(|it| grammar::holds(it) == "flag" && self.head.is_some_and(|it| it.measure.is_none()))

@@ -4,14 +4,16 @@ use jiff::civil::Date;
 use model::network::Airport;
 
 use super::Reader;
+use super::asides::without_asides;
 use super::calendar::{clock, number};
 use super::periods::Period;
 use super::vocabulary::{LONGEST_PHRASE, Term, Tested, Unit, VOCABULARY, Word};
 use super::words::Piece;
 
 /// A question with one of these is about what recoveries cost.
-const OF_CASES: [&str; 12] = [
+const OF_CASES: [&str; 13] = [
     "cost",
+    "costing",
     "costs",
     "costliest",
     "costly",
@@ -33,6 +35,10 @@ pub struct Said {
 }
 
 impl Said {
+    pub(crate) fn is_among(&self, words: &[&str]) -> bool {
+        words.iter().any(|word| self.words.eq_ignore_ascii_case(word))
+    }
+
     pub(crate) fn is_plural(&self) -> bool {
         self.words.ends_with(['s', 'S']) && !self.words.ends_with("ss")
     }
@@ -42,14 +48,18 @@ impl Said {
 fn by_context(pieces: &mut [Piece], is_shouted: bool) {
     let line = format!(" {} ", Vec::from_iter(pieces.iter().map(|piece| piece.word.as_str())).join(" "));
     let has = |phrases: &[&str]| phrases.iter().any(|phrase| line.contains(&format!(" {phrase} ")));
-    for (at, piece) in pieces.iter_mut().enumerate() {
+    for piece in pieces {
         let meant = match piece.word.as_str() {
             "us" if piece.written == "US" && !is_shouted => "usa",
-            // "What was its last flight" is not about one that is still to come.
-            "was" if at < 2 && has(&["last flight"]) && !has(&["today", "yesterday"]) => "already",
+            "overnight"
+                if has(&["aircraft", "planes", "tails"]) && has(&["at", "in"]) && !has(&["maintenance", "hangar"]) =>
+            {
+                "nightstop"
+            }
+            "left" if has(&["standby", "standbys", "reserves", "spare", "spares"]) => "remaining",
             // "How many does it have left" is not "how many have left". Time that is left is no count of rows at all.
-            "left" if has(&["have left"]) && has(&["do", "does"]) => {
-                match has(&["time", "hours", "minutes", "seats"]) {
+            "left" if has(&["have left"]) && has(&["do", "does"]) || has(&["got left"]) => {
+                match has(&["time", "hours", "minutes"]) {
                     true => "leftover",
                     false => "remaining",
                 }
@@ -63,26 +73,8 @@ fn by_context(pieces: &mut [Piece], is_shouted: bool) {
 impl Reader<'_> {
     /// Adds what it corrected to `assumed`.
     pub(super) fn terms(&self, text: &str, assumed: &mut Vec<String>) -> Vec<Said> {
-        let (mut pieces, is_shouted) = (self.pieces(text), !text.contains(char::is_lowercase));
-        let mut mend = |piece: &mut Piece| {
-            let is_known =
-                VOCABULARY.meaning(&piece.word).is_some() || self.network.find_airport(&piece.word).is_some();
-            let alone = std::slice::from_ref(&*piece);
-            let is_code = piece.word.len() == 3 && !piece.written.contains(char::is_lowercase);
-            if is_known
-                || is_code
-                || number(alone).is_some()
-                || self.date(alone, self.today).is_some()
-                || self.name(&piece.written).is_some()
-            {
-                return;
-            }
-            if let Some(word) = self.corrected(&piece.word) {
-                assumed.push(format!("Read \"{}\" as \"{word}\".", piece.word));
-                piece.word = word;
-            }
-        };
-        pieces.iter_mut().for_each(&mut mend);
+        let text = without_asides(text);
+        let (mut pieces, is_shouted) = (self.as_meant(self.pieces(&text), assumed), !text.contains(char::is_lowercase));
         by_context(&mut pieces, is_shouted);
         let of_cases = pieces.iter().any(|piece| OF_CASES.contains(&piece.word.as_str()));
         let (mut said, mut at): (Vec<Said>, _) = (Vec::new(), 0);
@@ -95,12 +87,15 @@ impl Reader<'_> {
             let terms = terms.into_iter().chain(is_listed.then_some(Term::Word(Word::And)));
             said.extend(terms.map(|term| Said { term: self.settled(term), words: words.clone() }));
         }
-        said
+        self.in_context(said, assumed)
     }
 
     fn settled(&self, term: Term) -> Term {
         match term {
             Term::Country(country) => self.in_country(country),
+            Term::Maker(starts) => {
+                self.types(|model| starts.split('|').any(|start| model.starts_with(start))).unwrap_or(Term::Unknown)
+            }
             Term::Currency(currency) if currency == self.network.airline.currency => Term::Unit(Unit("money", 1.0)),
             Term::Currency(_) => {
                 Term::Unclear(format!("Amounts are in {0}. How much is that in {0}?", self.network.airline.currency))
@@ -162,6 +157,9 @@ impl Reader<'_> {
             one(phrase.is_none().then(|| self.name(written)).flatten()),
             several(in_two),
             several(number(pieces)),
+            self.type_by_number(pieces),
+            one(self.by_icao(written)),
+            one(self.short_tail(written)),
         ];
         let best = readings.into_iter().flatten().rev().max_by_key(|(_, length)| *length);
         match best {

@@ -4,15 +4,12 @@ use jiff::civil::Date;
 use model::time::{Clock, DAY, HOUR, Time, Zone};
 
 use super::periods::Period;
-use super::request::{About, Request};
+use super::request::{About, Noun, Request};
 use super::{Reader, grammar};
 use crate::plan::{Filter, Part, Test};
 use crate::schema::Kind;
 
 const NIGHT: (Clock, Clock) = (Clock(18 * HOUR), Clock(DAY + 6 * HOUR - 1));
-/// Conditions that describe a leg as it stands, to which "now" adds nothing.
-const OF_THE_PRESENT: [&str; 8] =
-    ["status", "delay", "cancelled", "diverted", "missed", "flight", "empty_seats", "cause"];
 
 impl Reader<'_> {
     pub(super) fn is_present(&self, period: Period) -> bool {
@@ -61,10 +58,37 @@ impl Reader<'_> {
         let overlap = |end: &str, from: Time, until: Time| {
             vec![filter(time, Test::AtMost, &[until.to_string()]), filter(end, Test::Above, &[from.to_string()])]
         };
-        let expected = if table == "legs" { format!("expected_{time}") } else { time.to_owned() };
+        let expected =
+            if ["legs", "movements"].contains(&table) { format!("expected_{time}") } else { time.to_owned() };
         // As in a leg's status: in this very minute it has yet to leave, or has landed.
         let (day, leaves) = (self.day_of(request), table == "legs" && time == "departure");
+        let is_as_expected = table == "legs" && request.is_by_time() && !request.by_timetable;
+        let night = request
+            .clauses
+            .iter()
+            .find_map(|it| if let About::When(Period::Night(day), _) = it.about { Some(day) } else { None });
         Some(match (period, end) {
+            // Whoever was stranded yesterday still is.
+            _ if table == "stranded" && self.is_present(period) => {
+                vec![filter(date, Test::AtMost, &[self.today.to_string()])]
+            }
+            // "After 22:00 tonight" goes on past midnight.
+            (Period::Hour(test, at), None) if night.is_some() && test != Test::Is => {
+                let at = Clock(if at < NIGHT.0 && at.0 + DAY <= NIGHT.1.0 + 1 { at.0 + DAY } else { at.0 });
+                vec![filter(if is_as_expected { &expected } else { time }, test, &[zone.at(night?, at).to_string()])]
+            }
+            // "The first after 13:00" is chosen and ordered by the same time.
+            (Period::Hour(test, at), None) if is_as_expected && test != Test::Is => {
+                vec![filter(&expected, test, &[zone.at(day?, at).to_string()])]
+            }
+            (Period::Hours(from, until), None) if is_as_expected && from < until => {
+                vec![range(&expected, zone.at(day?, from).to_string(), zone.at(day?, until).to_string())]
+            }
+            (Period::Until(clock), _) => {
+                let (first, second) = (zone.at(zone.date(now), clock), zone.at(zone.date(now + DAY), clock));
+                let minutes = if first < now { second - now } else { first - now };
+                return self.during(request, table, Period::Stretch(minutes), moment);
+            }
             (Period::Days(first, last), Some(end)) if table != "rosters" => {
                 overlap(end, zone.at(first, Clock(0)), zone.at(last, Clock(DAY - 1)))
             }
@@ -85,6 +109,9 @@ impl Reader<'_> {
             (Period::Hour(test, at), None) if local.is_none() && !request.utc => {
                 vec![filter(time, test, &[zone.at(day?, at).to_string()])]
             }
+            (Period::Hours(from, until), None) if local.is_none() && !request.utc && from < until => {
+                vec![range(time, zone.at(day?, from).to_string(), zone.at(day?, until).to_string())]
+            }
             (Period::Hour(..) | Period::Hours(..), _) if end.is_some() || (local.is_none() && !request.utc) => {
                 return None;
             }
@@ -100,7 +127,11 @@ impl Reader<'_> {
             (Period::Instant(test, at), _) => vec![filter(time, test, &[at.to_string()])],
             (Period::Night(day), Some(end)) => overlap(end, zone.at(day, NIGHT.0), zone.at(day, NIGHT.1)),
             (Period::Night(day), None) => {
-                vec![range(time, zone.at(day, NIGHT.0).to_string(), zone.at(day, NIGHT.1).to_string())]
+                vec![range(
+                    if is_as_expected { &expected } else { time },
+                    zone.at(day, NIGHT.0).to_string(),
+                    zone.at(day, NIGHT.1).to_string(),
+                )]
             }
             (Period::Stretch(minutes), Some(end)) => overlap(end, now + minutes.min(0), now + minutes.max(0)),
             (Period::Stretch(minutes), None) => {
@@ -114,12 +145,38 @@ impl Reader<'_> {
                 vec![filter(&expected, test, &[now.to_string()])]
             }
             (Period::Now, Some(end)) => overlap(end, now, now),
-            (Period::Now, None)
-                if table == "disruptions" || request.values().any(|it| OF_THE_PRESENT.contains(&it.field)) =>
-            {
-                Vec::new()
+            (Period::Now, None) => return self.at_present(request, table),
+            (Period::Always, _) => return None,
+        })
+    }
+
+    /// What "now" leaves of rows that do not last. `None` if it could mean several things.
+    fn at_present(&self, request: &Request, table: &str) -> Option<Vec<Filter>> {
+        let ranked = request.rank.and_then(|rank| rank.by).map(|by| by.noun);
+        let is_about = |fields: &[&str]| {
+            request.values().any(|it| fields.contains(&it.field))
+                || request.wanted.iter().any(|it| fields.contains(it))
+                || matches!(ranked, Some(Noun::Field(field)) if fields.contains(&field))
+        };
+        let filter =
+            |column: &str, test: Test, value: String| Filter::new(format!("{table}.{column}"), test, vec![value]);
+        let (today, now) = (filter("date", Test::Is, self.today.to_string()), self.now.to_string());
+        let has_a_period = request.has(|it| matches!(it, About::When(period, _) if *period != Period::Now));
+        Some(match table {
+            "disruptions" => Vec::new(),
+            "cases" | "tickets" if is_about(&["status"]) => Vec::new(),
+            // The day of a flight number is settled later.
+            "legs" | "connections" if request.names("flight") => Vec::new(),
+            "legs" if request.values().any(|it| it.field == "status" && it.values == ["airborne"]) => Vec::new(),
+            // "How many are currently booked for tomorrow?"
+            "legs" | "connections" if has_a_period => Vec::new(),
+            "legs" if is_about(&["cancelled", "diverted", "swapped"]) => vec![today],
+            "legs" if is_about(&["delay", "arrival_delay", "cause", "knock_on", "delay_chain"]) => {
+                vec![Filter { test: Test::AtMost, ..today }, filter("expected_arrival", Test::Above, now)]
             }
-            (Period::Now | Period::Always, _) => return None,
+            "legs" if is_about(&["empty_seats"]) => vec![today, filter("expected_departure", Test::AtLeast, now)],
+            "connections" if is_about(&["missed", "connection_minutes"]) => vec![today],
+            _ => return None,
         })
     }
 

@@ -1,6 +1,6 @@
 //! The tables of a plan, joined as the question calls for them.
 
-use super::grammar::LINKS;
+use super::grammar::{LINKS, SOME_ONLY};
 use crate::plan::{Filter, Join, JoinKind};
 use crate::schema;
 
@@ -51,7 +51,10 @@ impl Tree {
         for _ in 0..most {
             let onward = |(end, way): &(&str, Vec<Link>)| {
                 let is_new = |link: &Link| !self.has(link.2) && way.iter().all(|taken| taken.2 != link.2);
-                let links = LINKS.iter().filter(|link| link.0 == *end).filter(is_new);
+                // A duty's flights are its own, and not all of its member's.
+                let leaves_the_duty = |link: &Link| self.root == "rosters" && link.0 == "crew" && link.2 == "crew_legs";
+                let is_a_way = |link: &Link| (!SOME_ONLY.contains(&link.2) || fits(link.2)) && !leaves_the_duty(link);
+                let links = LINKS.iter().filter(|link| link.0 == *end).filter(is_new).filter(is_a_way);
                 Vec::from_iter(
                     links
                         .filter(|link| !lookups_only || is_lookup(link))

@@ -18,6 +18,8 @@ keywords!(pub Word {
     Between = "between", Before = "before", After = "after", Since = "since", Until = "until", Within = "within",
     Next = "next", Past = "past", Last = "last", OrMore = "or_more", OrLess = "or_less", Utc = "utc", Local = "local",
     Maker = "maker", Fly = "fly", Work = "work", Connect = "connect",
+    Linking = "linking", Direct = "direct", Located = "located", Aboard = "aboard", Because = "because", Yet = "yet",
+    Still = "still", Left = "left", NightStop = "night_stop", Reverse = "reverse",
 });
 
 /// What a column holds, and how many of that one of these is.
@@ -29,6 +31,20 @@ pub struct Tested {
     pub field: &'static str,
     pub test: Test,
     pub values: Vec<String>,
+}
+
+impl Tested {
+    pub(super) fn is_standby(&self) -> bool {
+        self.field == "kind" && self.values.iter().all(|kind| kind.ends_with("standby"))
+    }
+
+    /// The subject that it is most likely said of. Many have a kind or a status, but few share their values.
+    pub(super) fn home(&self) -> Option<&'static Subject> {
+        self.values
+            .first()
+            .and_then(|value| grammar::having_value(self.field, value))
+            .or_else(|| grammar::home(self.field))
+    }
 }
 
 /// A word that needs a figure, a period or a place. A bare figure in the reply is tested this way.
@@ -62,6 +78,8 @@ pub enum Term {
     Name(&'static str, String),
     Place(Vec<String>),
     Country(&'static str),
+    /// How the names of its types begin, with bars between.
+    Maker(&'static str),
     Currency(&'static str),
     Number(f64),
     Unit(Unit),
@@ -118,6 +136,7 @@ fn term(text: &'static str) -> Option<Term> {
         ("is", &[name, test, values]) => is(name, test.parse().ok()?, values)?,
         ("place", _) => Term::Place(vec![rest.to_owned()]),
         ("country", _) => Term::Country(rest),
+        ("maker", _) => Term::Maker(rest),
         ("currency", _) => Term::Currency(rest),
         ("number", _) => Term::Number(rest.parse().ok()?),
         ("unit", &[holds, factor]) => Term::Unit(Unit(holds, factor.parse().ok()?)),

@@ -1,11 +1,16 @@
 //! A question cut into words.
 
+use model::time::add_days;
 use text::scan::{runs_of, unaccented};
 
 use super::Reader;
-use super::calendar::written_date;
+use super::calendar::{day_and_month, written_date};
+use super::spelling::is_shorthand;
+use super::vocabulary::Term;
 
 const SYMBOLS: [&str; 10] = [">=", "<=", ">", "<", "=", "%", "€", "$", "£", "&"];
+/// After a stroke, as in `deps/hr`.
+const PER: [&str; 10] = ["h", "hr", "hour", "day", "tail", "type", "route", "flight", "flt", "base"];
 
 #[derive(Clone, Default)]
 pub struct Piece {
@@ -28,6 +33,13 @@ impl Reader<'_> {
     pub(super) fn pieces(&self, text: &str) -> Vec<Piece> {
         let mut text =
             text.replace(['–', '—', '‑'], "-").replace("->", " to ").replace('→', " to ").replace("!=", " not ");
+        text = text
+            .replace("# of ", "# ")
+            .replace("# ", " number of ")
+            .replace("w/o ", " without ")
+            .replace(" @ ", " at ")
+            .replace(" + ", " and ")
+            .replace("...", " ");
         for (index, symbol) in SYMBOLS.iter().enumerate() {
             text = text.replace(symbol, &format!(" \u{1}{index} "));
         }
@@ -39,6 +51,7 @@ impl Reader<'_> {
             let bare =
                 if run.starts_with('.') && bare.starts_with(|it: char| it.is_ascii_digit()) { run } else { bare };
             let owner = ["'s", "’s", "'S"].iter().find_map(|ending| bare.strip_suffix(ending));
+            let owner = owner.filter(|word| !word.eq_ignore_ascii_case("what"));
             match symbol {
                 Some(symbol) => pieces.push(piece(symbol)),
                 None => self.cut(owner.unwrap_or(bare), &mut pieces),
@@ -57,7 +70,11 @@ impl Reader<'_> {
             return pieces
                 .extend(pieces.last().is_some_and(|last| self.is_end(&last.word) && run == "-").then(|| piece("to")));
         }
+        if let Some(date) = day_and_month(run, self.today) {
+            return pieces.push(Piece { word: date.to_string(), ..piece(run) });
+        }
         if run.chars().all(char::is_alphabetic)
+            || is_shorthand(&folded(run))
             || written_date(run).is_some()
             || run.parse::<model::time::Time>().is_ok()
         {
@@ -84,8 +101,13 @@ impl Reader<'_> {
                 return pieces.push(piece(run));
             }
             self.cut(first, pieces);
+            if let Some(more) = self.after_a_flight(first, rest).filter(|_| run.contains('/')) {
+                return pieces.extend(more);
+            }
             if written_date(first).is_some() && self.network.find_airport(rest).is_some() {
                 pieces.push(piece("from"));
+            } else if run.contains('/') && first.len() > 2 && PER.contains(&rest) {
+                pieces.push(piece("per"));
             } else if self.is_end(first) && self.is_end(rest) {
                 pieces.push(piece(if run.contains('/') { "or" } else { "to" }));
             }
@@ -95,9 +117,26 @@ impl Reader<'_> {
             .find(|letter: char| letter.is_alphabetic() || letter == '+')
             .filter(|at| *at > 0 && run.starts_with(is_digit))
         {
-            Some(at) if &run[at..] == "+" => pieces.extend([&run[..at], "or", "more"].map(piece)),
+            Some(_) if run.ends_with('+') => {
+                self.cut(run.trim_end_matches('+'), pieces);
+                pieces.extend(["or", "more"].map(piece));
+            }
             Some(at) if !run[at..].contains(is_digit) => pieces.extend([&run[..at], &run[at..]].map(piece)),
             _ => pieces.push(piece(run)),
+        }
+    }
+
+    /// `ZZ412/413` is a pair of flights, and `ZZ412/14` the flight of a day.
+    fn after_a_flight(&self, flight: &str, digits: &str) -> Option<Vec<Piece>> {
+        let Term::Name("flight", _) = self.name(flight)? else { return None };
+        let day = digits.parse::<i8>().ok().filter(|_| digits.len() == 2);
+        let near = (-7..=7).map(|days| add_days(self.today, days)).find(|date| Some(date.day()) == day);
+        let paired = format!("{}{digits}", flight.get(..flight.len().checked_sub(digits.len())?)?);
+        let other = self.name_of(Some("flight"), digits).filter(|_| digits.len() > 2).or_else(|| self.name(&paired));
+        match (near, other) {
+            (Some(date), None) => Some(vec![piece(&date.to_string())]),
+            (None, Some(Term::Name("flight", other))) => Some(vec![piece("or"), piece(&other)]),
+            _ => None,
         }
     }
 
@@ -107,6 +146,7 @@ impl Reader<'_> {
             |airport: &model::network::Airport| folded(&airport.city).split(' ').next() == Some(&folded(word));
         word.starts_with(|letter: char| letter.is_ascii_digit())
             || self.network.find_airport(word).is_some()
+            || self.by_icao(word).is_some()
             || self.network.airports.iter().any(is_city)
     }
 }

@@ -1,7 +1,12 @@
 //! The rows of the snapshot. Passengers' names and addresses are never loaded, and free text is masked.
 
 mod cases;
+mod changes;
 mod files;
+mod journeys;
+mod reasons;
+mod reserves;
+mod story;
 mod views;
 
 use model::disruption::{Cancellation, Disruption};
@@ -10,10 +15,15 @@ use model::reported::Reported;
 use serde_json::Value;
 
 pub use self::cases::CaseRows;
+pub use self::changes::Decided;
 pub use self::files::file_rows;
+pub use self::story::Story;
 pub use self::views::Views;
 use crate::compile::Query;
 use crate::schema::Table;
+
+/// How a caveat on what an import had to estimate begins.
+pub const ESTIMATED: &str = "Estimated: ";
 
 /// In the order of the table's columns.
 pub type Row = Vec<Value>;
@@ -49,15 +59,23 @@ pub fn caveats(network: &Network, tables: &[&Table], query: &Query, standing: &[
     let reads = |name: &str| tables.iter().any(|table| table.name == name);
     let mut caveats = Vec::from_iter(not_kept(network, tables));
     if names(&["passengers", "seats", "fare", "revenue", "load_factor", "booking", "type", "min_turn"]) {
-        caveats.extend(network.airline.estimated.iter().map(|estimate| format!("Estimated: {estimate}")));
+        caveats.extend(network.airline.estimated.iter().map(|estimate| format!("{ESTIMATED}{estimate}")));
     }
-    if names(&["delay", "missed", "margin_minutes", "expected_", "cancelled", "spare_minutes"])
+    if names(&["delay", "missed", "margin_minutes", "expected_", "cancelled", "spare_minutes", "stranded"])
         && tables.iter().any(|table| table.source == crate::schema::Source::View)
     {
         caveats.push(match standing.len() {
             0 => "No disruption stands, so this is the schedule as it is planned.".to_owned(),
             _ => "This is what happens if nobody acts on the disruptions that stand.".to_owned(),
         });
+    }
+    if reads("stranded") {
+        caveats.push(
+            "Stranded means that a flight is cancelled or a connection is missed, with no new way yet.".to_owned(),
+        );
+    }
+    if reads("reserves") || names(&[".available"]) {
+        caveats.push("Free means not yet used. A recovery checks whether one may take a given flight.".to_owned());
     }
     if reads("booked_legs") && names(&["origin"]) && names(&["destination"]) {
         caveats.push("This goes by each leg's own airports, so a journey with a change is not counted.".to_owned());

@@ -2,29 +2,29 @@
 
 use std::sync::Arc;
 
-use model::cause::Cause;
 use model::disruption::Disruption;
 use model::finding::{Agent, Finding, Verdicts};
 use model::network::{AircraftId, AirportId, CrewId, Duty, DutyId, Leg, LegId, LegKind, Network, Subject, numbered};
 use model::operation::Operation;
 use model::plan::{Flight, Plan};
 use model::reported::{Reported, outstanding};
-use model::situation::{Situation, having};
+use model::situation::Situation;
 use model::time::{Minutes, Time};
 use rules::checklist::Checklist;
-use rules::cost::{Break, connection, first_break};
 use rules::maintenance::deferrals;
-use rustc_hash::FxHashMap;
 use text::problem::Problems;
 
+use super::changes::Decided;
 use super::{Row, row};
 
 pub struct Views {
-    situation: Situation,
+    pub(super) situation: Situation,
     /// Each with the time of its report.
     standing: Vec<(Time, Disruption)>,
-    /// By leg. An approved plan is in the schedule, which does not say why.
-    causes: FxHashMap<String, Cause>,
+    /// Those too that an approved plan has dealt with.
+    pub(super) reports: Vec<Reported>,
+    /// Oldest first.
+    pub(super) decided: Vec<Decided>,
 }
 
 fn hours(minutes: Minutes) -> f64 {
@@ -36,9 +36,14 @@ impl Views {
         let left = reports.iter().zip(outstanding(&network, now, reports));
         let standing = Vec::from_iter(left.filter_map(|(report, left)| Some((report.at, left?))));
         let disruptions = Vec::from_iter(standing.iter().map(|(_, disruption)| disruption.clone()));
-        let causes = reports.iter().filter_map(|it| Some((it.disruption.leg()?.to_owned(), it.disruption.cause())));
         let situation = Situation::new(network, now, &disruptions)?.likely()?.judging_everything();
-        Ok(Self { situation, standing, causes: causes.collect() })
+        Ok(Self { situation, standing, reports: reports.to_vec(), decided: Vec::new() })
+    }
+
+    /// For the tables that tell what was decided.
+    pub fn after(self, mut decided: Vec<Decided>) -> Self {
+        decided.sort_by_key(|it| it.at);
+        Self { decided, ..self }
     }
 
     pub fn rows(&self, table: &str) -> Vec<Row> {
@@ -46,7 +51,13 @@ impl Views {
         let operation = Operation::new(situation, &Plan::waiting(situation));
         match table {
             "legs" => self.legs(&operation).map(|(leg, id, flight)| self.leg(&operation, leg, id, flight)).collect(),
-            "movements" => self.legs(&operation).flat_map(|(leg, ..)| self.movements(leg)).collect(),
+            "movements" => self.legs(&operation).flat_map(|(leg, _, flight)| self.movements(leg, flight)).collect(),
+            "explanations" => {
+                self.legs(&operation).map(|(leg, id, flight)| self.explanation(&operation, leg, id, flight)).collect()
+            }
+            "changes" => self.changes(),
+            "reserves" => self.reserves(&operation),
+            "stranded" => self.stranded(&operation),
             "fleet" => (0..network.aircraft.len()).map(|tail| self.aircraft(&operation, tail.into())).collect(),
             "rosters" => (0..network.crew.len()).flat_map(|member| self.roster(&operation, member.into())).collect(),
             "crew_legs" => Vec::from_iter(numbered::<DutyId, _>(&network.duties).flat_map(|(id, duty)| {
@@ -78,7 +89,7 @@ impl Views {
     }
 
     /// The local date and clock.
-    fn local(&self, airport: AirportId, time: Option<Time>) -> Row {
+    pub(super) fn local(&self, airport: AirportId, time: Option<Time>) -> Row {
         let zone = &self.situation.airport(airport).zone;
         row![time.map(|time| zone.date(time)), time.map(|time| zone.clock(time))]
     }
@@ -109,7 +120,12 @@ impl Views {
         };
         let flying = Some(flight).filter(|flight| !flight.cancelled);
         let delay = flying.map(|flight| (flight.departure - departure).max(0));
-        let cause = id.and_then(|id| situation.waiting[id].cause).or_else(|| self.causes.get(&name).copied());
+        let (cause, holders) = (self.cause(operation, leg, id, flight), self.holders(operation, id));
+        let is_disrupted = flight.cancelled || delay > Some(0) || flight.arrival > arrival;
+        let chain = is_disrupted.then_some(leg).into_iter().chain(holders.iter().map(|it| &network.legs[it.leg]));
+        let rotation = &operation.rotations[leg.tail];
+        let place = rotation.iter().position(|other| Some(*other) == id);
+        let beside = |step: isize| Some(&network.legs[*rotation.get(place?.checked_add_signed(step)?)?].flight);
         let booked = network.keeps(Subject::Bookings).then(|| id.map_or(0, |id| situation.index.booked[id]));
         let load = booked.zip(aircraft.seats).filter(|(_, seats)| *seats > 0);
         let freight = id.into_iter().flat_map(|id| operation.freight(id));
@@ -125,37 +141,47 @@ impl Views {
             row![load.map(|(booked, seats)| 100.0 * f64::from(booked) / f64::from(seats))],
             row![leg.block(), hours(leg.block()), from.distance_km(to).round() as i64],
             row![network.keeps(Subject::Cargo).then_some(cargo_kg), leg.etops.value()],
+            row![delay == Some(0), flying.map(|it| (it.arrival - arrival).max(0)), !holders.is_empty()],
+            row![Vec::from_iter(chain.map(|it| it.flight.as_str())).join(" "), beside(-1), beside(1)],
         ]
         .concat()
     }
 
-    fn movements(&self, leg: &Leg) -> [Row; 2] {
+    fn movements(&self, leg: &Leg, flight: Flight) -> [Row; 2] {
         let network = &self.situation.network;
-        [("departure", leg.origin, leg.published()), ("arrival", leg.destination, leg.arrival - leg.retimed)].map(
-            |(movement, airport, time)| {
+        let departure = ("departure", leg.origin, leg.published(), flight.departure);
+        [departure, ("arrival", leg.destination, leg.arrival - leg.retimed, flight.arrival)].map(
+            |(movement, airport, time, expected)| {
                 let row = row![network.code(airport), movement, network.name_of(leg), leg.flight, time];
-                [row, self.local_with_hour(airport, time)].concat()
+                [row, self.local_with_hour(airport, time), row![(!flight.cancelled).then_some(expected)]].concat()
             },
         )
     }
 
+    pub(super) fn in_the_air(&self, operation: &Operation, tail: AircraftId) -> Option<LegId> {
+        let (flights, now) = (&operation.flights, self.situation.now);
+        operation.rotations[tail]
+            .iter()
+            .copied()
+            .find(|leg| flights[*leg].departure < now && now < flights[*leg].arrival)
+    }
+
     fn aircraft(&self, operation: &Operation, tail: AircraftId) -> Row {
-        let (situation, network, now) = (&self.situation, &self.situation.network, self.situation.now);
-        let is_in_the_air =
-            |leg: &LegId| operation.flights[*leg].departure < now && now < operation.flights[*leg].arrival;
-        let (it, airborne) = (&network.aircraft[tail], operation.rotations[tail].iter().any(is_in_the_air));
-        let state = match () {
-            () if airborne => "airborne",
-            () if situation.news.outages[tail].iter().any(|outage| outage.span.contains(now)) => "out_of_service",
-            () if having(&network.hangar_slots, |it| it.tail, tail).iter().any(|it| it.span.contains(now)) => {
-                "in_maintenance"
-            }
-            () => "on_ground",
-        };
-        let location = (!airborne).then(|| network.code(operation.position(tail, now)));
-        let row = row![it.tail, it.model, it.seats, it.premium_seats, it.min_turn, it.etops.value()];
-        let more = row![it.range_km.value(), it.hold_kg.value(), network.code(it.airport), location, state];
-        [row, more, row![situation.is_spare(tail)]].concat()
+        let (situation, network) = (&self.situation, &self.situation.network);
+        let (it, flying) = (&network.aircraft[tail], self.in_the_air(operation, tail).map(|leg| &network.legs[leg]));
+        let is_flown_today = |leg: &&Leg| leg.date <= situation.airport(leg.origin).zone.date(situation.now);
+        let last = operation.rotations[tail].iter().map(|leg| &network.legs[*leg]).rfind(is_flown_today);
+        let night_stop = network.code(last.map_or(it.airport, |leg| leg.destination));
+        let location = flying.is_none().then(|| network.code(operation.position(tail, situation.now)));
+        let flying =
+            flying.map(|leg| format!("{} {}-{}", leg.flight, network.code(leg.origin), network.code(leg.destination)));
+        [
+            row![it.tail, it.model, it.seats, it.premium_seats, it.min_turn, it.etops.value()],
+            row![it.range_km.value(), it.hold_kg.value(), network.code(it.airport), location],
+            row![self.state_of(operation, tail), situation.is_spare(tail), self.is_available(operation, tail), flying],
+            row![night_stop],
+        ]
+        .concat()
     }
 
     fn roster(&self, operation: &Operation, member: CrewId) -> Vec<Row> {
@@ -186,39 +212,12 @@ impl Views {
                 self.local(duty.airport, Some(duty.start)),
                 self.local(last, duty.end),
                 row![length, length.map(hours), sectors.count(), limit.zip(margin).map(|(limit, left)| limit - left)],
-                row![limit, margin, verdict.map(|it| it.legality), verdict.map(|it| &it.rule)],
+                row![limit, margin, verdict.map(|it| it.legality), verdict.map(|it| &it.rule), self.is_free(duty)],
+                row![duty.kind.is_standby() && (duty.called.is_some() || !duty.sectors.is_empty())],
             ]
             .concat()
         };
         duties.iter().map(row).collect()
-    }
-
-    fn connections(&self, operation: &Operation) -> Vec<Row> {
-        let (situation, network, flights) = (&self.situation, &self.situation.network, &operation.flights);
-        let mut rows = Vec::new();
-        for booking in network.bookings.iter() {
-            let broken = first_break(situation, flights, booking, &booking.legs);
-            for (&inbound, &onward) in booking.legs.iter().zip(booking.legs.iter().skip(1)) {
-                let (first, second) = (&network.legs[inbound], &network.legs[onward]);
-                if second.kind == LegKind::Continuation {
-                    continue;
-                }
-                let both_fly = operation.flies(inbound) && operation.flies(onward);
-                let minutes = both_fly.then(|| flights[onward].departure - flights[inbound].arrival);
-                let spare = minutes.map(|minutes| minutes - connection(situation, flights, booking, inbound, onward));
-                let missed = matches!(broken, Some(Break::Missed { onward: lost, .. }) if lost == onward);
-                let [origin, airport, destination] =
-                    [first.origin, second.origin, second.destination].map(|id| network.code(id));
-                let cells = [
-                    row![booking.id, booking.passengers, airport, situation.name(inbound), situation.name(onward)],
-                    row![first.flight, second.flight, origin, destination, second.published()],
-                    self.local(second.origin, Some(second.published())),
-                    row![minutes, spare, missed],
-                ];
-                rows.push(cells.concat());
-            }
-        }
-        rows
     }
 }
 

@@ -9,6 +9,7 @@ use skymarshal_shared::{AuditEvent, Context, Error};
 use tiers::delegation::COORDINATOR;
 use tiers::measures::Cached;
 
+use super::quality;
 use super::steering::{Chosen, choice_name};
 use crate::answer::{Answer, AnswerStatus, Choice, Content};
 use crate::inquiry::{Inquiry, QuestionStore};
@@ -56,6 +57,7 @@ fn content_of(steps: &[Step], rounds: u8) -> Content {
                 findings: worded.findings.clone(),
                 notes: assumed.into_iter().flatten().chain(caveats).cloned().collect(),
                 how: worded.how.clone(),
+                period: worded.period.clone(),
                 chart: worded.chart.clone(),
                 currency: Some(currency.clone()),
                 sql: Some(query.sql.clone()),
@@ -86,7 +88,12 @@ fn content_of(steps: &[Step], rounds: u8) -> Content {
 /// `known` is an answer that needed no agent.
 pub(super) async fn conclude(inquiry: &Inquiry, mut turn: Turn, known: Option<Content>) -> Result<(), Error> {
     let (store, is_fresh) = (turn.context.store.clone(), known.is_none());
-    let content = known.unwrap_or_else(|| content_of(&turn.steps, turn.asked.rounds));
+    let mut content = known.unwrap_or_else(|| content_of(&turn.steps, turn.asked.rounds));
+    // A cached answer keeps the score that it had.
+    let is_answered_here = matches!(turn.opened.destination, Destination::Data | Destination::Knowledge);
+    if is_answered_here && turn.asked.ask.question.is_some() && content.quality.is_none() {
+        content.quality = Some(quality::of(&content, &turn.steps));
+    }
     let (mut spent, mut steps) = (inquiry.spent(), Vec::new());
     let taken = turn.steps.iter().map(|step| (step.agent, Some(step.finding.word().to_owned())));
     for (number, (agent, finding)) in
@@ -102,6 +109,7 @@ pub(super) async fn conclude(inquiry: &Inquiry, mut turn: Turn, known: Option<Co
     }
     spent.add(std::mem::take(&mut turn.spent));
     spent.failed = content.status == AnswerStatus::Failed;
+    spent.quality.clone_from(&content.quality);
     if let Some(key) = key(&turn).filter(|_| is_fresh) {
         spent.cache = Cached::Miss;
         let by_model = turn.steps.iter().any(|step| matches!(step.finding, Finding::Planned { by_model: true, .. }));

@@ -2,7 +2,7 @@
 
 use model::model_call::Role;
 use model::network::document::Audience;
-use questions::{Destination, Doubt, Reader, Rows};
+use questions::{Destination, Door, Doubt, Reader, Rows};
 use schemars::JsonSchema;
 use serde::Deserialize;
 use serde_json::json;
@@ -33,7 +33,7 @@ const DOORS: [(&str, Destination, &str); 4] = [
 ];
 
 #[derive(Deserialize, JsonSchema)]
-struct Door {
+struct ChosenDoor {
     agent: String,
 }
 
@@ -49,9 +49,9 @@ pub(super) async fn open(context: &Context, inquiry: &Inquiry) -> Result<Opened,
         store.controls.route_unit(&inquiry.id, asked.at, class, (&asked.ask.routing, &asked.owner), &context.models);
     let (routed, standing, network) =
         tokio::try_join!(routed, store.records.standing(), store.networks.get(&asked.network))?;
-    let (plain, follows) = compute(move || {
+    let (door, follows) = compute(move || {
         if is_sql {
-            return (Some(Destination::Data), false);
+            return (Door::Plain(Destination::Data), false);
         }
         let reader = Reader::new(&network, asked.now);
         let understood = reader.read(&asked.earlier, asked.ask.text());
@@ -63,13 +63,13 @@ pub(super) async fn open(context: &Context, inquiry: &Inquiry) -> Result<Opened,
     let standing = standing.into_iter().flat_map(|case| case.reports).collect();
     let opened = Opened { routed, destination: Destination::Data, follows, standing, spent: Spent::default() };
     let mut turn = Turn::new(COORDINATOR, context.clone(), inquiry, opened);
-    let chosen = match plain.is_none() && turn.turn_to_a_model() {
+    let chosen = match !matches!(door, Door::Plain(_)) && turn.turn_to_a_model() {
         true => by_a_model(&mut turn).await,
         false => None,
     };
-    let (destination, by) = match (plain, chosen) {
-        (Some(destination), _) => (destination, "rules"),
+    let (destination, by) = match (door, chosen) {
         (_, Some(destination)) => (destination, "model"),
+        (Door::Plain(destination) | Door::Likely(destination), _) => (destination, "rules"),
         _ if is_documented(&turn).await? => (Destination::Knowledge, "search"),
         _ => (Destination::Data, "default"),
     };
@@ -81,8 +81,8 @@ pub(super) async fn open(context: &Context, inquiry: &Inquiry) -> Result<Opened,
 /// Whether some passage fits the text well. It asks no model.
 async fn is_documented(turn: &Turn) -> Result<bool, Error> {
     let (store, models, mut spent) = (&turn.context.store, Models::default(), Spent::default());
-    let found =
-        Knowledge::of(store).search(&query(turn), &turn.opened.routed, &models, &mut spent, turn.deadline()).await?;
+    let routed = turn.opened.routed.without_cache();
+    let found = Knowledge::of(store).search(&query(turn), &routed, &models, &mut spent, turn.deadline()).await?;
     Ok(!found.passages.is_empty() && found.confidence >= GOOD_FIT)
 }
 
@@ -102,8 +102,9 @@ async fn by_a_model(turn: &mut Turn) -> Option<Destination> {
         description: "The agent that should take the text",
         max_tokens: 40,
     };
-    let check =
-        |door: &Door| destination_of(&door.agent).map(drop).ok_or_else(|| "agent must be one of the four".to_owned());
+    let check = |door: &ChosenDoor| {
+        destination_of(&door.agent).map(drop).ok_or_else(|| "agent must be one of the four".to_owned())
+    };
     destination_of(&turn.ask(question, check).await?.agent)
 }
 

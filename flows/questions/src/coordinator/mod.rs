@@ -3,6 +3,7 @@
 
 mod ending;
 mod front_door;
+mod quality;
 mod steering;
 
 use questions::{Destination, Next};

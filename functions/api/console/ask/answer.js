@@ -60,13 +60,17 @@ function sourcesOf({ passages, citations, conflicts, worded_by_model, searched_b
   ];
 }
 
+/** @param {NonNullable<Answer["quality"]>} quality */
+const flawsOf = ({ flaws }) => (flaws.length > 0 ? `: ${flaws.map(spaced).join(", ")}` : "");
+
 /** @param {Answer} answer */
-function working({ how, knowledge, sql, parameters, effort, steps }) {
+function working({ status, how, period, quality, knowledge, sql, parameters, effort, steps }) {
   /** @type {(name: string, ...content: Child[]) => Child} */
   const part = (name, ...content) => h("details.more", { key: name }, h("summary", {}, name), content);
   const agents = steps.map(({ agent, finding }) => `${titled(agent)}: ${spaced(finding ?? "no answer")}`).join(" · ");
   return [
-    how && !knowledge && h("small", {}, how),
+    how && !knowledge && h("small", {}, how, period && ` When: ${period}`),
+    status === "answered" && quality && h("small", {}, ` Quality ${quality.score.toFixed(2)}${flawsOf(quality)}.`),
     h(
       "div.workings",
       {},

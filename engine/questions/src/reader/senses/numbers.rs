@@ -1,0 +1,52 @@
+//! Bare numbers that are names: "pax on 412" is about a flight, and "when does 1001 finish" about a crew member.
+
+use super::Around;
+use crate::reader::grammar::{self, CREW};
+use crate::reader::terms::Said;
+use crate::reader::vocabulary::{Term, Word};
+use crate::reader::{READ_AS, Reader};
+
+impl Around<'_> {
+    /// Nothing beside this number makes it an amount or a time.
+    fn stands_alone(&self) -> bool {
+        use Word::{Because, Fly, For, Of, When, Where, Who, Work};
+        let is_loose_before = match self.before() {
+            Term::Word(word) => [For, Of, Fly, Work, When, Where, Who, Because].contains(word),
+            Term::Field(field) => {
+                !grammar::is_figure(field) || self.said[self.at - 1].term == Term::Filler || self.at == 1
+            }
+            other => matches!(other, Term::Filler | Term::Subject(_) | Term::Moment(_)),
+        };
+        let counts = match self.touching().map(|it| &it.term) {
+            Some(Term::Subject(subject)) => *subject != CREW && self.at > 0,
+            Some(Term::Field(field)) => grammar::holds(field) == "count",
+            _ => false,
+        };
+        let is_measured = matches!(self.next(), Term::Unit(_) | Term::Word(Word::OrMore | Word::OrLess | Word::Utc));
+        let is_range = *self.next() == Term::Word(Word::To)
+            && matches!(self.later().nth(1), Some(Term::Number(_) | Term::Clock(_)));
+        is_loose_before && !counts && !is_measured && !is_range
+    }
+}
+
+impl Reader<'_> {
+    pub(super) fn name_numbers(&self, said: &mut [Said], assumed: &mut Vec<String>) {
+        for at in 0..said.len() {
+            let digits = said[at].words.clone();
+            if !matches!(said[at].term, Term::Number(100.0..)) || !(Around { reader: self, said, at }).stands_alone() {
+                continue;
+            }
+            said[at].term = match ["flight", "crew_id"].map(|field| self.name_of(Some(field), &digits)) {
+                [Some(Term::Name(_, flight)), Some(_)] => {
+                    Term::Gap("name", format!("Do you mean the flight {flight}, or crew member {digits}?"))
+                }
+                [Some(Term::Name(field, flight)), _] => {
+                    assumed.push(format!("{READ_AS}{digits} as {flight}."));
+                    Term::Name(field, flight)
+                }
+                [_, Some(member)] => member,
+                _ => continue,
+            };
+        }
+    }
+}

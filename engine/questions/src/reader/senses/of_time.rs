@@ -1,0 +1,69 @@
+//! What the tense of a question says, and "first", "last" and "now".
+
+use super::{Around, Sense, is, is_subject};
+use crate::reader::periods::Period;
+use crate::reader::vocabulary::{Term, Tested, Unit, Word};
+
+const PAST_TENSE: [&str; 11] =
+    ["was", "were", "did", "landed", "arrived", "departed", "left", "took off", "flew", "flown", "most recent"];
+
+impl Around<'_> {
+    pub(super) fn of_time(&self) -> Sense {
+        let (term, next, past) = (self.term(), self.next(), Term::Period(Period::Past));
+        let is_last = matches!(term, Term::Word(Word::Last) | Term::Rank(true, Some("moment")));
+        let is_a_stretch = self.later().take(2).any(|it| matches!(it, Term::Unit(_)));
+        let is_of_one = self.names("tail") && self.says(&["flight"]);
+        let flies_now = (self.says(&["flying", "operating"]) || is_of_one)
+            && !(self.is_by_time() || self.has_moment() || self.names("flight") || self.has_test("delay"))
+            && self.said.iter().filter(|it| matches!(it.term, Term::Period(_))).count() == 1;
+        // The clock of a schedule that is wholly past stands at its first departure.
+        let has_begun = self.reader.now > self.reader.network.first_departure();
+        let is_plainly_past = has_begun
+            && !(self.names("flight") || self.is_by_time() || self.has_word(Word::Not))
+            && !self.has(|it| matches!(it, Term::Period(Period::Past | Period::Future)));
+        Some(match term {
+            _ if is_last && !is_a_stretch && self.says(&PAST_TENSE) => vec![past, term.clone()],
+            Term::Word(Word::Past) if is_subject(next, &["flights"]) || matches!(next, Term::Moment(_)) => {
+                vec![past, Term::Word(Word::Last)]
+            }
+            Term::Moment(_)
+                if self.is_written(&["left"])
+                    && matches!(next, Term::Filler | Term::Period(Period::Days(..)))
+                    && !self.names("flight")
+                    && !self.says(&["have", "has", "already"]) =>
+            {
+                vec![Term::Unclear("Do you mean the flights that have left, or those that are still to go?".to_owned())]
+            }
+            Term::Moment(_)
+                if self.is_written(&["departed", "left", "took off", "landed", "arrived"]) && is_plainly_past =>
+            {
+                vec![term.clone(), past]
+            }
+            Term::Period(Period::Now) if flies_now => vec![is("status", &["airborne"])],
+            // A flight that is on the ground has yet to leave.
+            Term::Is(Tested { field: "status", values, .. })
+                if values[0] == "on_ground" && self.is_headed("flights") && !self.names("flight") =>
+            {
+                vec![Term::Moment("start"), Term::Period(Period::Future)]
+            }
+            // "In the next 60".
+            Term::Number(15.0..)
+                if *self.before() == Term::Word(Word::Next)
+                    && matches!(next, Term::Filler | Term::Place(_) | Term::Word(_)) =>
+            {
+                vec![term.clone(), Term::Unit(Unit("minutes", 1.0))]
+            }
+            // The data has no ages.
+            _ if self.is_written(&["oldest", "newest"]) && (self.is_headed("aircraft") || self.is_headed("crew")) => {
+                vec![Term::Unknown]
+            }
+            _ => return None,
+        })
+    }
+
+    pub(super) fn is_by_time(&self) -> bool {
+        let is_a_stretch = self.has(|it| matches!(it, Term::Unit(Unit("minutes", _))));
+        self.has(|it| matches!(it, Term::Rank(_, Some("moment"))))
+            || (!is_a_stretch && (self.has_word(Word::Next) || self.has_word(Word::Last)))
+    }
+}
