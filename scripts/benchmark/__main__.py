@@ -9,6 +9,8 @@ from benchmark import (
     chart,
     closures,
     cold_start,
+    console,
+    encoder,
     imports,
     intake,
     questions,
@@ -34,8 +36,10 @@ ROWS = {
     "hub-2500": recovery.hub_2500,
     "intake": intake.rows,
     "tickets": tickets.rows,
+    "encoder": encoder.rows,
     "questions": questions.rows,
     "chart": chart.rows,
+    "console": console.rows,
     "import": imports.rows,
 }
 REPORTS = {

@@ -50,6 +50,7 @@ def rows(cli: Path, folder: Path, runs: int) -> list[Row]:
         page = browser.new_page(viewport={"width": 1920, "height": 1080})
         page.set_default_timeout(PATIENCE_SECONDS * 1000)
         page.goto(service.link())
+        page.goto(f"{service.origin}/#/cases")
         page.get_by_role("row").first.wait_for()
         ours = {action: timed(page, action, runs) for action in ACTIONS}
         page.keyboard.press("v")

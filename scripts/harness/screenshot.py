@@ -32,6 +32,7 @@ def main() -> None:
             timezone_id="Europe/Berlin",
         )
         page.goto(service.link())
+        page.goto(f"{service.origin}/#/cases")
         page.get_by_role("list", name="Open cases").locator(f"[href$={shown}]").click()
         expect(page.get_by_role("heading", level=1)).to_contain_text("FRA closed")
         page.get_by_role("gridcell").first.wait_for()

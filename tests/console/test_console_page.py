@@ -123,8 +123,7 @@ def test_the_chart_of_700_aircraft_draws_only_the_rows_in_view(
 ) -> None:
     network = networks.sample(binaries() / "skymarshal", tmp_path / "big", "--aircraft", "700")
     last = max((network / "aircraft.csv").read_text().splitlines()[1:]).split(",")[0]
-    visit.open(serve("--network", network, "--now", "2026-12-14T08:00:00Z"))
-    link(page, "Operation").click()
+    visit.open_home(serve("--network", network, "--now", "2026-12-14T08:00:00Z"))
     expect(page.get_by_role("grid")).to_have_attribute("aria-rowcount", "700")
     page.get_by_role("grid").press("End")
     expect(page.get_by_role("rowheader", name=last)).to_be_in_viewport()

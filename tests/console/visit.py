@@ -31,6 +31,12 @@ class Visit:
             self.errors.append(message.text)
 
     def open(self, service: Served, address: str | None = None) -> None:
+        """A link with a token goes on to the Cases page, where the most urgent case opens."""
+        self.open_home(service, address)
+        if "#token=" in (address or service.link()):
+            self.page.evaluate("location.hash = '#/cases'")
+
+    def open_home(self, service: Served, address: str | None = None) -> None:
         self.origins.add(service.origin)
         self.page.goto(address or service.link())
 

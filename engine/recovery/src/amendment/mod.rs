@@ -6,6 +6,7 @@ mod difference;
 mod draft;
 mod own_changes;
 mod part;
+mod pieces;
 mod recall;
 mod recheck;
 mod reversal;
@@ -14,7 +15,8 @@ mod upload;
 mod written;
 
 pub use self::own_changes::Changes;
-pub use self::part::legs_of;
+pub use self::part::{Incomplete, legs_of};
+pub use self::pieces::Piece;
 pub use self::recall::{standing_plan, undoing};
 pub use self::recheck::{Amended, Obstacle, Proposal, by_the_rules, live, time_for_approval};
 pub use self::reversal::{Approved, Recall, reverse};

@@ -11,7 +11,7 @@ use schemars::JsonSchema;
 use serde::Serialize;
 use text::keywords;
 
-#[derive(Serialize, JsonSchema)]
+#[derive(Clone, Serialize, JsonSchema)]
 pub struct Timeline {
     airline: AirlineLine,
     /// The operation's time, for which the legs' states and expected times hold.
@@ -21,22 +21,22 @@ pub struct Timeline {
     last: Time,
     #[schemars(with = "BTreeMap<String, String>")]
     zones: BTreeMap<String, Zone>,
-    aircraft: Vec<AircraftLine>,
-    crew: Vec<CrewLine>,
-    legs: Vec<LegLine>,
-    duties: Vec<DutyLine>,
-    maintenance: Vec<SlotLine>,
+    pub(super) aircraft: Vec<AircraftLine>,
+    pub(super) crew: Vec<CrewLine>,
+    pub(super) legs: Vec<LegLine>,
+    pub(super) duties: Vec<DutyLine>,
+    pub(super) maintenance: Vec<SlotLine>,
 }
 
-#[derive(Serialize, JsonSchema)]
+#[derive(Clone, Serialize, JsonSchema)]
 struct AirlineLine {
     code: String,
     name: Option<String>,
     currency: String,
 }
 
-#[derive(Serialize, JsonSchema)]
-struct AircraftLine {
+#[derive(Clone, Hash, Serialize, JsonSchema)]
+pub(super) struct AircraftLine {
     tail: String,
     r#type: String,
     seats: Option<i32>,
@@ -44,8 +44,8 @@ struct AircraftLine {
     remarks: String,
 }
 
-#[derive(Serialize, JsonSchema)]
-struct CrewLine {
+#[derive(Clone, Hash, Serialize, JsonSchema)]
+pub(super) struct CrewLine {
     crew_id: String,
     role: Role,
     base: String,
@@ -74,13 +74,13 @@ fn state(live: &Situation, id: LegId) -> (State, bool) {
     }
 }
 
-#[derive(Serialize, JsonSchema)]
-struct LegLine {
+#[derive(Clone, Hash, Serialize, JsonSchema)]
+pub(super) struct LegLine {
     leg: String,
     flight: String,
     origin: String,
     destination: String,
-    departure: Time,
+    pub(super) departure: Time,
     arrival: Time,
     /// The departure in the timetable.
     published: Time,
@@ -102,17 +102,20 @@ struct LegLine {
     remarks: String,
 }
 
-#[derive(Serialize, JsonSchema)]
-struct DutyLine {
+#[derive(Clone, Hash, Serialize, JsonSchema)]
+pub(super) struct DutyLine {
     crew_id: String,
     kind: DutyKind,
-    start: Time,
+    pub(super) start: Time,
     end: Option<Time>,
     legs: Vec<String>,
+    /// Those of the legs on which the member travels as a passenger.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    positioning: Vec<String>,
 }
 
-#[derive(Serialize, JsonSchema)]
-struct SlotLine {
+#[derive(Clone, Hash, Serialize, JsonSchema)]
+pub(super) struct SlotLine {
     tail: String,
     airport: String,
     start: Time,
@@ -188,6 +191,9 @@ pub fn timeline(network: &Network, live: &Situation, from: Option<Time>, until: 
             start: duty.start,
             end: duty.end,
             legs: duty.sectors.iter().map(|sector| network.name_of(&network.legs[sector.leg])).collect(),
+            positioning: Vec::from_iter(
+                duty.sectors.iter().filter(|it| it.positioning).map(|it| network.name_of(&network.legs[it.leg])),
+            ),
         })),
         maintenance: Vec::from_iter(slots.map(|slot| SlotLine {
             tail: tail(slot.tail),

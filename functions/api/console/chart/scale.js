@@ -1,6 +1,6 @@
 // Time along the chart: where a moment lies, and the axis that says so.
 
-import { dayOf, HOUR, hourOf, MINUTE, onClock, timeOf } from "../core/clock.js";
+import { dayOf, HOUR, hourOf, MINUTE, timeOf } from "../core/clock.js";
 import { h } from "../core/dom.js";
 import { airportLimit, spaced } from "../core/words.js";
 
@@ -8,7 +8,6 @@ import { airportLimit, spaced } from "../core/words.js";
 /** @typedef {ReturnType<typeof scaleOf>} Scale */
 
 export const NAME_WIDTH = 148;
-const QUARTER = 15 * MINUTE;
 const LEAST_TICK_GAP = 56;
 
 /**
@@ -41,11 +40,8 @@ export function scaleOf(whole, zoom, left, right) {
 function ticksOf({ zoom, drawn }) {
   const step = [15, 30, 60, 120, 180, 360].find((minutes) => minutes * zoom >= LEAST_TICK_GAP) ?? 720;
   const ticks = [];
-  // Quarter by quarter, since a local clock may be off the hour, or change.
-  for (let time = Math.ceil(drawn.start / QUARTER) * QUARTER; time < drawn.end; time += QUARTER) {
-    const clock = onClock(time);
-    if (clock.getTime() % (step * MINUTE) === 0)
-      ticks.push({ time, clock, midnight: clock.getTime() % (24 * HOUR) === 0 });
+  for (let time = Math.ceil(drawn.start / MINUTE / step) * step * MINUTE; time < drawn.end; time += step * MINUTE) {
+    ticks.push({ time, clock: new Date(time), midnight: time % (24 * HOUR) === 0 });
   }
   return ticks;
 }
@@ -55,9 +51,8 @@ function ticksOf({ zoom, drawn }) {
  * @param {Scale} scale
  * @param {number} now
  * @param {Disruption[]} disruptions
- * @param {string} corner
  */
-export function axisOf(scale, now, disruptions, corner) {
+export function axisOf(scale, now, disruptions) {
   const ticks = ticksOf(scale).map((tick) => ({
     ...tick,
     place: { class: tick.midnight && "midnight", style: `left:${scale.x(tick.time)}px` },
@@ -76,7 +71,7 @@ export function axisOf(scale, now, disruptions, corner) {
       h(
         "div.hours",
         {},
-        h("div.row-name", {}, h("small", {}, corner)),
+        h("div.row-name", {}, h("small", {}, "UTC")),
         ticks
           .filter(({ time }) => Math.abs(scale.x(time) - scale.x(now)) > 44)
           .map(({ clock, midnight, place }) => h("span.tick", place, midnight ? dayOf(clock) : hourOf(clock))),

@@ -1,6 +1,5 @@
 // The two clocks, and times in words. Deadlines run on the wall clock; the operation's clock may be fixed.
-
-import { prefers } from "./preferences.js";
+// Times are in UTC, as they are in the service's sentences and the airline's messages. Any other names its zone.
 
 export const MINUTE = 60_000;
 export const HOUR = 60 * MINUTE;
@@ -9,7 +8,8 @@ const MONTHS = "Jan Feb Mar Apr May Jun Jul Aug Sep Oct Nov Dec".split(" ");
 
 let skew = 0;
 /** @type {number | null} */
-let fixed = null;
+let ofDrill = null;
+let isStopped = false;
 
 /**
  * Follows the service's clock where this computer's is wrong, so that a countdown ends when its case does.
@@ -23,44 +23,40 @@ export function learnSkew(date) {
 
 /** @param {Me["now"]} now */
 export function fixClock(now) {
-  fixed = now ? Date.parse(now) : null;
+  isStopped = Boolean(now);
+  followClock(now);
 }
 
-export const isFixed = () => fixed !== null;
+/**
+ * A drill on another day's data goes by its last event.
+ * @param {Pulse["now"]} now
+ */
+export function followClock(now) {
+  ofDrill = now ? Date.parse(now) : null;
+  isStopped &&= ofDrill !== null;
+}
+
+export const isFixed = () => isStopped;
+export const isDrill = () => ofDrill !== null;
 export const wallNow = () => Date.now() + skew;
-export const operationNow = () => fixed ?? wallNow();
+export const operationNow = () => ofDrill ?? wallNow();
 
 /** @param {number} value */
 const two = (value) => String(value).padStart(2, "0");
 
-/**
- * A date whose UTC fields read as the chosen clock does.
- * @param {string | number} time
- * @param {boolean} [local]
- */
-export function onClock(time, local = prefers("local-time")) {
-  const date = new Date(time);
-  return local ? new Date(date.getTime() - date.getTimezoneOffset() * MINUTE) : date;
-}
-
-/** @param {Date} date From {@link onClock} */
+/** @param {Date} date */
 export const dayOf = (date) => `${date.getUTCDate()} ${MONTHS[date.getUTCMonth()]}`;
 
-/** @param {Date} date From {@link onClock} */
+/** @param {Date} date */
 export const hourOf = (date) => `${two(date.getUTCHours())}:${two(date.getUTCMinutes())}`;
-
-/** @param {boolean} local */
-const suffix = (local) => (local ? " LT" : "Z");
 
 /**
  * `11:45Z`, with the day unless it is the operation's today.
  * @param {string | number} time
- * @param {boolean} [local]
  */
-export function timeOf(time, local = prefers("local-time")) {
-  const date = onClock(time, local);
-  const today = sameDay(date, onClock(operationNow(), local));
-  return `${today ? "" : `${dayOf(date)} `}${hourOf(date)}${suffix(local)}`;
+export function timeOf(time) {
+  const date = new Date(time);
+  return `${sameDay(date, new Date(operationNow())) ? "" : `${dayOf(date)} `}${hourOf(date)}Z`;
 }
 
 /**
@@ -74,18 +70,20 @@ const sameDay = (one, other) => Math.floor(one.getTime() / DAY) === Math.floor(o
  * @param {string | number} time
  */
 export function stampOf(time) {
-  const date = onClock(time);
-  return `${dayOf(date)} ${hourOf(date)}:${two(date.getUTCSeconds())}${suffix(prefers("local-time"))}`;
+  const date = new Date(time);
+  return `${dayOf(date)} ${hourOf(date)}:${two(date.getUTCSeconds())}Z`;
 }
 
 /**
- * The time on an airport's own clock, or nothing if this browser does not know the zone.
+ * The time on a place's own clock, such as `11:45 CET`, or nothing if this browser does not know the zone.
  * @param {number} time
  * @param {string | undefined} timeZone
  */
 export function stationTime(time, timeZone) {
+  /** @type {Intl.DateTimeFormatOptions} */
+  const shape = { hour: "2-digit", minute: "2-digit", timeZoneName: "short" };
   try {
-    return timeZone ? new Date(time).toLocaleTimeString("en-GB", { timeZone, timeStyle: "short" }) : "";
+    return timeZone ? new Date(time).toLocaleTimeString("en-GB", { timeZone, ...shape }) : "";
   } catch {
     return "";
   }

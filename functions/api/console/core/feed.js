@@ -6,6 +6,10 @@ import { messageOf } from "./words.js";
 /** Counts the known changes at the service: after one, every feed is due. */
 let changes = 0;
 
+/** A costly feed that follows the pulse rests for this many times as long as its last read took. */
+const REST = 4;
+const RETRY_SECONDS = 2;
+
 export function everythingIsStale() {
   changes += 1;
   redraw();
@@ -23,14 +27,20 @@ export class Feed {
   #busy = false;
   #read;
   #costly;
+  #large;
+  #took = 0;
+  /** @type {string | undefined} */
+  #mark;
 
   /**
    * @param {(last: T | undefined) => Promise<T>} read
-   * @param {{costly?: boolean}} [options] A costly one keeps to its pace, however much changes
+   * @param {{costly?: boolean, large?: boolean}} [options] A costly one keeps to its pace, however much changes, and
+   * a large one is not compared with its last value
    */
-  constructor(read, { costly = false } = {}) {
+  constructor(read, { costly = false, large = false } = {}) {
     this.#read = read;
     this.#costly = costly;
+    this.#large = large;
   }
 
   /** Makes this one due, after a change that it must show. */
@@ -51,17 +61,33 @@ export class Feed {
     return this.value;
   }
 
+  /**
+   * The value so far, which is read again whenever the mark is a new one.
+   * @param {string | null | undefined} mark Names what the value rests on. Nothing is read until it is known
+   */
+  following(mark) {
+    const rested = Date.now() - this.#triedAt;
+    const isNew = mark !== this.#mark && (!this.#costly || rested >= REST * this.#took);
+    if (mark && !this.#busy && (this.error ? rested > 1000 * RETRY_SECONDS : isNew)) {
+      this.#mark = mark;
+      void this.#refresh();
+    }
+    return this.value;
+  }
+
   async #refresh() {
+    const start = Date.now();
     [this.#busy, this.#changes] = [true, changes];
     try {
       const value = await this.#read(this.value);
       // An equal value keeps its identity, and with it all that was worked out from it.
-      if (value !== this.value && JSON.stringify(value) !== JSON.stringify(this.value)) this.value = value;
+      const isSame = value === this.value || (!this.#large && JSON.stringify(value) === JSON.stringify(this.value));
+      if (!isSame) this.value = value;
       [this.error, this.readAt] = ["", Date.now()];
     } catch (error) {
       this.error = messageOf(error);
     }
-    [this.#busy, this.#triedAt] = [false, Date.now()];
+    [this.#busy, this.#triedAt, this.#took] = [false, Date.now(), Date.now() - start];
     redraw();
   }
 }

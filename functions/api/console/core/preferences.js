@@ -1,6 +1,6 @@
 // What a person has chosen on this computer.
 
-/** @typedef {"dark" | "local-time" | "no-shortcuts"} Preference */
+/** @typedef {"dark" | "no-shortcuts"} Preference */
 
 /** @type {Map<Preference, boolean>} */
 const known = new Map();

@@ -1,10 +1,11 @@
 // What surrounds every page: the top bar, the report box and the inbox.
 
-import { dayOf, hourOf, isFixed, onClock, operationNow, stampOf } from "../core/clock.js";
+import { dayOf, hourOf, isDrill, operationNow, stampOf, stationTime } from "../core/clock.js";
 import { h } from "../core/dom.js";
 import { icon } from "../core/icons.js";
-import { button, choice, notice } from "../core/parts.js";
+import { button, notice } from "../core/parts.js";
 import { prefers, toggle } from "../core/preferences.js";
+import { pulse } from "../core/pulse.js";
 import { changing } from "../core/screen.js";
 import { highestRole, may, session } from "../core/session.js";
 import { inbox, openCases } from "./inbox.js";
@@ -12,8 +13,11 @@ import { showKeys } from "./keys.js";
 import { reportBox } from "./report.js";
 import { PAGES, route } from "./routes.js";
 import { signInAgain, signOut } from "./sign-in.js";
+import { draftsButton } from "./unsent.js";
 
 /** @import {Page} from "./routes.js" */
+
+const HERE = Intl.DateTimeFormat().resolvedOptions().timeZone;
 
 export function frame() {
   const { page, rest } = route();
@@ -33,8 +37,9 @@ export function frame() {
 function outage() {
   if (session.lapsed)
     return notice("bad", "Your sign-in has ended, so nothing is updated. ", button("Sign in", signInAgain));
-  const since = openCases.readAt ? ` What you see is from ${stampOf(openCases.readAt)}.` : "";
-  return openCases.error && notice("bad", `${openCases.error}${since} Trying again.`);
+  const { error, readAt } = pulse.error ? pulse : openCases;
+  const since = readAt ? ` What you see is from ${stampOf(readAt)}.` : "";
+  return error && notice("bad", `${error}${since} Trying again.`);
 }
 
 /** @param {Page} current */
@@ -57,6 +62,7 @@ function topBar(current) {
     {},
     h("span.brand", {}, h("img", { src: "console/icon.svg", alt: "" }), "SkyMarshal"),
     h("nav", { "aria-label": "Pages" }, links),
+    draftsButton(),
     clocks(),
     button(
       icon("moon"),
@@ -70,18 +76,11 @@ function topBar(current) {
 }
 
 function clocks() {
-  const [utc, here, local] = [onClock(operationNow(), false), onClock(operationNow(), true), prefers("local-time")];
-  /** @type {[string, string, string?][]} */
-  const faces = [
-    ["utc", `${hourOf(utc)} UTC`, local ? "u" : undefined],
-    ["local", `${hourOf(here)} local`, local ? undefined : "u"],
-  ];
-  const chosen = local ? "local" : "utc";
-  const choose = changing((/** @type {string} */ face) => face !== chosen && toggle("local-time"));
+  const now = new Date(operationNow());
   return h(
     "div.clocks",
-    { title: `Local time is this computer's: ${Intl.DateTimeFormat().resolvedOptions().timeZone}` },
-    h("span", {}, dayOf(local ? here : utc), isFixed() && h("small", {}, " clock fixed")),
-    choice("Show times in", faces, chosen, choose),
+    { title: "Every time in the console is in UTC, unless it names another zone" },
+    h("time", {}, `${dayOf(now)} `, h("b", {}, `${hourOf(now)} UTC`)),
+    h("small", {}, isDrill() ? "drill's clock" : `${stationTime(now.getTime(), HERE)} here`),
   );
 }

@@ -4,8 +4,9 @@ import { ageOf } from "../core/clock.js";
 import { h } from "../core/dom.js";
 import { everythingIsStale, Feed } from "../core/feed.js";
 import { badge, countdown, linkList } from "../core/parts.js";
+import { takePulse } from "../core/pulse.js";
 import { announce } from "../core/screen.js";
-import { askCases, isOpen } from "../core/summaries.js";
+import { askCases, isOpen, standingOf } from "../core/summaries.js";
 import { counted, money } from "../core/words.js";
 
 const MOST_CLOSED = 15;
@@ -22,6 +23,8 @@ export const openCases = new Feed(async (last) => {
   return cases;
 });
 
+export const readOpenCases = () => openCases.following(takePulse()?.cases);
+
 /** @type {Feed<Summary[]>} */
 const closedCases = new Feed(() => {
   /** @param {Summary[]} cases */
@@ -31,7 +34,7 @@ const closedCases = new Feed(() => {
 
 /** @param {string | undefined} shown The case on the screen */
 export function inbox(shown) {
-  const open = openCases.every(3);
+  const open = readOpenCases();
   const closed = (closedCases.every(30) ?? []).filter(
     ({ case_id }) => !open?.some((other) => other.case_id === case_id),
   );
@@ -55,7 +58,7 @@ function entry(summary) {
   const { status, deadline, cost } = summary;
   const when = isOpen(summary) && deadline ? countdown(deadline) : h("small", {}, `${ageOf(summary.updated_at)} ago`);
   return [
-    h("span.spread", {}, badge(status), when),
+    h("span.spread", {}, badge(standingOf(summary)), when),
     h("span.headline", {}, summary.headline),
     status === "awaiting_approval" &&
       cost &&

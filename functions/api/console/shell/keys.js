@@ -7,18 +7,19 @@ import { prefers, toggle } from "../core/preferences.js";
 
 const KEYS = [
   ["r", "Report a disruption"],
+  ["f x", "In the operation: find a flight, tail, crew member or booking; close its day"],
   ["j k", "Next and previous case or ticket"],
-  ["c o p q h m", "Cases, the operation, the passenger desk, questions, the handover, monitoring"],
+  ["o c p q h m", "The operation, cases, the passenger desk, questions, the handover, monitoring"],
   ["s w 1 2 3", "Show the schedule, waiting, or an option"],
   ["a", "Approve the option or the reply that is shown, after a confirmation"],
   ["n", "Add news to the case; on the desk, a new ticket"],
   ["e", "Edit the reply, or the question"],
   ["g", "Go to the chart"],
   ["← → ↑ ↓", "In the chart: move from flight to flight; also Home, End, Page Up and Page Down"],
+  ["Shift", "With an arrow, in a case's chart: carry the flight to another time or aircraft; Enter puts it there"],
   ["v", "Aircraft or crew"],
   ["/", "Search the chart"],
   ["+ - .", "Zoom in, zoom out, go to now"],
-  ["u", "UTC or local time"],
   ["d", "Dark or light"],
   ["Esc", "Leave a box or a dialog"],
 ];

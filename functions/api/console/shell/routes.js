@@ -1,14 +1,15 @@
 // The pages, and which of them the address names. A new page needs only a line here.
 
 import { may } from "../core/session.js";
+import { notesWaiting } from "../handover/notes.js";
 import { askPage } from "../pages/ask.js";
 import { casesPage } from "../pages/cases.js";
 import { deskPage } from "../pages/desk.js";
 import { handoverPage } from "../pages/handover.js";
 import { monitoringPage } from "../pages/monitoring.js";
 import { operationPage } from "../pages/operation.js";
-import { queue, waiting } from "../tickets/queue.js";
-import { openCases } from "./inbox.js";
+import { queue, ticketsWaiting } from "../tickets/queue.js";
+import { readOpenCases } from "./inbox.js";
 
 /** @import {Child} from "../core/dom.js" */
 
@@ -23,17 +24,20 @@ import { openCases } from "./inbox.js";
  * @property {() => number | undefined} [waiting] How much awaits a person there
  */
 
-/** @type {[Page, ...Page[]]} */
+/**
+ * The first is the home screen.
+ * @type {[Page, ...Page[]]}
+ */
 export const PAGES = [
+  { path: "operation", title: "Operation", shortcut: "o", role: "viewer", view: operationPage },
   {
     path: "cases",
     title: "Cases",
     shortcut: "c",
     role: "viewer",
     view: casesPage,
-    waiting: () => openCases.every(3)?.length,
+    waiting: () => readOpenCases()?.length,
   },
-  { path: "operation", title: "Operation", shortcut: "o", role: "viewer", view: operationPage },
   {
     path: "desk",
     title: "Desk",
@@ -41,10 +45,10 @@ export const PAGES = [
     role: "desk",
     view: deskPage,
     aside: queue,
-    waiting: () => waiting.feed.every(20)?.length,
+    waiting: ticketsWaiting,
   },
   { path: "ask", title: "Ask", shortcut: "q", role: "viewer", view: askPage },
-  { path: "handover", title: "Handover", shortcut: "h", role: "viewer", view: handoverPage },
+  { path: "handover", title: "Handover", shortcut: "h", role: "viewer", view: handoverPage, waiting: notesWaiting },
   { path: "monitoring", title: "Monitoring", shortcut: "m", role: "viewer", view: monitoringPage },
 ];
 

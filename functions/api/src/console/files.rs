@@ -8,29 +8,37 @@ macro_rules! embedded {
 #[rustfmt::skip]
 const MODULES: &[(&str, &str)] = embedded![
     "ask/answer.js", "ask/conversation.js", "ask/rows.js", "ask/schema.js",
+    "case/approval.js", "case/breaches.js", "case/changes.js", "case/related.js", "case/timing.js",
     "case/actions.js", "case/agents.js", "case/audit.js", "case/chart.js", "case/costs.js", "case/decisions.js",
     "case/desk.js", "case/effort.js", "case/exports.js", "case/findings.js", "case/header.js", "case/notices.js",
     "case/options.js", "case/passengers.js", "case/warnings.js", "case/what-if.js",
+    "case/draft.js", "case/flight-actions.js", "case/own-plan.js", "case/slips.js",
     "chart/chart.js", "chart/details.js", "chart/flights.js", "chart/key.js", "chart/marks.js", "chart/rows.js",
-    "chart/scale.js", "chart/viewport.js",
-    "core/api.js", "core/axis.js", "core/clock.js", "core/cognito.js", "core/dialog.js", "core/dom.js",
+    "chart/carry.js", "chart/constraints.js", "chart/scale.js", "chart/viewport.js",
+    "core/api.js", "core/axis.js", "core/clock.js", "core/cognito.js", "core/dialog.js", "core/dom.js", "core/drafts.js",
     "core/effort.js", "core/feed.js", "core/icons.js", "core/memo.js", "core/parts.js", "core/passages.js",
-    "core/patience.js",
+    "core/patience.js", "core/refusals.js", "core/trail.js", "core/pulse.js",
     "core/plots.js", "core/preferences.js", "core/screen.js", "core/session.js", "core/summaries.js", "core/words.js",
+    "handover/notes.js",
     "main.js",
     "monitoring/budgets.js", "monitoring/cache.js", "monitoring/experiment.js", "monitoring/overview.js",
-    "monitoring/times.js",
+    "monitoring/quality.js", "monitoring/times.js",
+    "operation/board.js", "operation/booking.js", "operation/day.js", "operation/find.js", "operation/legs.js",
+    "operation/live.js",
     "pages/ask.js", "pages/cases.js", "pages/desk.js", "pages/handover.js", "pages/monitoring.js", "pages/operation.js",
     "shell/frame.js", "shell/inbox.js", "shell/keys.js", "shell/report.js", "shell/routes.js", "shell/sign-in.js",
-    "tickets/conversation.js", "tickets/decisions.js", "tickets/evidence.js", "tickets/list.js", "tickets/queue.js",
-    "tickets/words.js",
+    "shell/unsent.js",
+    "tickets/alternatives.js", "tickets/conversation.js", "tickets/decisions.js", "tickets/drafts.js",
+    "tickets/evidence.js", "tickets/thread.js",
+    "tickets/list.js", "tickets/presence.js", "tickets/queue.js", "tickets/words.js",
 ];
 
 /// In the order of their cascade.
 #[rustfmt::skip]
 const STYLES: &[(&str, &str)] = embedded![
-    "styles/base.css", "styles/shell.css", "styles/case.css", "styles/chart.css", "styles/plots.css",
-    "styles/monitoring.css", "styles/tickets.css", "styles/ask.css", "styles/print.css",
+    "styles/base.css", "styles/shell.css", "styles/case.css", "styles/chart.css", "styles/operation.css",
+    "styles/plots.css",
+    "styles/monitoring.css", "styles/tickets.css", "styles/ask.css", "styles/handover.css", "styles/print.css",
 ];
 
 pub(super) fn styles() -> String {

@@ -1,9 +1,13 @@
 //! The table of routes.
 
 mod cases;
+mod chart;
 mod controls;
 mod decisions;
 mod exports;
+mod finding;
+mod handover;
+mod live;
 mod network;
 mod openapi;
 mod outbox;
@@ -45,8 +49,9 @@ pub(crate) fn table() -> Vec<Route> {
         ];
     let recovery =
         [cases::routes(), decisions::routes(), exports::routes(), network::routes(), watch::routes(), outbox::routes()];
-    let others = [tickets::routes(), questions::routes(), search::routes(), controls::routes()];
-    recovery.into_iter().chain(others).flatten().chain(own).collect()
+    let others = [chart::routes(), tickets::routes(), questions::routes(), search::routes(), controls::routes(), handover::routes()];
+    let operation = [live::routes(), finding::routes()];
+    recovery.into_iter().chain(operation).chain(others).flatten().chain(own).collect()
 }
 
 pub(crate) fn router(api: Api) -> Router {

@@ -57,14 +57,14 @@ struct Window {
     until: Option<Time>,
 }
 
-#[derive(Serialize, JsonSchema)]
-struct NetworkView {
-    version: String,
+#[derive(Clone, Serialize, JsonSchema)]
+pub(super) struct NetworkView {
+    pub version: String,
     /// Null for any version but the current one.
     #[schemars(with = "Option<String>")]
-    updated_at: Option<Timestamp>,
+    pub updated_at: Option<Timestamp>,
     #[serde(flatten)]
-    timeline: Timeline,
+    pub timeline: Timeline,
 }
 
 async fn read(State(api): State<Api>, Asked(Window { version, from, until }): Asked<Window>) -> Answer<NetworkView> {
