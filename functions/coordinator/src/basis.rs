@@ -13,7 +13,7 @@ use model::what_if::{OwnLeg, WhatIf};
 use recovery::amendment::standing_plan;
 use reports::equipment;
 use skymarshal_shared::CaseId;
-use skymarshal_shared::cases::Recalled;
+use skymarshal_shared::cases::{Recalled, what_still_fits};
 use skymarshal_shared::run::{Basis, Recall};
 use skymarshal_shared::store::{CaseRecord, Standing, Trouble};
 use solver::supposing;
@@ -36,6 +36,7 @@ pub struct Grounds {
     /// The other cases whose troubles meet it.
     pub shared: Vec<CaseId>,
     pub basis: Basis,
+    pub what_if: WhatIf,
     pub config: (String, String),
     /// The approved plan that it takes back.
     pub previous: Vec<OwnLeg>,
@@ -116,15 +117,23 @@ impl Room {
         situation.check_whereabouts(news)?;
         let (reach, uncovered) =
             (if is_over { Default::default() } else { situation.reach() }, situation.uncovered(&disruptions, news));
-        let situation = supposing(situation.weighing(earlier.len())?, what_if)?;
+        let situation = situation.weighing(earlier.len())?;
+        // No answer to a question mends a what-if, so it may stop a case only once.
+        let (what_if, lapsed_what_if) = match self.case.as_ref().is_some_and(|record| record.summary.revision > 1) {
+            true => what_still_fits(&situation, what_if),
+            false => (what_if.clone(), Vec::new()),
+        };
+        let situation = supposing(situation, &what_if)?;
         let config = if id.is_some() { situation.config_in_force()? } else { Default::default() };
         let shared = left.iter().filter(|it| !is_over && shared.contains(&it.1)).map(|it| it.0.clone()).collect();
-        let basis = Basis { earlier, reports: all, elsewhere: situation.elsewhere, recall, ..Basis::default() };
+        let elsewhere = situation.elsewhere;
+        let basis = Basis { earlier, reports: all, elsewhere, recall, lapsed_what_if, ..Basis::default() };
         Ok(Grounds {
             trouble: Trouble { reports: own, reach },
             disruptions,
             shared,
             basis,
+            what_if,
             config,
             previous,
             uncovered,

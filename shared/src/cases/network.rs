@@ -16,6 +16,7 @@ use serde_json::json;
 
 use super::upload::{Fresh, Loaded};
 use super::{CaseService, Refusal};
+use crate::run::CaseId;
 use crate::runtime::compute;
 use crate::store::{CaseEvent, Change, Live, Networks, Present, Writer};
 use crate::{Error, subject};
@@ -89,6 +90,25 @@ impl Schedule<'_> {
         until: Option<Time>,
     ) -> Result<(Live, Timeline), Error> {
         self.looking(version, move |network, live| timeline(network, live, from, until)).await
+    }
+
+    /// As a revision of a case found it, without any decisions that it takes back.
+    pub async fn under_case(
+        self,
+        id: &CaseId,
+        revision: Option<u32>,
+        from: Option<Time>,
+        until: Option<Time>,
+    ) -> Result<Timeline, Error> {
+        let latest = self.record(id).await?.summary.revision;
+        let revision = revision.unwrap_or(latest);
+        let case = self.store.case(&id.run(revision));
+        if !(1..=latest).contains(&revision) || case.admitted().await? != Some(true) {
+            return Err(Error::NotFound(format!("{id} has no plans in revision {revision}")));
+        }
+        let (networks, opened) = (&self.store.networks, case.opened().await?);
+        let (network, situation) = (networks.basis_of(&opened).await?, networks.situation(&opened).await?);
+        compute(move || timeline(&network, &situation, from, until)).await
     }
 
     pub async fn watch_list(self) -> Result<(Time, Vec<Warning>), Error> {

@@ -199,6 +199,9 @@ pub struct Basis {
     /// What its messages recorded, in words.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub recorded: Vec<String>,
+    /// What is wrong with each part of its what-if that was left out.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub lapsed_what_if: Vec<String>,
     /// The other troubles, which its plans leave alone.
     #[serde(default, skip_serializing_if = "Elsewhere::is_empty")]
     pub elsewhere: Elsewhere,

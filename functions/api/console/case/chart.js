@@ -1,57 +1,102 @@
-// A case's chart: the network as the case saw it, under the schedule, waiting or an option.
+// A case's chart: the network as the case found it, under the schedule, waiting, an option or a draft.
 
+import { constraintsOf } from "../chart/constraints.js";
+import { ask, casePath } from "../core/api.js";
+import { operationNow } from "../core/clock.js";
 import { h } from "../core/dom.js";
+import { Feed } from "../core/feed.js";
 import { memo } from "../core/memo.js";
 import { choice, failure } from "../core/parts.js";
 import { changing } from "../core/screen.js";
 import { hoursOf, plansOf } from "./desk.js";
-import { draftBar, draftOf, flightActions } from "./what-if.js";
+import { draftOf, unsentOf } from "./draft.js";
+import { editFlight, flightActions } from "./flight-actions.js";
+import { followOwnPlan, ownPlanBar } from "./own-plan.js";
 
 /** @import {Scene} from "../chart/chart.js" */
-/** @import {Draft} from "./what-if.js" */
+/** @import {Network} from "../chart/flights.js" */
+/** @import {Desk} from "./desk.js" */
+
+/** @type {PlanLeg[]} */
+const NO_CHANGES = [];
+
+/** @param {Case} result */
+function networkPath(result) {
+  /** @param {number} time */
+  const minute = (time) => `${new Date(time).toISOString().slice(0, 16)}:00Z`;
+  const { start, end } = hoursOf(result).whole;
+  const query = new URLSearchParams({ revision: String(result.revision), from: minute(start), until: minute(end) });
+  return `${casePath(result.case_id)}/network?${query}`;
+}
+
+/** @type {(path: string) => Feed<Network>} */
+const feedOf = memo((path) => new Feed(() => ask(path)));
+
+/**
+ * @param {Case} result
+ * @returns {Promise<Network>}
+ */
+export const readNetwork = async (result) => feedOf(networkPath(result)).value ?? ask(networkPath(result));
+
+/**
+ * @param {Desk} desk
+ * @param {Case} result
+ */
+export const legsShown = (desk, result) =>
+  (desk.chosen === "draft" ? unsentOf(result)?.edited : desk.shownPlan(result)?.legs) ?? NO_CHANGES;
 
 const sceneOf = memo(
-  /** @type {(timeline: Timeline, result: Case, id: string, draft: Draft | undefined) => Scene} */
-  (timeline, result, id, draft) => {
-    const plan = plansOf(result).find((plan) => plan.id === id);
-    return {
-      ...hoursOf(result),
-      timeline,
-      disruptions: [...result.disruptions, ...(result.earlier_disruptions ?? [])],
-      legs: (id === "draft" ? draft?.edited : plan?.legs) ?? [],
-      calls: plan?.particulars?.calls ?? [],
-      forecast: plan?.forecast,
-      findings: plan?.findings ?? [],
-      locked: [draft?.lock, draft?.no_swap, draft?.no_cancel].flatMap((legs) => legs ?? []),
-    };
-  },
+  /** @type {(timeline: Network, result: Case, plan: Plan | undefined, legs: PlanLeg[], whatIf: WhatIf) => Scene} */
+  (timeline, result, plan, legs, whatIf) => ({
+    ...{ ...hoursOf(result), timeline, legs },
+    disruptions: [...result.disruptions, ...(result.earlier_disruptions ?? [])],
+    particulars: plan?.particulars,
+    forecast: plan?.forecast,
+    findings: plan?.findings ?? [],
+    locked: constraintsOf(whatIf),
+  }),
 );
 
 /**
- * @param {import("./desk.js").Desk} desk
+ * @param {Desk} desk
  * @param {Case} result
  */
-export function chartTab(desk, result) {
-  const { now, whole } = hoursOf(result);
-  const feed = desk.timeline(whole.start, whole.end, result.data?.version);
-  const timeline = feed.every(Number.POSITIVE_INFINITY);
-  if (!timeline) return failure(feed.error) || h("p.blank", {}, "Loading the chart…");
-
-  const [id, draft] = [desk.shownId(result), draftOf(result)];
+function planChoice(desk, result) {
   /** @type {Record<string, string>} */
   const names = { baseline: "Waiting", own: "Yours" };
   /** @type {[string, string, string?][]} */
   const views = plansOf(result).map((plan) => [plan.id, names[plan.id] ?? plan.id]);
   views.unshift(["schedule", "Schedule", "s"]);
-  if (draft?.edited) views.push(["draft", "Draft"]);
+  if (desk.mayRevise(result) && unsentOf(result)?.edited) views.push(["draft", "Draft"]);
   const choose = changing((/** @type {string} */ view) => {
     desk.chosen = view;
   });
-  const scene = sceneOf(timeline, result, id, draft);
-  const tools = choice("Plan on the chart", views, id, choose);
-  return desk.chart.view(scene, now, {
+  return choice("Plan on the chart", views, desk.shownId(result), choose);
+}
+
+/**
+ * @param {Desk} desk
+ * @param {Case} result
+ */
+export function chartTab(desk, result) {
+  followOwnPlan(desk, result);
+  const feed = feedOf(networkPath(result));
+  const timeline = feed.every(Number.POSITIVE_INFINITY);
+  if (!timeline) return failure(feed.error) || h("p.blank", {}, "Loading the chart…");
+
+  const mayRevise = desk.mayRevise(result);
+  const [plan, whatIf] = [desk.shownPlan(result), mayRevise ? draftOf(result) : result.asked];
+  const scene = sceneOf(timeline, result, plan, legsShown(desk, result), whatIf);
+  // A case that is over keeps the moment at which it was solved.
+  const [solved, present] = [hoursOf(result).now, operationNow()];
+  const isCurrent = !result.ending && !desk.earlier && present > solved && present < scene.whole.end;
+  const tools = planChoice(desk, result);
+  return desk.chart.view(scene, isCurrent ? present : solved, {
     tools,
-    footer: draftBar(desk, result),
-    actions: (flight) => flightActions(desk, result, flight, scene.legs ?? []),
+    ...(mayRevise && {
+      footer: ownPlanBar(desk, result),
+      actions: (flight) => flightActions(desk, result, scene, flight),
+      move: (flight, { tail, start }) => editFlight(desk, result, scene, flight, { tail, start }),
+    }),
   });
 }

@@ -1,132 +1,57 @@
-// Locks, bans and a plan of one's own. They gather in a draft, which is then sent as one revision.
+// The dialog in which constraints are typed.
 
-import { MINUTE } from "../core/clock.js";
+import { givenInWords, isAll, names } from "../chart/constraints.js";
+import { flightsOf } from "../chart/flights.js";
 import { openDialog } from "../core/dialog.js";
 import { h } from "../core/dom.js";
-import { button, field, notice } from "../core/parts.js";
-import { changing } from "../core/screen.js";
-import { flightOf, listed } from "../core/words.js";
+import { flightOf } from "../core/words.js";
+import { legsShown, readNetwork } from "./chart.js";
+import { asDrawn, draftOf, toCheck } from "./draft.js";
+import { BANS } from "./flight-actions.js";
+import { sendWhatIf } from "./own-plan.js";
+import { Boxes, slipsIn, wordsIn } from "./slips.js";
 
 /** @import {Flight} from "../chart/flights.js" */
 /** @import {Desk} from "./desk.js" */
-/** @typedef {"lock" | "no_swap" | "no_cancel"} Ban */
-/** @typedef {WhatIf & {edited?: PlanLeg[]}} Draft `edited` is a plan changed here, which the chart can show */
-
-/** @type {[Ban, string, string][]} */
-const BANS = [
-  ["lock", "Lock", "Flies at the time and with the aircraft that it has if you wait."],
-  ["no_swap", "No swap", "Keeps its aircraft, or is cancelled."],
-  ["no_cancel", "No cancel", "Is flown."],
-];
 
 /**
- * By case, so that a look at another case loses nothing.
- * @type {Map<string, Draft>}
+ * The flight that a name means. With no date, it is the next of that number.
+ * @param {string} name
+ * @param {Flight[]} flights
  */
-const drafts = new Map();
-
-/**
- * @param {Case} result
- * @returns {Draft | undefined}
- */
-export const draftOf = (result) => drafts.get(result.case_id) ?? result.asked ?? undefined;
-
-/** @param {Draft} draft */
-const asSent = ({ edited, ...whatIf }) => ({ what_if: edited ? { ...whatIf, plan: edited } : whatIf });
-
-/** @param {Desk} desk */
-function discard(desk) {
-  drafts.delete(desk.id);
-  if (desk.chosen === "draft") desk.chosen = "";
+function meant(name, flights) {
+  const named = flights.filter(({ leg }) => names(name, leg));
+  const open = named.filter(({ settled }) => !settled).sort((one, other) => one.start - other.start);
+  if (!named.length) return { slip: `The chart has no flight ${name}.` };
+  if (!open[0]) return { slip: `${name} has left or is cancelled, so no plan can change it.` };
+  const sameDay = open.filter(({ leg }) => leg.split("/")[1] === open[0]?.leg.split("/")[1]);
+  if (sameDay.length > 1)
+    return { slip: `${name} has several legs. Write ${sameDay.map(({ leg }) => leg).join(" or ")}.` };
+  return { flight: open[0] };
 }
 
 /**
- * @param {Desk} desk
- * @param {Case} result
+ * What the boxes ask for, and their slips.
+ * @param {(name: string) => string} value
+ * @param {Flight[]} flights As the chart draws them
  */
-export function draftBar(desk, result) {
-  const draft = drafts.get(desk.id);
-  if (!draft || !desk.mayRevise(result)) return null;
-  const parts = BANS.map(([ban, name]) => draft[ban]?.length && `${name} ${listed(draft[ban].map(flightOf), 5)}`);
-  const said =
-    [...parts, (draft.edited ?? draft.plan) && "Your own plan"].filter(Boolean).join(" · ") || "No constraints";
-  const solve = async () => (await desk.attempt("revise", asSent(draft))) && changing(discard)(desk);
-  const buttons = [
-    button("Solve with this", solve, { class: "primary" }),
-    " ",
-    button(
-      "Discard",
-      changing(() => discard(desk)),
+function read(value, flights) {
+  /** @type {[string, string][]} */
+  const slips = [];
+  /** @type {(box: string, name: string) => Flight[]} */
+  const find = (box, name) => {
+    const { flight, slip } = meant(name, flights);
+    if (slip) slips.push([box, slip]);
+    return flight ? [flight] : [];
+  };
+  const locked = new Set(wordsIn(value("finish")).flatMap((name) => find("finish", name)));
+  // A name with its date may lie beyond the chart's hours, and the service checks it.
+  const [no_swap, no_cancel] = BANS.map(([ban]) =>
+    wordsIn(value(ban)).flatMap((name) =>
+      isAll(name) || name.includes("/") ? name : find(ban, name).map(({ leg }) => leg),
     ),
-  ];
-  return notice("active", h("b", {}, "What if, not yet checked: "), said, " ", buttons);
-}
-
-/**
- * What can be supposed of the flight under the chart's cursor.
- * @param {Desk} desk
- * @param {Case} result
- * @param {Flight} flight
- * @param {PlanLeg[]} shown The changes that the chart shows
- */
-export function flightActions(desk, result, flight, shown) {
-  if (!desk.mayRevise(result)) return null;
-  const draft = draftOf(result) ?? {};
-  const toggles = BANS.map(([ban, name, title]) => {
-    const legs = draft[ban] ?? [];
-    const on = legs.includes(flight.leg);
-    const flip = () =>
-      drafts.set(desk.id, { ...draft, [ban]: on ? legs.filter((leg) => leg !== flight.leg) : [...legs, flight.leg] });
-    return button(name, changing(flip), { "aria-pressed": on, title });
-  });
-  return [flight.kind !== "ferry" && toggles, button("Change", () => changeFlight(desk, draft, flight, shown))];
-}
-
-/**
- * @param {Desk} desk
- * @param {Draft} draft
- * @param {Flight} flight
- * @param {PlanLeg[]} shown
- */
-function changeFlight(desk, draft, flight, shown) {
-  const crew = flight.crew.join(" ");
-  /** @param {(name: string) => string} value */
-  function run(value) {
-    const [{ leg, kind, origin, destination }, delay] = [flight, Number(value("delay"))];
-    /** @param {number} time */
-    const moved = (time) => new Date(time + (delay - flight.delay) * MINUTE).toISOString().replace(".000", "");
-    /** @type {PlanLeg} */
-    const changed = {
-      ...(flight.cancelled ? {} : shown.find((other) => other.leg === leg)),
-      ...{ leg, kind, origin, destination, tail: value("tail").toUpperCase(), cancelled: value("cancelled") === "on" },
-      ...{ departure: moved(flight.start), arrival: moved(flight.end), delay_minutes: delay },
-      ...(value("crew") !== crew && {
-        crew: value("crew")
-          .split(/[\s,]+/)
-          .filter(Boolean),
-      }),
-    };
-    drafts.set(desk.id, { ...draft, edited: [...shown.filter((other) => other.leg !== leg), changed] });
-    desk.chosen = "draft";
-  }
-  openDialog({
-    title: `Change ${flight.number} in a plan of your own`,
-    body: [
-      h(
-        "p",
-        {},
-        "Your plan starts from the one on the chart. Nothing else moves with this flight, so change its knock-on too.",
-      ),
-      field("Aircraft", h("input", { name: "tail", required: true, value: flight.tail })),
-      field(
-        "Minutes late",
-        h("input", { name: "delay", type: "number", min: 0, max: 10080, required: true, value: String(flight.delay) }),
-      ),
-      field("Crew", h("input", { name: "crew", value: crew })),
-      h("label", {}, h("input", { name: "cancelled", type: "checkbox", checked: flight.cancelled }), " Cancel it"),
-    ],
-    submit: { label: "Put in my plan", run },
-  });
+  );
+  return { slips, locks: [...locked].map(asDrawn), no_swap, no_cancel };
 }
 
 /**
@@ -134,33 +59,40 @@ function changeFlight(desk, draft, flight, shown) {
  * @param {Case} result
  */
 export function openWhatIf(desk, result) {
-  const draft = draftOf(result) ?? {};
-  const own = draft.edited ?? draft.plan;
-  const boxes = BANS.map(([ban, name, meaning]) => {
-    const box = h("input", { name: ban, value: (draft[ban] ?? []).join(" "), autocomplete: "off" });
-    return field(name, box, ban === "lock" ? meaning : `${meaning} Write all for every leg.`);
-  });
+  const [draft, legs, boxes] = [draftOf(result), legsShown(desk, result), new Boxes()];
+  const { plan, lock = [], finish = [], why_not } = toCheck(draft);
+  /** @type {(name: string, text: string) => import("../core/dom.js").View} */
+  const kept = (name, text) => h("label", {}, h("input", { name, type: "checkbox", checked: true }), ` ${text}`);
+
   /** @param {(name: string) => string} value */
   async function run(value) {
-    const bans = Object.fromEntries(
-      BANS.map(([ban]) => [
-        ban,
-        value(ban)
-          .split(/[\s,]+/)
-          .filter(Boolean),
-      ]),
-    );
-    await desk.post("revise", { what_if: { ...bans, plan: value("own") ? own : undefined } });
-    discard(desk);
+    const { slips, locks, ...bans } = read(value, flightsOf(await readNetwork(result), legs));
+    boxes.refuse(slips);
+    /** @param {OwnLeg} given */
+    const isReplaced = (given) => locks.some(({ leg }) => names(given.leg, leg));
+    const whatIf = {
+      ...{ ...bans, why_not, plan: value("own") ? plan : undefined },
+      lock: lock.filter((leg, index) => value(`waits-${index}`) && !isReplaced({ leg })),
+      finish: [...finish.filter((given, index) => value(`given-${index}`) && !isReplaced(given)), ...locks],
+    };
+    await sendWhatIf(desk, draft, whatIf).catch((error) => {
+      boxes.refuse(slipsIn(error, whatIf));
+      throw error;
+    });
   }
-  const example = result.baseline?.legs[0]?.leg ?? "ZZ412/2026-12-14";
+
+  const example = flightOf(result.baseline?.legs[0]?.leg ?? "ZZ412");
   openDialog({
     title: "What if",
     body: [
-      h("p", {}, `Name legs like ${example}, or choose them on the chart. Empty boxes lift the constraints.`),
-      boxes,
-      own &&
-        h("label", {}, h("input", { name: "own", type: "checkbox", checked: true }), " Check and price my own plan"),
+      h("p", {}, `Name flights like ${example}, or choose them on the chart. Empty a box to lift its constraints.`),
+      boxes.field("Lock", { name: "finish" }, "Keeps the time and the aircraft that it has in the plan on screen."),
+      finish.map((given, index) => kept(`given-${index}`, `${flightOf(given.leg)} stays ${givenInWords(given)}`)),
+      lock.map((leg, index) => kept(`waits-${index}`, `${flightOf(leg)} stays locked as if you wait`)),
+      BANS.map(([name, label, meaning]) =>
+        boxes.field(label, { name, value: (draft[name] ?? []).join(" ") }, `${meaning} Write all for every flight.`),
+      ),
+      plan && kept("own", "Check and price my own plan"),
     ],
     submit: { label: "Solve", run },
   });

@@ -5,10 +5,9 @@ import { h } from "../core/dom.js";
 import { icon } from "../core/icons.js";
 import { memo } from "../core/memo.js";
 import { button, choice, typed } from "../core/parts.js";
-import { prefers } from "../core/preferences.js";
 import { changing } from "../core/screen.js";
 import { figure } from "../core/words.js";
-import { flightDetails } from "./details.js";
+import { flightDetails, rowDetails } from "./details.js";
 import { flightsOf } from "./flights.js";
 import { keyOf } from "./key.js";
 import { matching, rowsOf } from "./rows.js";
@@ -23,15 +22,25 @@ import { Viewport } from "./viewport.js";
 /**
  * Nothing is worked out again while the same scene is shown.
  * @typedef {object} Scene
- * @property {Timeline} timeline
+ * @property {import("./flights.js").Network} timeline
  * @property {Span} whole
  * @property {number} opening The time at the left edge, to begin with
  * @property {Disruption[]} disruptions
  * @property {PlanLeg[] | null} legs Null for the operation as it stands
- * @property {Call[]} calls
+ * @property {Particulars | null} [particulars] What the plan does besides its legs
  * @property {Forecast | null} [forecast]
  * @property {Finding[]} findings
- * @property {string[]} locked
+ * @property {import("./constraints.js").Constraint[]} locked
+ */
+
+/**
+ * What a page adds to the chart.
+ * @typedef {object} Additions
+ * @property {Child} [tools]
+ * @property {Child} [footer]
+ * @property {(flight: Flight) => Child} [actions] For the chosen flight
+ * @property {(name: string, resource: Resource) => Child} [rowActions] For the chosen aircraft or crew member
+ * @property {import("./carry.js").Move} [move] With it, flights can be dragged
  */
 
 const ZOOM_STEP = 1.5;
@@ -45,34 +54,35 @@ export class Chart {
   #rows = memo(rowsOf);
 
   #content = memo(
-    /** @type {(scene: Scene, resource: Resource, search: string, now: number, local: boolean) => Content} */
-    (scene, resource, search, now, local) => {
+    /** @type {(scene: Scene, resource: Resource, search: string, now: number) => Content} */
+    (scene, resource, search, now) => {
       const { timeline, disruptions, whole, opening } = scene;
       const rows = matching(
-        this.#rows(resource, timeline, this.#flights(timeline, scene.legs), disruptions, scene.calls),
+        this.#rows(resource, timeline, this.#flights(timeline, scene.legs), disruptions, scene.particulars),
         search,
       );
       const faults = scene.findings.filter((finding) => finding.legality !== "legal");
       const flagged = new Set(faults.flatMap((finding) => [finding.subject, finding.leg ?? ""]));
-      const look = { resource, now, flagged, locked: new Set(scene.locked), search };
-      return { rows, whole, opening, disruptions, look, corner: local ? "Local time" : "UTC" };
+      const look = { resource, now, flagged, locked: scene.locked, search };
+      return { rows, whole, opening, disruptions, look };
     },
   );
 
   /**
    * @param {Scene} scene
    * @param {number} now
-   * @param {{tools?: Child, footer?: Child, actions?: (flight: Flight) => Child}} [own] What the page adds
+   * @param {Additions} [additions]
    */
-  view(scene, now, { tools, footer, actions } = {}) {
+  view(scene, now, { tools, footer, actions, rowActions, move } = {}) {
     const viewport = this.#viewport;
     const minute = Math.floor(now / MINUTE) * MINUTE;
-    const content = this.#content(scene, this.#resource, this.#search, minute, prefers("local-time"));
-    viewport.show(content);
+    const content = this.#content(scene, this.#resource, this.#search, minute);
+    viewport.show(content, move);
     const { rows } = content;
     const leg = viewport.cursor?.leg;
     const flight = leg && this.#flights(scene.timeline, scene.legs).find((flight) => flight.leg === leg);
     const row = rows.find(({ name }) => name === viewport.cursor?.row);
+    const ofRow = row && rowActions?.(row.name, this.#resource);
     const none = this.#search ? "Nothing matches the search." : `This network holds no ${this.#resource}.`;
     return h(
       "section.chart",
@@ -91,9 +101,11 @@ export class Chart {
       !rows.length && h("p.no-rows", {}, none),
       h(
         "footer",
-        { class: flight || footer ? "pinned" : null },
+        { class: flight || footer || ofRow ? "pinned" : null },
         row?.remarks && h("p.row-remark", {}, icon("note"), ` ${row.name}: ${row.remarks}`),
-        flight ? flightDetails(flight, scene, actions?.(flight)) : keyOf(this.#resource),
+        flight && flightDetails(flight, scene, [actions?.(flight), ofRow]),
+        !flight && row && ofRow && rowDetails(row, ofRow),
+        !flight && !ofRow && keyOf(this.#resource, Boolean(move)),
         footer,
       ),
     );
@@ -102,6 +114,25 @@ export class Chart {
   /** @param {number} time */
   goTo(time) {
     this.#viewport.goTo(time);
+  }
+
+  /**
+   * Puts the cursor on a flight, or on a row, and brings it into view at the next drawing.
+   * @param {Resource} resource
+   * @param {string} row
+   * @param {string} [leg]
+   */
+  choose(resource, row, leg) {
+    if (resource !== this.#resource) [this.#resource, this.#search] = [resource, ""];
+    this.#viewport.choose({ row, leg });
+  }
+
+  /**
+   * Takes the cursor to wherever a flight is at the next drawing.
+   * @param {string} leg
+   */
+  follow(leg) {
+    this.#viewport.choose({ row: this.#viewport.cursor?.row ?? "", leg });
   }
 
   #finders() {

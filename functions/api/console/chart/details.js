@@ -1,10 +1,11 @@
-// All that is known of the flight under the chart's cursor.
+// All that is known of the flight or row under the chart's cursor.
 
-import { lengthOf, stationTime, timeOf } from "../core/clock.js";
+import { lengthOf, MINUTE, stationTime, timeOf } from "../core/clock.js";
 import { h } from "../core/dom.js";
 import { badge } from "../core/parts.js";
-import { titled } from "../core/words.js";
-import { isSwapped } from "./flights.js";
+import { spaced, titled } from "../core/words.js";
+import { constraintsOn } from "./constraints.js";
+import { isFlown, isSwapped } from "./flights.js";
 
 /** @import {Child} from "../core/dom.js" */
 
@@ -13,12 +14,17 @@ import { isSwapped } from "./flights.js";
  * @param {import("./chart.js").Scene} scene
  * @param {Child} actions
  */
-export function flightDetails(flight, { timeline, findings, forecast }, actions) {
+export function flightDetails(flight, { timeline, findings, forecast, locked }, actions) {
   const { scheduled } = flight;
   /** @type {(time: number, airport: string) => string} */
   const both = (time, airport) => {
     const local = stationTime(time, timeline.zones[airport]);
-    return `${timeOf(time, false)}${local && ` · ${local} ${airport}`}`;
+    return `${timeOf(time)}${local && ` · ${local} at ${airport}`}`;
+  };
+  /** @param {number} time */
+  const since = (time) => {
+    const late = (flight.start - time) / MINUTE;
+    return [timeOf(time), isFlown(flight) && ` · ${lengthOf(Math.abs(late))} ${late > 0 ? "late" : "early"}`];
   };
   const fault = findings.find(
     ({ leg, subject, legality }) => legality !== "legal" && [leg, subject].includes(flight.leg),
@@ -28,16 +34,20 @@ export function flightDetails(flight, { timeline, findings, forecast }, actions)
   const facts = [
     ["Off blocks", both(flight.start, flight.origin)],
     ["On blocks", both(flight.end, flight.destination)],
-    ["Scheduled", flight.delay !== 0 && `${timeOf(scheduled.start, false)} · ${lengthOf(flight.delay)} late`],
-    ["Likely", likely && `${timeOf(likely.departure, false)} · ${lengthOf(likely.later_minutes)} later`],
+    ["Scheduled", flight.start !== flight.published && since(flight.published)],
+    ["Before this plan", flight.delay !== 0 && scheduled.start !== flight.published && since(scheduled.start)],
+    ["Cause", spaced(flight.cause)],
+    ["Was bound for", flight.destination !== scheduled.destination && scheduled.destination],
+    ["Likely", likely && `${timeOf(likely.departure)} · ${lengthOf(likely.later_minutes)} later`],
     ["Aircraft", flight.tail + (isSwapped(flight) ? `, was ${scheduled.tail}` : "")],
     ["Booked", flight.passengers],
     ["Crew", flight.crew.join(" ")],
     ["Positioning", flight.positioning.join(" ")],
+    ["Constraint", constraintsOn(flight, locked).join(", ")],
     ["Remark", flight.remarks],
     ["Finding", fault && [badge(fault.legality), ` ${fault.subject}: ${fault.text}`]],
   ];
-  const state = flight.cancelled ? "cancelled" : flight.kind !== "scheduled" && flight.kind;
+  const state = flight.cancelled ? "cancelled" : flight.kind === "scheduled" ? flight.state : flight.kind;
   return h(
     "div.flight",
     { role: "group", "aria-label": "Chosen flight" },
@@ -50,3 +60,15 @@ export function flightDetails(flight, { timeline, findings, forecast }, actions)
     h("div.buttons", {}, actions),
   );
 }
+
+/**
+ * @param {import("./rows.js").Row} row
+ * @param {Child} actions
+ */
+export const rowDetails = ({ name, about }, actions) =>
+  h(
+    "div.flight",
+    { role: "group", "aria-label": "Chosen row" },
+    h("div", {}, h("h3", {}, name), about),
+    h("div.buttons", {}, actions),
+  );

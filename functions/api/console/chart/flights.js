@@ -1,101 +1,185 @@
-// The timeline's legs with a plan laid over them.
+// The timeline's legs as they are expected to go, or with a plan laid over them.
 
 import { MINUTE } from "../core/clock.js";
+import { memo } from "../core/memo.js";
 import { flightOf } from "../core/words.js";
 
+/** @typedef {Pick<Timeline, "aircraft" | "crew" | "legs" | "duties" | "maintenance" | "zones">} Network */
+/** @typedef {{crew: string[], positioning: string[]}} Seats Who works a leg, and who travels on it */
+/** @typedef {Seats & {start: number, end: number, tail: string, destination: string}} Course */
+
 /**
- * @typedef {object} Flight
+ * @typedef {object} Identity
  * @property {string} leg
  * @property {string} number
  * @property {string} kind
  * @property {string} origin
- * @property {string} destination
- * @property {string} tail
- * @property {number} start
- * @property {number} end
  * @property {boolean} cancelled
- * @property {number} delay Minutes after the published time
+ * @property {TimelineLeg["state"] | null} state Only in the operation itself
+ * @property {string} cause
+ * @property {boolean} settled It has left, or its cancellation is a fact, so no plan can change it
+ * @property {number} delay Minutes after the scheduled departure
+ * @property {number} published The departure in the timetable
  * @property {boolean} highlighted Whether its delay or cancellation is what the chart is about
- * @property {string[]} crew
- * @property {string[]} positioning
  * @property {number | null} passengers
  * @property {string} remarks
- * @property {{start: number, end: number, tail: string, destination: string, crew: string[]}} scheduled
+ * @property {Course} scheduled The timetable, or under a plan what was decided before it
  */
 
+/** @typedef {Course & Identity} Flight */
+
+/** @type {Seats} */
+const NOBODY = { crew: [], positioning: [] };
+const SETTLED = ["departed", "arrived", "diverted", "cancelled"];
+
 /**
- * @param {Timeline} timeline
- * @param {PlanLeg[] | null} changes Null for the operation itself, where what stands out is what approvals have done
+ * @param {Network} timeline
+ * @param {PlanLeg[] | null} changes Null for the operation itself
  * @returns {Flight[]}
  */
 export function flightsOf(timeline, changes) {
-  /** @type {Map<string, string[]>} */
-  const rostered = new Map();
-  for (const duty of timeline.duties) {
-    for (const leg of duty.legs) rostered.set(leg, [...(rostered.get(leg) ?? []), duty.crew_id]);
-  }
-  const flights = new Map(
-    timeline.legs.map((leg) => [leg.leg, asItStands(leg, rostered.get(leg.leg) ?? [], !changes)]),
-  );
-  for (const change of changes ?? []) {
-    const added = { ...change, flight: flightOf(change.leg), published: null, passengers: null, remarks: "" };
-    const flight = flights.get(change.leg) ?? asItStands(added, [], true);
-    const { kind, origin, destination, tail, cancelled, crew = flight.crew, positioning = [] } = change;
-    const [start, end] = [Date.parse(change.departure), Date.parse(change.arrival)];
-    const flown = {
-      kind,
-      origin,
-      destination,
-      tail,
-      crew,
-      positioning,
-      start,
-      end,
-      delay: (start - flight.scheduled.start) / MINUTE,
-    };
-    flights.set(change.leg, { ...flight, ...(cancelled ? { delay: 0 } : flown), cancelled, highlighted: true });
+  if (!changes) return drawn(timeline, asExpected);
+  const flights = new Map(decided(timeline));
+  const diversions = changes.filter(({ kind }) => kind === "diverted");
+  for (const change of changes) {
+    /** @param {PlanLeg} first */
+    const leadsHere = (first) => first.destination === change.origin && change.leg.startsWith(flightOf(first.leg));
+    const diverted = change.kind === "continuation" ? diversions.find(leadsHere) : undefined;
+    const before = flights.get(change.leg) ?? asAdded(change, flights.get(diverted?.leg ?? "")?.scheduled);
+    flights.set(change.leg, changed(before, change));
   }
   return [...flights.values()];
 }
 
 /**
- * @param {Omit<TimelineLeg, "published" | "passengers" | "state" | "assumed" | `expected_${string}`> & {published: string | null, passengers: number | null}} leg
- * @param {string[]} crew
- * @param {boolean} highlighted
+ * @param {Network} timeline
+ * @param {(leg: TimelineLeg, seats: Seats) => Flight} draw
+ */
+function drawn(timeline, draw) {
+  const seats = seatsOf(timeline);
+  return timeline.legs.map((leg) => draw(leg, seats.get(leg.leg) ?? NOBODY));
+}
+
+/** All of a case's plans start from these. */
+const decided = memo(
+  (/** @type {Network} */ timeline) => new Map(drawn(timeline, asDecided).map((flight) => [flight.leg, flight])),
+);
+
+/** @param {Network} timeline */
+function seatsOf({ duties }) {
+  /** @type {Map<string, Seats>} */
+  const all = new Map();
+  for (const { crew_id, legs, positioning = [] } of duties) {
+    for (const leg of legs) {
+      const seats = all.get(leg) ?? { crew: [], positioning: [] };
+      seats[positioning.includes(leg) ? "positioning" : "crew"].push(crew_id);
+      all.set(leg, seats);
+    }
+  }
+  return all;
+}
+
+/**
+ * @param {TimelineLeg} leg
+ * @param {Seats} seats
  * @returns {Flight}
  */
-function asItStands(leg, crew, highlighted) {
-  const { origin, destination, tail, cancelled, passengers, remarks } = leg;
+function asDecided(leg, { crew, positioning }) {
+  const { destination, tail } = leg;
   const [start, end] = [Date.parse(leg.departure), Date.parse(leg.arrival)];
-  const late = leg.published ? start - Date.parse(leg.published) : 0;
   return {
-    ...{
-      leg: leg.leg,
-      number: leg.flight,
-      kind: leg.flight.startsWith("FERRY") ? "ferry" : "scheduled",
-      origin,
-      destination,
-      tail,
-      start,
-      end,
-    },
-    ...{ cancelled, delay: late / MINUTE, crew, positioning: [], passengers, remarks, highlighted },
-    scheduled: { start: start - late, end: end - late, tail, destination, crew },
+    leg: leg.leg,
+    number: leg.flight,
+    kind: leg.flight.startsWith("FERRY") ? "ferry" : "scheduled",
+    origin: leg.origin,
+    destination,
+    tail,
+    start,
+    end,
+    crew,
+    positioning,
+    cancelled: leg.cancelled,
+    state: null,
+    cause: "",
+    settled: SETTLED.includes(leg.state),
+    delay: 0,
+    published: Date.parse(leg.published),
+    highlighted: false,
+    passengers: leg.passengers,
+    remarks: leg.remarks,
+    scheduled: { start, end, tail, destination, crew, positioning },
+  };
+}
+
+/**
+ * @param {TimelineLeg} leg
+ * @param {Seats} seats
+ * @returns {Flight}
+ */
+function asExpected(leg, seats) {
+  const flight = asDecided(leg, seats);
+  const { published, scheduled } = flight;
+  [scheduled.start, scheduled.end] = [published, published + flight.end - flight.start];
+  [flight.state, flight.cause, flight.highlighted] = [leg.state, leg.cause ?? "", true];
+  flight.cancelled = leg.state === "cancelled";
+  if (isFlown(flight))
+    [flight.start, flight.end] = [Date.parse(leg.expected_departure), Date.parse(leg.expected_arrival)];
+  if (leg.diverted_to) [flight.kind, flight.destination] = ["diverted", leg.diverted_to];
+  flight.delay = (flight.start - published) / MINUTE;
+  return flight;
+}
+
+/**
+ * A leg that is in no schedule.
+ * @param {PlanLeg} change
+ * @param {Course | undefined} carriesOn The diverted flight whose aircraft and crew it would have
+ * @returns {Flight}
+ */
+function asAdded({ leg, kind, origin, destination, tail, departure, arrival, delay_minutes }, carriesOn) {
+  const [start, end] = [Date.parse(departure) - delay_minutes * MINUTE, Date.parse(arrival) - delay_minutes * MINUTE];
+  const scheduled = { ...NOBODY, tail, ...carriesOn, destination, start, end };
+  return {
+    ...scheduled,
+    ...{ leg, number: flightOf(leg), kind, origin, cancelled: false, passengers: null, remarks: "", scheduled },
+    ...{ state: null, cause: "", settled: false, highlighted: true, delay: 0, published: start },
+  };
+}
+
+/**
+ * @param {Flight} flight
+ * @param {PlanLeg} change
+ * @returns {Flight}
+ */
+function changed(flight, change) {
+  if (change.cancelled) return { ...flight, cancelled: true, highlighted: true };
+  const { destination, tail, crew = flight.crew, positioning = flight.positioning } = change;
+  const [start, end] = [Date.parse(change.departure), Date.parse(change.arrival)];
+  return {
+    ...flight,
+    ...{ kind: change.kind === "scheduled" ? flight.kind : change.kind, destination, tail, crew, positioning },
+    ...{ start, end, delay: (start - flight.scheduled.start) / MINUTE, cancelled: false, highlighted: true },
   };
 }
 
 /** @param {Flight} flight */
 export const isSwapped = (flight) => flight.tail !== flight.scheduled.tail;
 
+/** @param {Seats} seats */
+export const aboard = ({ crew, positioning }) => [...crew, ...positioning];
+
 /** @param {Flight} flight */
-export const aboard = (flight) => [...flight.crew, ...flight.positioning];
+export const isFlown = (flight) => !flight.cancelled && flight.state !== "without_aircraft";
+
+/** @param {{kind: string}} flight Only a plan puts it into the day */
+export const isAdded = ({ kind }) => kind === "ferry" || kind === "restart";
 
 /** @param {Flight} flight */
 export const isMoved = (flight) =>
-  flight.highlighted && (flight.cancelled || flight.delay !== 0 || flight.kind !== "scheduled");
+  flight.highlighted && (!isFlown(flight) || flight.delay !== 0 || flight.kind !== "scheduled");
+
+/** @type {(some: string[], others: string[]) => boolean} */
+const differ = (some, others) => some.length !== others.length || some.some((member) => !others.includes(member));
 
 /** @param {Flight} flight */
-export function isRecrewed(flight) {
-  const [now, before] = [aboard(flight), flight.scheduled.crew];
-  return now.length !== before.length || now.some((member) => !before.includes(member));
-}
+export const isRecrewed = ({ crew, positioning, scheduled }) =>
+  differ(crew, scheduled.crew) || differ(positioning, scheduled.positioning);

@@ -14,14 +14,19 @@ const OWN = {
     entry("span.block.maintenance", "", "maintenance"),
   ],
   crew: [
+    entry("span.bar.rides", "pax", "positioning"),
+    entry("span.block.ride", "", "ride or hotel"),
     entry("span.block.duty", "", "rostered duty"),
     entry("span.block.standby", "", "standby"),
     entry("span.block.call", "", "new report time"),
   ],
 };
 
-/** @param {import("./rows.js").Resource} resource */
-export const keyOf = (resource) =>
+/**
+ * @param {import("./rows.js").Resource} resource
+ * @param {boolean} movable
+ */
+export const keyOf = (resource, movable) =>
   h(
     "ul.key",
     { "aria-label": "Key" },
@@ -29,9 +34,11 @@ export const keyOf = (resource) =>
     entry("span.bar.late", h("b", {}, "+30"), "minutes late"),
     entry("span.bar.joined", icon("swap"), "swapped in"),
     entry("span.bar.cancelled", icon("cross"), "cancelled"),
+    entry("span.bar.diverted", h("b", {}, "→"), "diverted"),
     entry("span.bar.extra", "Ferry", "added"),
     OWN[resource],
     entry("span.block.outage", "", "out or closed"),
-    entry("span.flag", icon("warning"), "breach or consent"),
+    entry("span.flag", icon("warning"), "breach, consent or no aircraft"),
     entry("span", icon("lock"), "constrained"),
+    movable && h("li", {}, h("b", {}, "Drag a flight to move it, or hold Shift and use the arrows.")),
   );

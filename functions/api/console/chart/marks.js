@@ -3,9 +3,11 @@
 import { lengthOf, timeOf } from "../core/clock.js";
 import { h } from "../core/dom.js";
 import { icon } from "../core/icons.js";
-import { isRecrewed } from "./flights.js";
+import { constraintsOn } from "./constraints.js";
+import { isAdded, isFlown, isRecrewed } from "./flights.js";
 import { flightMatches } from "./rows.js";
 
+/** @import {Flight} from "./flights.js" */
 /** @import {Bar, Ghost, Resource, Row} from "./rows.js" */
 /** @import {Scale} from "./scale.js" */
 
@@ -14,11 +16,11 @@ import { flightMatches } from "./rows.js";
  * @property {Resource} resource
  * @property {number} now
  * @property {Set<string>} flagged Legs, tails and crew with a finding that is not legal
- * @property {Set<string>} locked Legs under a what-if constraint
+ * @property {import("./constraints.js").Constraint[]} locked
  * @property {string} search
  */
 
-const STATION_WIDTH = 26;
+const [STATION_WIDTH, SIGN_WIDTH, LETTER_WIDTH] = [26, 13, 8];
 
 /** @param {string} flight */
 const digitsOf = (flight) => flight.replace(/^..[A-Z]?(?=\d)/, "");
@@ -30,7 +32,7 @@ const digitsOf = (flight) => flight.replace(/^..[A-Z]?(?=\d)/, "");
  * @param {string | undefined} chosen The leg under the cursor, if that is in this row
  */
 export function rowMarks(row, scale, look, chosen) {
-  const flown = row.bars.filter(({ flight }) => !flight.cancelled).map(({ flight }) => flight);
+  const flown = row.bars.filter(({ flight }) => isFlown(flight)).map(({ flight }) => flight);
   const stations = flown.flatMap((flight, index) => {
     const [previous, next] = [flown[index - 1], flown[index + 1]];
     /** @type {(from: number, until: number) => number} */
@@ -54,102 +56,115 @@ export function rowMarks(row, scale, look, chosen) {
       row.remarks && icon("note"),
       look.flagged.has(row.name) && h("span.flag", { role: "img", "aria-label": "has a finding" }, icon("warning")),
     ),
-    row.blocks.filter(scale.shows).map((block) => {
-      const title = `${block.label}, ${timeOf(block.start)}${block.end > block.start ? ` to ${timeOf(block.end)}` : ""}`;
-      const label = block.kind !== "duty" && block.kind !== "call" && h("span", {}, block.label);
-      return h("div.block", { class: block.kind, style: scale.span(block), role: "gridcell", title }, label);
-    }),
+    row.blocks.filter(scale.shows).map((block) => blockMark(block, scale)),
     stations,
-    row.ghosts.filter(({ flight }) => scale.shows(flight.scheduled)).map((ghost) => ghostMark(ghost, scale)),
+    row.ghosts.filter(({ flight }) => scale.shows(flight.scheduled)).map((ghost) => ghostMark(ghost, scale, look)),
     row.bars
       .filter(({ flight }) => scale.shows(flight) || flight.leg === chosen)
-      .map((bar) => {
-        const covered =
-          bar.flight.cancelled && flown.some(({ start, end }) => start < bar.flight.end && end > bar.flight.start);
-        return barMark(bar, row, scale, look, { covered, chosen: bar.flight.leg === chosen });
-      }),
+      .map((bar) => barMark(bar, scale, look, bar.flight.leg === chosen)),
   ];
+}
+
+/**
+ * @param {import("./rows.js").Block} block
+ * @param {Scale} scale
+ */
+function blockMark(block, scale) {
+  const { kind, label, start, end } = block;
+  const title = `${label}, ${timeOf(start)}${end > start && Number.isFinite(end) ? ` to ${timeOf(end)}` : ""}`;
+  const text = kind !== "duty" && kind !== "call" && h("span", {}, label);
+  return h("div.block", { class: kind, style: scale.span(block), role: "gridcell", title }, text);
 }
 
 /**
  * @param {Ghost} ghost
  * @param {Scale} scale
+ * @param {Look} look
  */
-function ghostMark({ flight, movedTo }, scale) {
-  const title = `${flight.number} was scheduled here at ${timeOf(flight.scheduled.start)}${movedTo && `; moved to ${movedTo}`}`;
-  const text = movedTo ? `${digitsOf(flight.number)}→${movedTo}` : flight.number;
-  return h(
-    "div.ghost",
-    { style: scale.span(flight.scheduled), title, "data-leg": flight.leg, "aria-hidden": true },
-    text,
-  );
+function ghostMark({ flight, left }, scale, { resource }) {
+  const { number, scheduled, tail } = flight;
+  let [text, fate] = [number, ""];
+  if (left && resource === "aircraft") [text, fate] = [`${digitsOf(number)}→${tail}`, `; now flown by ${tail}`];
+  else if (left) [text, fate] = [`${digitsOf(number)} off`, "; taken off it"];
+  else if (flight.kind === "diverted") text = `${digitsOf(number)} for ${scheduled.destination}`;
+  const title = `${number} was scheduled here at ${timeOf(scheduled.start)}, to ${scheduled.destination}${fate}`;
+  return h("div.ghost", { style: scale.span(scheduled), title, "data-leg": flight.leg, "aria-hidden": true }, text);
+}
+
+/** @param {Flight} flight */
+function routeOf({ number, kind, origin, destination, scheduled }) {
+  const to = kind === "diverted" ? `${scheduled.destination}, diverted to ${destination}` : destination;
+  return `${number} ${origin} to ${to}`;
 }
 
 /**
  * @param {Bar} bar
- * @param {Row} row
  * @param {Scale} scale
  * @param {Look} look
- * @param {{covered: boolean, chosen: boolean}} state `covered` if another flight has taken its place
+ * @param {boolean} chosen
  */
-function barMark({ flight, joined }, row, scale, look, { covered, chosen }) {
-  const { cancelled, kind } = flight;
-  const late = flight.delay > 0 && !cancelled;
-  const extra = kind !== "scheduled" && kind;
-  const recrewed = look.resource === "aircraft" && !extra && isRecrewed(flight);
-  const rides = flight.positioning.includes(row.name);
-  const [flagged, locked] = [look.flagged.has(flight.leg), look.locked.has(flight.leg)];
+function barMark({ flight, joined, rides, covered }, scale, look, chosen) {
+  const { cancelled, kind, delay } = flight;
+  const [flown, extra, diverted] = [isFlown(flight), isAdded(flight) || kind === "continuation", kind === "diverted"];
+  const [late, stranded] = [flown && delay > 0, !flown && !cancelled];
+  const recrewed = look.resource === "aircraft" && !isAdded(flight) && isRecrewed(flight);
+  const [flagged, constraints] = [look.flagged.has(flight.leg), constraintsOn(flight, look.locked)];
   const said = [
-    `${flight.number} ${flight.origin} to ${flight.destination}`,
+    routeOf(flight),
     `${timeOf(flight.start)} to ${timeOf(flight.end)}`,
     cancelled && "cancelled",
-    extra,
-    late && `${lengthOf(flight.delay)} late`,
+    stranded && "has no aircraft",
+    extra && kind,
+    flown && delay !== 0 && `${lengthOf(Math.abs(delay))} ${late ? "late" : "early"}`,
     joined && (look.resource === "aircraft" ? `swapped from ${flight.scheduled.tail}` : "newly assigned"),
     recrewed && "crew changed",
     rides && "as a passenger",
+    covered && flown && "overlaps another flight",
     flagged && "has a finding",
-    locked && "constrained",
+    constraints.length > 0 && `constrained: ${constraints.join(", ")}`,
   ];
   const title = said.filter(Boolean).join(", ");
   const found = look.search.split(/\s+/).some((word) => word && flightMatches(flight, word.toUpperCase()));
-  const past = flight.end <= look.now;
-  const classes = Object.entries({
-    past,
-    recrewed,
-    late: late && flight.highlighted,
-    joined,
-    extra,
-    cancelled,
-    covered,
-    found,
-  }).filter(([, on]) => on);
-  const width = scale.x(flight.end) - scale.x(flight.start);
+  const [past, fixed] = [flight.end <= look.now && !stranded, flight.settled];
+  const states = { past, fixed, recrewed, late, joined, extra, diverted, cancelled, stranded, rides, covered, found };
+  const words = [
+    diverted && `→${flight.destination}`,
+    extra && kind !== "ferry" && (kind === "continuation" ? "onward" : kind),
+    flown && delay !== 0 && `${late ? "+" : "−"}${Math.abs(delay)}`,
+  ]
+    .filter(Boolean)
+    .join(" ");
+  const room = scale.x(flight.end) - scale.x(flight.start) - LETTER_WIDTH * (words.length + (rides ? 4 : 0));
+  // Where room is short, the airline's code goes first, and then the signs that the bar's colour repeats.
+  const isCramped = words && room < 30 + SIGN_WIDTH;
   const signs = [
-    flagged && h("span.flag", {}, icon("warning")),
-    locked && icon("lock"),
+    (flagged || stranded) && h("span.flag", {}, icon("warning")),
+    constraints.length > 0 && icon("lock"),
     cancelled && icon("cross"),
-    joined && !extra && icon("swap"),
-    recrewed && icon("person"),
+    joined && !isCramped && icon("swap"),
+    recrewed && !isCramped && icon("person"),
   ].filter(Boolean);
-  // Where room is short, the airline's code is the first thing to go.
-  const tight = width < 50 + 13 * signs.length + (late ? 32 : 0);
+  const tight = room < 50 + SIGN_WIDTH * signs.length;
+  const number = `${rides ? "pax " : ""}${kind === "ferry" ? "Ferry" : tight ? digitsOf(flight.number) : flight.number}`;
+  // Voice control finds a bar by what is written on it.
+  const written = `${number} ${words}`.trim();
   return h(
     "div.bar",
     {
       key: flight.leg,
       id: chosen ? "chart-cursor" : null,
-      class: classes.map(([name]) => name).join(" "),
+      class: Object.entries(states)
+        .flatMap(([name, on]) => (on ? [name] : []))
+        .join(" "),
       style: scale.span(flight),
       role: "gridcell",
       title,
-      "aria-label": title,
+      "aria-label": written === flight.number ? title : `${written}: ${title}`,
       "aria-selected": chosen,
       "data-leg": flight.leg,
     },
     signs,
-    h("span.number", {}, rides && "pax ", kind === "ferry" ? "Ferry" : tight ? digitsOf(flight.number) : flight.number),
-    late && h("b", {}, `+${flight.delay}`),
-    extra && extra !== "ferry" && h("b", {}, extra === "continuation" ? "onward" : extra),
+    h("span.number", {}, number),
+    words && h("b", {}, words),
   );
 }

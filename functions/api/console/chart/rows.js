@@ -1,13 +1,21 @@
 // What each row of the chart holds: one row for each aircraft, or for each crew member.
 
 import { spaced, titled } from "../core/words.js";
-import { aboard, isMoved, isRecrewed, isSwapped } from "./flights.js";
+import { aboard, isFlown, isMoved, isRecrewed } from "./flights.js";
 
-/** @import {Flight} from "./flights.js" */
+/** @import {Flight, Network} from "./flights.js" */
 /** @typedef {"aircraft" | "crew"} Resource */
-/** @typedef {{flight: Flight, joined: boolean}} Bar `joined` if the plan brings the flight to this row */
-/** @typedef {{flight: Flight, movedTo: string}} Ghost Where a flight was scheduled */
-/** @typedef {{kind: "outage" | "maintenance" | "standby" | "duty" | "call", label: string, start: number, end: number}} Block */
+/** @typedef {"outage" | "maintenance" | "standby" | "duty" | "call" | "ride" | "hotel"} BlockKind */
+/** @typedef {{kind: BlockKind, label: string, start: number, end: number}} Block It may have no end in sight */
+/** @typedef {{flight: Flight, left: boolean}} Ghost Where a flight was scheduled; `left` if it is no longer in this row */
+
+/**
+ * @typedef {object} Bar
+ * @property {Flight} flight
+ * @property {boolean} joined The plan brings the flight to this row
+ * @property {boolean} rides The member travels on it as a passenger
+ * @property {boolean} covered Another flight has its place, so it is drawn below that
+ */
 
 /**
  * @typedef {object} Row
@@ -21,16 +29,18 @@ import { aboard, isMoved, isRecrewed, isSwapped } from "./flights.js";
  */
 
 const WEIGHT = { recrewed: 1, moved: 2, reassigned: 3, disrupted: 4 };
+/** @type {Partial<Record<BlockKind, number>>} */
+const WEIGHT_OF_BLOCK = { outage: WEIGHT.disrupted, call: WEIGHT.moved, ride: WEIGHT.moved, hotel: WEIGHT.moved };
 
 /**
  * @param {Resource} resource
- * @param {Timeline} timeline
+ * @param {Network} timeline
  * @param {Flight[]} flights
  * @param {Disruption[]} disruptions
- * @param {Call[]} calls
+ * @param {Particulars | null | undefined} particulars
  * @returns {Row[]}
  */
-export function rowsOf(resource, timeline, flights, disruptions, calls) {
+export function rowsOf(resource, timeline, flights, disruptions, particulars) {
   const heads =
     resource === "aircraft"
       ? timeline.aircraft.map(({ tail, type, remarks }) => ({ name: tail, about: type, remarks }))
@@ -44,16 +54,15 @@ export function rowsOf(resource, timeline, flights, disruptions, calls) {
 
   const disrupted = new Set(disruptions.map((disruption) => disruption.leg));
   for (const flight of flights) place(flight, resource, rows, disrupted.has(flight.leg));
-  for (const [name, block] of blocksOf(resource, timeline, disruptions)) {
+  const blocks =
+    resource === "aircraft" ? hangarBlocks(timeline, particulars?.hangar_slots) : crewBlocks(timeline, particulars);
+  for (const [name, block] of [...blocks, ...outages(resource, disruptions)]) {
     const row = rows.get(name);
-    row?.blocks.push(block);
-    if (row && block.kind === "outage") row.weight = WEIGHT.disrupted;
+    if (!row) continue;
+    row.blocks.push(block);
+    row.weight = Math.max(row.weight, WEIGHT_OF_BLOCK[block.kind] ?? 0);
   }
-  for (const { crew_id, airport, report } of resource === "crew" ? calls : []) {
-    const start = Date.parse(report);
-    rows.get(crew_id)?.blocks.push({ kind: "call", label: `Reports at ${airport}`, start, end: start });
-  }
-  for (const row of rows.values()) row.bars.sort((one, other) => one.flight.start - other.flight.start);
+  for (const row of rows.values()) arrange(row.bars);
   return [...rows.values()].sort((one, other) => other.weight - one.weight);
 }
 
@@ -65,49 +74,92 @@ export function rowsOf(resource, timeline, flights, disruptions, calls) {
  */
 function place(flight, resource, rows, disrupted) {
   const ofAircraft = resource === "aircraft";
-  const [now, before] = ofAircraft ? [[flight.tail], [flight.scheduled.tail]] : [aboard(flight), flight.scheduled.crew];
+  const { scheduled } = flight;
+  const [now, before] = ofAircraft ? [[flight.tail], [scheduled.tail]] : [aboard(flight), aboard(scheduled)];
+  const isElsewhere = isFlown(flight) && (flight.delay !== 0 || flight.destination !== scheduled.destination);
   for (const name of new Set([...now, ...before])) {
     const row = rows.get(name);
     if (!row) continue;
     const [has, had] = [now.includes(name), before.includes(name)];
-    if (has) row.bars.push({ flight, joined: !had });
-    if (had && !has) row.ghosts.push({ flight, movedTo: ofAircraft && isSwapped(flight) ? flight.tail : "others" });
-    if (had && has && flight.highlighted && flight.delay !== 0 && !flight.cancelled)
-      row.ghosts.push({ flight, movedTo: "" });
-    const weights = [
+    const rides = !ofAircraft && flight.positioning.includes(name);
+    if (has) row.bars.push({ flight, joined: !had, rides, covered: false });
+    if (had && (!has || isElsewhere)) row.ghosts.push({ flight, left: !has });
+    const changesSeat = !ofAircraft && rides !== scheduled.positioning.includes(name);
+    row.weight = Math.max(
+      row.weight,
       disrupted && had ? WEIGHT.disrupted : 0,
-      has !== had || (flight.cancelled && flight.highlighted) ? WEIGHT.reassigned : 0,
-      isMoved(flight) ? WEIGHT.moved : 0,
+      has !== had || changesSeat || (!isFlown(flight) && flight.highlighted) ? WEIGHT.reassigned : 0,
+      isMoved(flight) && flight.state !== "arrived" ? WEIGHT.moved : 0,
       ofAircraft && isRecrewed(flight) ? WEIGHT.recrewed : 0,
-    ];
-    row.weight = Math.max(row.weight, ...weights);
+    );
+  }
+}
+
+/** @param {Bar[]} bars */
+function arrange(bars) {
+  bars.sort((one, other) => one.flight.start - other.flight.start);
+  for (const [index, bar] of bars.entries()) {
+    const { start, end } = bar.flight;
+    // Of two that both fly, the later gives way.
+    const rivals = isFlown(bar.flight) ? bars.slice(0, index) : bars;
+    bar.covered = rivals.some(
+      ({ flight, covered }) => !covered && isFlown(flight) && flight.start < end && flight.end > start,
+    );
+  }
+}
+
+/** @type {(kind: BlockKind, label: string, start: string, end?: string | null) => Block} */
+const block = (kind, label, start, end) => ({ kind, label, start: Date.parse(start), end: Date.parse(end ?? start) });
+
+/**
+ * @param {Network} timeline
+ * @param {Particulars["hangar_slots"]} moved
+ * @returns {Generator<[string, Block]>}
+ */
+function* hangarBlocks({ maintenance }, moved = []) {
+  for (const { tail, airport, start, end } of maintenance) {
+    const isMovedSlot = moved.some((slot) => slot.tail === tail && slot.booked_from === start);
+    if (!isMovedSlot) yield [tail, block("maintenance", `Maintenance ${airport}`, start, end)];
+  }
+  for (const { tail, airport, from, until } of moved) {
+    if (from) yield [tail, block("maintenance", `Maintenance ${airport}, moved`, from, until)];
   }
 }
 
 /**
+ * @param {Network} timeline
+ * @param {Particulars | null | undefined} particulars
+ * @returns {Generator<[string, Block]>}
+ */
+function* crewBlocks({ duties }, particulars) {
+  for (const { crew_id, kind, start, end } of duties) {
+    const flies = kind === "flight";
+    yield [crew_id, block(flies ? "duty" : "standby", flies ? "Rostered duty" : titled(kind), start, end)];
+  }
+  for (const { crew_id, airport, from, until } of particulars?.hotels ?? []) {
+    yield [crew_id, openEnded(block("hotel", `Hotel ${airport}`, from, until), until)];
+  }
+  for (const { crew_id, number, mode, origin, destination, departure, arrival } of particulars?.rides ?? []) {
+    yield [crew_id, block("ride", `${number ?? titled(mode)} ${origin}–${destination}`, departure, arrival)];
+  }
+  for (const { crew_id, airport, report } of particulars?.calls ?? []) {
+    yield [crew_id, block("call", `Reports at ${airport}`, report)];
+  }
+}
+
+/** @type {(block: Block, until: string | null | undefined) => Block} */
+const openEnded = (block, until) => (until ? block : { ...block, end: Number.POSITIVE_INFINITY });
+
+/**
  * @param {Resource} resource
- * @param {Timeline} timeline
  * @param {Disruption[]} disruptions
  * @returns {Generator<[string, Block]>}
  */
-function* blocksOf(resource, timeline, disruptions) {
-  /** @type {(kind: Block["kind"], label: string, start: string, end?: string | null) => Block} */
-  const block = (kind, label, start, end) => ({ kind, label, start: Date.parse(start), end: Date.parse(end ?? start) });
-  if (resource === "aircraft") {
-    for (const { tail, airport, start, end } of timeline.maintenance) {
-      yield [tail, block("maintenance", `Maintenance ${airport}`, start, end)];
-    }
-  } else {
-    for (const { crew_id, kind, start, end } of timeline.duties) {
-      yield [
-        crew_id,
-        kind === "flight" ? block("duty", "Rostered duty", start, end) : block("standby", titled(kind), start, end),
-      ];
-    }
-  }
+function* outages(resource, disruptions) {
   for (const { tail, crew_id, cause, from, until } of disruptions) {
     const name = resource === "aircraft" ? tail : crew_id;
-    if (name && from && until) yield [name, block("outage", `Out: ${spaced(cause)}`, from, until)];
+    const label = `Out: ${spaced(cause)}${until ? "" : ", no estimate"}`;
+    if (name && from) yield [name, openEnded(block("outage", label, from, until), until)];
   }
 }
 

@@ -3,15 +3,18 @@
 import { HOUR, MINUTE } from "../core/clock.js";
 import { h, patch } from "../core/dom.js";
 import { memo } from "../core/memo.js";
-import { redraw } from "../core/screen.js";
+import { announce, redraw } from "../core/screen.js";
+import { Carry, STEP } from "./carry.js";
 import { rowMarks } from "./marks.js";
 import { axisOf, NAME_WIDTH, scaleOf } from "./scale.js";
 
 /** @import {View} from "../core/dom.js" */
+/** @import {Move} from "./carry.js" */
 /** @import {Look} from "./marks.js" */
 /** @import {Row} from "./rows.js" */
 /** @import {Span} from "./scale.js" */
-/** @typedef {{rows: Row[], whole: Span, opening: number, disruptions: Disruption[], look: Look, corner: string}} Content */
+/** @typedef {{row: string, leg: string | undefined}} Cursor */
+/** @typedef {{rows: Row[], whole: Span, opening: number, disruptions: Disruption[], look: Look}} Content */
 
 const ROW_HEIGHT = 40;
 const SPARE_ROWS = 4;
@@ -19,16 +22,51 @@ const SPARE_ROWS = 4;
 const STRETCH = 400;
 const OPENING_MINUTES = 16 * 60;
 const [LEAST_ZOOM, MOST_ZOOM] = [0.25, 6];
+/** Pixels that the pointer may stray before a click is a drag, or a drag to another row changes the time too. */
+const SLACK = 6;
+/** A drag within so many pixels of an edge scrolls the chart. */
+const EDGE = 20;
+
+/** @type {Record<string, [down: number, along: number]>} */
+const ARROWS = { ArrowUp: [-1, 0], ArrowDown: [1, 0], ArrowLeft: [0, -1], ArrowRight: [0, 1] };
+
+/** @type {(index: number, items: unknown[]) => number} */
+const within = (index, items) => Math.max(0, Math.min(items.length - 1, index));
+
+/**
+ * @param {Event} event
+ * @returns {Cursor | null}
+ */
+function pointedAt({ target }) {
+  /** @param {string} name */
+  const nearest = (name) => (target instanceof Element && target.closest(`[${name}]`)?.getAttribute(name)) || undefined;
+  const row = nearest("data-row");
+  return row ? { row, leg: nearest("data-leg") } : null;
+}
 
 export class Viewport {
   element = document.createElement("div");
-  /** @type {{row: string, leg: string | undefined} | null} */
+  /** @type {Cursor | null} */
   cursor = null;
   /** @type {Content | undefined} */
   #content;
   #zoom = 0;
   /** The time at the left edge and the pixels above the top, which outlast being taken off the page. */
   #place = { time: 0, top: 0 };
+  #mustReveal = false;
+  /** The page has put the cursor somewhere, and may yet take room to say why. */
+  #wasChosen = false;
+  /** @type {Move | undefined} */
+  #drop;
+  /** @type {Carry | undefined} */
+  #carry;
+  /**
+   * Where the pointer went down, in the whole drawing.
+   * @type {{x: number, y: number, carry: Carry} | undefined}
+   */
+  #grip;
+  /** The click that ends a drag chooses nothing. */
+  #dragged = false;
 
   constructor() {
     const { element } = this;
@@ -43,24 +81,42 @@ export class Viewport {
       this.#draw();
     };
     element.onclick = (event) => this.#onClick(event);
+    element.onpointerdown = (event) => this.#onPointerDown(event);
+    element.onpointermove = (event) => this.#onPointerMove(event);
+    element.onpointerup = () => this.#putDown(this.#dragged);
+    element.onpointercancel = () => this.#putDown(false);
+    element.onblur = () => this.#putDown(false);
     element.onkeydown = (event) => this.#onKey(event);
     new ResizeObserver(() => {
       // A chosen flight's details take room from the chart.
-      if (element === document.activeElement) this.#revealRow();
+      if (element === document.activeElement || this.#wasChosen) this.#reveal(this.cursor?.row);
+      this.#wasChosen = false;
       this.#restore();
     }).observe(element);
   }
 
-  /** @param {Content} content */
-  show(content) {
+  /**
+   * @param {Content} content
+   * @param {Move} [drop]
+   */
+  show(content, drop) {
     const before = this.#content;
-    if (content === before) return;
+    this.#drop = drop;
+    this.element.classList.toggle("movable", Boolean(drop));
+    if (content === before && !this.#mustReveal) return;
     this.#content = content;
+    // A flight that is in hand belongs to the plan that it was picked up from.
+    if (this.#carry && this.#flightAt(this.cursor) !== this.#carry.flight) this.#carry = this.#grip = undefined;
     const { time } = this.#place;
     if (time < content.whole.start || time > content.whole.end) this.#place.time = content.opening;
     if (before?.look.resource !== content.look.resource || before.look.search !== content.look.search)
       this.#place.top = 0;
     this.#restore();
+  }
+
+  /** @param {Cursor} cursor */
+  choose(cursor) {
+    [this.cursor, this.#mustReveal, this.#wasChosen] = [cursor, true, true];
   }
 
   /** @param {number} factor */
@@ -82,6 +138,7 @@ export class Viewport {
     const { element } = this;
     if (!this.#content || !element.clientWidth) return;
     this.#zoom ||= Math.max(1, (element.clientWidth - NAME_WIDTH) / OPENING_MINUTES);
+    if (this.#mustReveal) this.#revealCursor(this.#content.rows);
     // The first drawing makes room to scroll in.
     this.#draw();
     element.scrollTo(((this.#place.time - this.#content.whole.start) / MINUTE) * this.#zoom, this.#place.top);
@@ -93,7 +150,7 @@ export class Viewport {
     /** @type {(content: Content, zoom: number, stretch: number, width: number, cursor: unknown) => {scale: import("./scale.js").Scale, axis: ReturnType<typeof axisOf>, built: Map<Row, View>}} */
     (content, zoom, stretch, width, _cursor) => {
       const scale = scaleOf(content.whole, zoom, (stretch - 1) * STRETCH, (stretch + 2) * STRETCH + width);
-      return { scale, axis: axisOf(scale, content.look.now, content.disruptions, content.corner), built: new Map() };
+      return { scale, axis: axisOf(scale, content.look.now, content.disruptions), built: new Map() };
     },
   );
 
@@ -113,7 +170,7 @@ export class Viewport {
           "div.row",
           {
             key: row.name,
-            id: here && !cursor?.leg ? "chart-cursor" : null,
+            id: here && !row.bars.some(({ flight }) => flight.leg === cursor?.leg) ? "chart-cursor" : null,
             class: `${row.weight ? "affected" : ""} ${here ? "here" : ""}`,
             style: `top:${index * ROW_HEIGHT}px;height:${ROW_HEIGHT}px`,
             role: "row",
@@ -135,27 +192,116 @@ export class Viewport {
         { style: `${width};height:${rows.length * ROW_HEIGHT}px`, role: "rowgroup" },
         h("div.behind", {}, axis.behind),
         shown,
+        this.#carried(scale, rows),
       ),
     );
     if (element.querySelector("#chart-cursor")) element.setAttribute("aria-activedescendant", "chart-cursor");
     else element.removeAttribute("aria-activedescendant");
   }
 
-  #revealRow() {
-    const top = ROW_HEIGHT * (this.#content?.rows.findIndex((row) => row.name === this.cursor?.row) ?? -1);
+  /**
+   * @param {import("./scale.js").Scale} scale
+   * @param {Row[]} rows
+   */
+  #carried(scale, rows) {
+    const carry = this.#carry;
+    if (!carry) return null;
+    const top = ROW_HEIGHT * rows.findIndex(({ name }) => name === carry.row);
+    const style = `${scale.span(carry)};top:${top}px`;
+    return h("div.carried", { style, "aria-hidden": true }, h("span", {}, carry.words));
+  }
+
+  /** @param {Cursor | null} cursor */
+  #flightAt(cursor) {
+    const row = this.#content?.rows.find(({ name }) => name === cursor?.row);
+    return row?.bars.find(({ flight }) => flight.leg === cursor?.leg)?.flight;
+  }
+
+  /** @param {Row[]} rows */
+  #revealCursor(rows) {
+    const leg = this.cursor?.leg;
+    const holder =
+      !this.#flightAt(this.cursor) && rows.find(({ bars }) => bars.some(({ flight }) => flight.leg === leg));
+    if (holder) this.cursor = { row: holder.name, leg };
+    this.#reveal(this.cursor?.row, this.#flightAt(this.cursor));
+    this.#mustReveal = false;
+  }
+
+  /**
+   * @param {string | undefined} name A row's
+   * @param {Span} [span]
+   */
+  #reveal(name, span) {
+    const top = ROW_HEIGHT * (this.#content?.rows.findIndex((row) => row.name === name) ?? -1);
     const height = this.element.clientHeight - (this.element.firstElementChild?.clientHeight ?? 0);
     if (top >= 0) this.#place.top = Math.min(top, Math.max(this.#place.top, top + ROW_HEIGHT - height));
+    const visible = ((this.element.clientWidth - NAME_WIDTH) / this.#zoom) * MINUTE;
+    if (span)
+      this.#place.time = Math.min(span.start - HOUR / 2, Math.max(this.#place.time, span.end + HOUR / 2 - visible));
   }
 
   /** @param {MouseEvent} event */
-  #onClick({ target }) {
-    /** @param {string} name */
-    const nearest = (name) =>
-      (target instanceof Element && target.closest(`[${name}]`)?.getAttribute(name)) || undefined;
-    const row = nearest("data-row");
-    this.cursor = row ? { row, leg: nearest("data-leg") } : null;
+  #onClick(event) {
+    if (this.#dragged) return;
+    this.cursor = pointedAt(event);
     this.#draw();
     redraw();
+  }
+
+  /** @param {Cursor | null} cursor */
+  #pickUp(cursor) {
+    const [flight, look] = [this.#flightAt(cursor), this.#content?.look];
+    if (!this.#drop || !cursor || !look || !flight || flight.settled) return undefined;
+    return new Carry(flight, cursor.row, look.resource === "aircraft", look.now);
+  }
+
+  /** @param {boolean} keep Whether the flight stays where it has been carried */
+  #putDown(keep) {
+    const carry = this.#carry;
+    this.#carry = this.#grip = undefined;
+    if (!carry) return;
+    if (keep && carry.hasMoved) {
+      this.#drop?.(carry.flight, carry);
+      this.choose({ row: carry.row, leg: carry.flight.leg });
+      announce(`In your plan: ${carry.words}.`);
+    } else announce(`${carry.flight.number} stays where it was.`);
+    this.#draw();
+    redraw();
+  }
+
+  /** @param {PointerEvent} event */
+  #pointOf({ clientX, clientY }) {
+    const { left = 0, top = 0 } = this.element.lastElementChild?.getBoundingClientRect() ?? {};
+    return { x: clientX - left, y: clientY - top };
+  }
+
+  /** @param {PointerEvent} event */
+  #onPointerDown(event) {
+    this.#putDown(false);
+    this.#dragged = false;
+    const isOnBar = event.button === 0 && event.target instanceof Element && event.target.closest(".bar");
+    const carry = isOnBar ? this.#pickUp(pointedAt(event)) : undefined;
+    this.#grip = carry && { ...this.#pointOf(event), carry };
+  }
+
+  /** @param {PointerEvent} event */
+  #onPointerMove(event) {
+    const [grip, rows, { element }] = [this.#grip, this.#content?.rows ?? [], this];
+    if (!grip || !event.buttons) return;
+    const { x, y } = this.#pointOf(event);
+    const { carry } = grip;
+    if (!this.#carry) {
+      if (Math.hypot(x - grip.x, y - grip.y) < SLACK) return;
+      [this.#carry, this.#dragged, this.cursor] = [carry, true, { row: carry.row, leg: carry.flight.leg }];
+      element.setPointerCapture(event.pointerId);
+    }
+    const shift = Math.abs(x - grip.x) < SLACK ? 0 : ((x - grip.x) / this.#zoom) * MINUTE;
+    carry.bringTo(carry.flight.start + shift, rows[within(Math.floor(y / ROW_HEIGHT), rows)]?.name);
+    const { left, right, top, bottom } = element.getBoundingClientRect();
+    /** @type {(at: number, from: number, until: number) => number} */
+    const push = (at, from, until) => EDGE * (Number(at > until - EDGE) - Number(at < from + EDGE));
+    element.scrollBy(push(event.clientX, left + NAME_WIDTH - EDGE, right), push(event.clientY, top, bottom));
+    this.#draw();
   }
 
   /** @param {KeyboardEvent} event */
@@ -163,18 +309,38 @@ export class Viewport {
     if (!this.#content || event.altKey || event.ctrlKey || event.metaKey) return;
     const { rows } = this.#content;
     const page = Math.floor(this.element.clientHeight / ROW_HEIGHT) - 1;
-    /** @type {Record<string, [down: number, along: number]>} */
+    /** @type {typeof ARROWS} */
     const moves = {
-      ...{ ArrowUp: [-1, 0], ArrowDown: [1, 0], ArrowLeft: [0, -1], ArrowRight: [0, 1] },
-      ...{ PageUp: [-page, 0], PageDown: [page, 0], Home: [-rows.length, 0], End: [rows.length, 0] },
+      ...ARROWS,
+      PageUp: [-page, 0],
+      PageDown: [page, 0],
+      Home: [-rows.length, 0],
+      End: [rows.length, 0],
     };
     const move = moves[event.key];
-    if (move) this.#move(rows, ...move);
+    if (move && event.shiftKey) this.#carry ??= this.#pickUp(this.cursor);
+    if (this.#carry && move) this.#nudge(this.#carry, rows, ...move);
+    else if (this.#carry && ["Enter", "Escape"].includes(event.key)) this.#putDown(event.key === "Enter");
+    else if (move) this.#move(rows, ...move);
     else if (event.key === "Escape") this.cursor = null;
     else return;
     event.preventDefault();
-    this.#restore();
+    // After a drop, the rows are yet to be sorted again.
+    if (!this.#mustReveal) this.#restore();
     redraw();
+  }
+
+  /**
+   * @param {Carry} carry
+   * @param {Row[]} rows
+   * @param {number} down
+   * @param {number} along
+   */
+  #nudge(carry, rows, down, along) {
+    const index = within(rows.findIndex(({ name }) => name === carry.row) + down, rows);
+    carry.bringTo(carry.start + along * STEP, rows[index]?.name);
+    this.#reveal(carry.row, carry);
+    announce(`${carry.words}. Enter puts it there.`);
   }
 
   /**
@@ -183,8 +349,6 @@ export class Viewport {
    * @param {number} along
    */
   #move(rows, down, along) {
-    /** @type {(index: number, items: unknown[]) => number} */
-    const within = (index, items) => Math.max(0, Math.min(items.length - 1, index));
     const from = rows.findIndex((row) => row.name === this.cursor?.row);
     const index = within(
       from < 0 ? Math.ceil(this.#place.top / ROW_HEIGHT) + (Math.abs(down) > 1 ? down : 0) : from + down,
@@ -198,10 +362,6 @@ export class Viewport {
     const at = left && index === from ? row.bars.indexOf(left) + along : distances.indexOf(Math.min(...distances));
     const flight = row.bars[within(at, row.bars)]?.flight;
     this.cursor = { row: row.name, leg: flight?.leg };
-
-    this.#revealRow();
-    const visible = ((this.element.clientWidth - NAME_WIDTH) / this.#zoom) * MINUTE;
-    if (flight)
-      this.#place.time = Math.min(flight.start - HOUR / 2, Math.max(this.#place.time, flight.end + HOUR / 2 - visible));
+    this.#reveal(row.name, flight);
   }
 }

@@ -70,7 +70,7 @@ export function briefly(text) {
     .replaceAll(" (other)", "");
 }
 
-/** @param {Plan} plan */
+/** @param {Pick<Plan, "id">} plan */
 export function planName(plan) {
   if (plan.id === "baseline") return "If you wait";
   return plan.id === "own" ? "Your plan" : `Option ${plan.id}`;

@@ -1,0 +1,199 @@
+"""A controller's own plan and constraints, from the chart to approval and export."""
+
+import re
+from typing import Any
+from urllib.error import HTTPError
+
+import pytest
+from playwright.sync_api import Locator, Page, expect
+
+from harness.console import Served
+from visit import GROUNDING, Visit, bar, button, card, link
+
+OUT, BACK = "ZZ412/2026-12-14/FRA", "ZZ413/2026-12-14/LIS"
+
+
+def open_case(visit: Visit, service: Served, words: str) -> str:
+    case_id = str(service.report(words)["case_id"])
+    visit.open(service)
+    visit.page.goto(f"{service.origin}/#/cases/{case_id}")
+    expect(visit.page.get_by_role("group", name="Plan on the chart")).to_be_visible()
+    return case_id
+
+
+def what_if(page: Page) -> Locator:
+    return page.get_by_role("group", name="Your what-if")
+
+
+def drag(page: Page, flight: Locator, row: str, minutes: int = 0) -> None:
+    """Both ZZ412 and ZZ413 take three hours, which gives the scale."""
+    page.get_by_role("grid").evaluate("(chart) => chart.scrollIntoView({block: 'center'})")
+    box, target = flight.bounding_box(), page.locator(f'[data-row="{row}"]').bounding_box()
+    assert box is not None
+    assert target is not None
+    x = box["x"] + box["width"] / 2
+    page.mouse.move(x, box["y"] + 10)
+    page.mouse.down()
+    page.mouse.move(x + box["width"] * minutes / 180, target["y"] + 14, steps=4)
+    page.mouse.up()
+
+
+def running(service: Served, leg: str) -> tuple[str, str]:
+    [line] = [line for line in service.call("network")["legs"] if line["leg"] == leg]
+    return line["tail"], line["departure"][11:16]
+
+
+def test_a_dragged_plan_is_priced_approved_and_exported(
+    small: Served, visit: Visit, page: Page
+) -> None:
+    case_id = open_case(visit, small, GROUNDING)
+    drag(page, bar(page, "D-AZZB", "ZZ413"), "D-AZZB", minutes=25)
+    expect(bar(page, "D-AZZB", "ZZ413")).to_contain_text("+25")
+    page.reload()
+    button(page, "Draft").click()
+    expect(what_if(page)).to_contain_text("ZZ413 flies at 14:55Z")
+    button(page, "Check and price").click()
+
+    expect(what_if(page)).to_contain_text("Legal")
+    case = small.solved(case_id)
+    assert "own" not in [option["aim"] for option in case["options"]]
+    expect(what_if(page)).to_contain_text(
+        f"EUR {round(float(case['own_plan']['cost']['total'])):,}"
+    )
+    button(page, "Approve your plan").click()
+    button(page, "Approve and apply").click()
+    link(page, "Send out the changes").click()
+    with page.expect_download() as export:
+        button(page.get_by_role("group", name="Export your plan"), "ASM").click()
+    assert "LIS141455 FRA141755" in export.value.path().read_text()
+    assert running(small, BACK) == ("D-AZZB", "14:55")
+
+
+def test_the_solver_finishes_a_leg_that_is_dragged_to_another_tail(
+    small: Served, visit: Visit, page: Page
+) -> None:
+    open_case(visit, small, "ZZ412 delayed 30 minutes, ATC")
+    button(page, "Waiting").click()
+    drag(page, bar(page, "D-AZZA", "ZZ412"), "D-AZZB")
+    expect(bar(page, "D-AZZB", "ZZ412")).to_have_accessible_name(re.compile("11:15Z.*swapped"))
+    button(page, "Check and price").click()
+    expect(what_if(page)).to_contain_text("Illegal")
+    expect(button(page, "Approve your plan")).to_have_count(0)
+
+    button(page, "Let the solver finish it").click()
+    expect(bar(page, "D-AZZB", "ZZ413")).to_be_visible()
+    expect(bar(page, "D-AZZB", "ZZ412")).to_have_accessible_name(re.compile("locked with D-AZZB"))
+    button(page, "Approve A").click()
+    button(page, "Approve and apply").click()
+    expect(page.get_by_text("Option A approved by local")).to_be_visible()
+    assert [running(small, leg)[0] for leg in (OUT, BACK)] == ["D-AZZB", "D-AZZB"]
+
+
+def test_the_keyboard_alone_moves_a_leg_and_approves_the_plan(
+    small: Served, visit: Visit, page: Page
+) -> None:
+    open_case(visit, small, GROUNDING)
+    for key in ("g", "End", "ArrowRight", "Shift+ArrowUp", "Escape"):
+        page.keyboard.press(key)
+    expect(what_if(page)).to_have_count(0)
+    for key in ("Shift+ArrowLeft", "ArrowRight", "ArrowRight", "Enter", "Shift+ArrowUp", "Enter"):
+        page.keyboard.press(key)
+    expect(bar(page, "D-AZZA", "ZZ413")).to_have_attribute("aria-selected", "true")
+    button(page, "Step back").press("Enter")
+    expect(bar(page, "D-AZZB", "ZZ413")).to_contain_text("+10")
+    button(page, "Check and price").press("Enter")
+    expect(what_if(page)).to_contain_text("Legal")
+    page.keyboard.press("a")
+    button(page, "Approve and apply").press("Enter")
+    expect(page.get_by_text("Your plan approved by local")).to_be_visible()
+    assert running(small, BACK) == ("D-AZZB", "14:40")
+
+
+def test_lock_holds_the_time_and_the_aircraft_on_screen(
+    small: Served, visit: Visit, page: Page
+) -> None:
+    case_id = open_case(visit, small, GROUNDING)
+    bar(page, "D-AZZB", "ZZ412").click()
+    button(page, "Lock").click()
+    button(page, "What if").click()
+    page.get_by_role("dialog").get_by_label("Lock", exact=True).fill("zz413")
+    page.get_by_role("dialog").get_by_label("No cancel").fill("zz412/2026-12-14")
+    button(page, "Solve").click()
+    expect(page.get_by_label("Revision", exact=True)).to_be_visible()
+    for flight, said in (
+        ("ZZ412", "10:45Z with D-AZZB, no cancel"),
+        ("ZZ413", "14:30Z with D-AZZB"),
+    ):
+        locked = re.compile(f"locked at {said}$")
+        expect(bar(page, "D-AZZB", flight)).to_have_accessible_name(locked)
+    options = small.solved(case_id)["options"]
+    legs = [leg for option in options for leg in option["legs"]]
+    assert {(leg["tail"], leg["delay_minutes"]) for leg in legs} == {("D-AZZB", 0)}
+
+
+def test_a_slip_is_refused_at_its_box_and_leaves_the_case_as_it_was(
+    small: Served, visit: Visit, page: Page
+) -> None:
+    visit.expected.append("422")
+    case_id = open_case(visit, small, GROUNDING)
+    dialog = page.get_by_role("dialog")
+    button(page, "What if").click()
+    # The console finds the first, and the service the second.
+    for slip in ("ZZ421", "ZZ412/2026-21-14"):
+        dialog.get_by_label("No swap").fill(slip)
+        button(page, "Solve").click()
+        expect(dialog.get_by_label("No swap")).to_have_accessible_description(re.compile(slip))
+        expect(dialog.get_by_label("No swap")).to_be_focused()
+    button(page, "Cancel").click()
+
+    bar(page, "D-AZZB", "ZZ412").click()
+    button(page, "Change").click()
+    dialog.get_by_label("Aircraft").fill("D-AZBB")
+    button(page, "Put in my plan").click()
+    expect(dialog.get_by_label("Aircraft")).to_have_attribute("aria-invalid", "true")
+    dialog.get_by_label("Aircraft").fill("d-azza")
+    button(page, "Put in my plan").click()
+    expect(bar(page, "D-AZZA", "ZZ412")).to_have_attribute("aria-selected", "true")
+    button(page, "Discard").click()
+    expect(card(page, "Option A")).to_have_class(re.compile("shown"))
+    case = small.solved(case_id)
+    assert (case["revision"], case["status"]) == (1, "awaiting_approval")
+
+
+@pytest.mark.parametrize(
+    "slip",
+    [
+        {"lock": ["ZZ421/2026-12-14"]},
+        {"why_not": ["D-AZBB"]},
+        {"plan": [{"leg": OUT, "tail": "D-AZBB"}]},
+        {"finish": [{"leg": "ZZ100/2026-12-14"}]},
+    ],
+)
+def test_the_service_refuses_a_slip(small: Served, slip: dict[str, Any]) -> None:
+    case_id = small.report(GROUNDING)["case_id"]
+    with pytest.raises(HTTPError) as refusal:
+        small.call(f"cases/{case_id}/revise", {"what_if": slip})
+    with refusal.value as answer:
+        assert answer.code == 422
+        assert f"what_if.{next(iter(slip))}[0]" in answer.read().decode()
+    assert small.call(f"cases/{case_id}/approve", {"option": "A"})["status"] == "applied"
+
+
+def test_a_lock_that_news_has_overtaken_is_left_out(
+    small: Served, visit: Visit, page: Page
+) -> None:
+    case_id = open_case(visit, small, GROUNDING)
+    asked = {"finish": [{"leg": BACK, "tail": "D-AZZB"}], "no_cancel": [OUT]}
+    for news in ({"what_if": asked}, {"report": "ZZ413 cancelled"}):
+        small.call(f"cases/{case_id}/revise", news)
+        case = small.solved(case_id)
+    assert (case["status"], case["asked"]) == ("awaiting_approval", {"no_cancel": [OUT]})
+    page.reload()
+    expect(page.get_by_text("Left out of the what-if").locator("..")).to_contain_text("ZZ413")
+
+
+def test_an_empty_asm_says_why(small: Served, visit: Visit, page: Page) -> None:
+    open_case(visit, small, "D-AZZB AOG until 11:00Z")
+    link(page, "Actions").click()
+    button(page.get_by_role("group", name="Export option A"), "ASM").click()
+    expect(page.get_by_role("dialog")).to_contain_text("Option A changes no flight")
