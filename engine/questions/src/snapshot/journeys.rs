@@ -1,6 +1,6 @@
 //! Passengers' connections, and the journeys that cannot be finished.
 
-use model::network::journey::FlightState;
+use model::network::journey::{BookedFlight, Fate, FlightState};
 use model::network::{Booking, LegId, LegKind};
 use model::operation::Operation;
 use model::time::DAY;
@@ -59,29 +59,26 @@ impl Views {
     fn left_behind(&self, booking: &Booking) -> Option<Row> {
         let network = &self.situation.network;
         let journey = &booking.recovery.as_ref().filter(|it| it.journey.late_minutes.is_none())?.journey;
-        let airport =
-            booking.legs.last().map_or(journey.from.as_str(), |leg| network.code(network.legs[*leg].destination));
-        let lost = journey.flights.iter().find(|it| it.from == airport).or(journey.flights.first())?;
-        let is_cancelled = |state: FlightState| matches!(state, FlightState::Cancelled | FlightState::WithoutAircraft);
-        let cancelled = journey.flights.iter().find(|it| is_cancelled(it.state));
-        let inbound = journey.flights.iter().find(|it| it.to == airport);
-        let (culprit, why) = match (cancelled, inbound) {
-            (Some(flight), _) => (flight, "cancellation"),
-            (_, Some(flight)) => (flight, "missed_connection"),
+        // A journey names cities, so the airports come from its legs.
+        let leg_of = |flight: &BookedFlight| {
+            let mut legs = network.legs.iter().chain(&network.cancelled);
+            legs.find(|leg| leg.flight == flight.flight && leg.published() == flight.scheduled.at)
+        };
+        let booked = Vec::from_iter(journey.flights.iter().filter_map(|it| Some((it, leg_of(it)?))));
+        let (_, lost) = *booked.iter().find(|(it, _)| !it.is_taken()).or(booked.last())?;
+        let (_, last) = *booked.iter().rfind(|(it, _)| it.to == journey.to).or(booked.last())?;
+        let flown = booking.legs.last().map(|leg| &network.legs[*leg]);
+        let cancelled = booked.iter().find(|(it, _)| it.state == FlightState::Cancelled);
+        let (culprit, why) = match (cancelled, flown) {
+            (Some(&(_, leg)), _) => (leg, "cancellation"),
+            (_, Some(leg)) if journey.fate == Fate::MissedConnection => (leg, "missed_connection"),
+            _ if journey.fate == Fate::MissedConnection => (lost, "missed_connection"),
             _ => (lost, "no_seat"),
         };
-        let leg = (network.legs.iter().chain(&network.cancelled))
-            .find(|leg| leg.flight == culprit.flight && leg.published() == culprit.scheduled.at);
-        let zone = &network.airports[network.find_airport(airport)?].zone;
+        let airport = network.code(flown.map_or(lost.origin, |leg| leg.destination));
         let cells = [
-            row![booking.id, booking.passengers, booking.assistance, airport, journey.to, why],
-            row![
-                leg.map(|leg| network.name_of(leg)),
-                culprit.flight,
-                lost.scheduled.at,
-                zone.date(lost.scheduled.at),
-                true
-            ],
+            row![booking.id, booking.passengers, booking.assistance, airport, network.code(last.destination), why],
+            row![network.name_of(culprit), culprit.flight, lost.published(), lost.date, true],
         ];
         Some(cells.concat())
     }
