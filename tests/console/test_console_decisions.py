@@ -115,6 +115,13 @@ def test_a_question_is_answered_and_news_revises_the_case(
     expect(button(page, "Approve A")).to_have_count(0)
 
 
+def test_a_question_is_answered_by_a_choice(small: Served, visit: Visit, page: Page) -> None:
+    visit.open(small)
+    report(page, "D-AZZA AOG for a while")
+    button(page, "rest of the day").click()
+    expect(card(page, "Option A")).to_be_visible()
+
+
 def test_a_ban_and_a_plan_of_ones_own_are_set_from_the_chart(
     small: Served, visit: Visit, page: Page
 ) -> None:

@@ -54,7 +54,7 @@ enum Act {
     },
     /// Print a case, once it has run
     Show { id: String },
-    /// Answer a case's question
+    /// Answer a case's question, with the missing piece or a choice's letter
     Clarify { id: String, answer: String },
     /// Solve a case again, with any news or what-if
     Revise {

@@ -4,6 +4,7 @@ use std::time::Instant;
 
 use clap::Args;
 use formats::event::{check_event, parse_event};
+use formats::messages::is_message;
 use model::event::{Event, LARGEST_EVENT_BYTES, MOST_SEARCHES, SearchSettings};
 use model::network::Network;
 use model::situation::Situation;
@@ -12,7 +13,7 @@ use recovery::arbitration::Status;
 use recovery::loading::with_handoffs;
 use skymarshal_shared::Store;
 use skymarshal_shared::run::Settings;
-use text::problem::Problems;
+use text::problem::{Problems, quoted};
 
 use super::{models, routing, seconds, what_if};
 use crate::driver::{self, Watch};
@@ -25,6 +26,9 @@ use crate::{embedded, interrupt, output, progress, screen};
 pub struct Arguments {
     /// What happened, such as "ZZ412 delayed 3 hours, hydraulic leak", or an MVT, DIV, ASM or METAR [default: the sample's own disruption]
     report: Option<String>,
+    /// An answer to the report's question: the missing piece, or a choice's letter. Repeat it for each question
+    #[arg(long, value_name = "TEXT")]
+    answer: Vec<String>,
     /// An event in JSON, with a report, typed disruptions or both; or messages as plain text
     #[arg(long, value_name = "FILE")]
     event: Option<PathBuf>,
@@ -86,6 +90,9 @@ pub fn run(arguments: Arguments) -> Result<Exit, Failure> {
     })?;
     let now = arguments.now.or(event.at).or(sample_clock).unwrap_or_else(wall_clock);
     event.at = Some(now);
+    for answer in &arguments.answer {
+        event.report = Some(with_answer(event.report.as_deref(), answer, &network, now)?);
+    }
     if let Some(file) = arguments.event.as_deref().filter(|_| !event.disruptions.is_empty()) {
         // The stack can only ask about a wrong name. Here the file is at hand, so it is bad input.
         Situation::new(network.clone(), now, &event.disruptions).map_err(in_file(file))?;
@@ -137,6 +144,9 @@ pub fn run(arguments: Arguments) -> Result<Exit, Failure> {
         output::print_json(&outcome)?;
     } else {
         output::print(&screen::recovery(&outcome))?;
+        if outcome.clarification.is_some() {
+            output::note("Run it again with --answer and the missing piece, or a choice's letter.");
+        }
         if arguments.working {
             output::print(&screen::working(&outcome.decision))?;
         }
@@ -149,6 +159,15 @@ pub fn run(arguments: Arguments) -> Result<Exit, Failure> {
         None => {}
     }
     Ok(Exit::of(outcome.decision.status))
+}
+
+fn with_answer(report: Option<&str>, answer: &str, network: &Network, now: Time) -> Result<String, Failure> {
+    let report = report.filter(|report| !is_message(report));
+    let report = report.ok_or_else(|| Failure::input("--answer", "needs a report in words; leave it out"))?;
+    reports::answered(report, answer, network, now).ok_or_else(|| {
+        let remedy = reports::read(report, network, now).err().unwrap_or_else(|| "Leave it out.".to_owned());
+        Failure::input("--answer", format!("{} settles nothing. {remedy}", quoted(answer)))
+    })
 }
 
 fn with_handoffs_from(network: Arc<Network>, file: Option<&Path>) -> Result<Arc<Network>, Failure> {

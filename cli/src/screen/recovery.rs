@@ -17,12 +17,16 @@ const MOST_ACTIONS: usize = 7;
 const MOST_RECORDED: usize = 10;
 const MOST_LINES: usize = 3;
 
-pub fn recovery(Outcome { decision, tier, seconds, usage, reading, effort, .. }: &Outcome) -> String {
+pub fn recovery(Outcome { decision, tier, seconds, usage, reading, clarification, effort, .. }: &Outcome) -> String {
     let (mut page, tier) = (Page::default(), tier.unwrap_or(1));
     reading.iter().for_each(|reading| page.line("", reading.describe()));
     decision.notice.iter().for_each(|notice| page.heading(notice));
     for (place, line) in decision.question.iter().flat_map(|question| question.lines().enumerate()) {
         if place == 0 { page.heading(line) } else { page.line("  ", line) }
+    }
+    if let Some(asked) = clarification {
+        asked.lettered().for_each(|(letter, choice)| page.line(&format!("  {letter}) "), &choice.label));
+        asked.understood.iter().for_each(|disruption| page.line("  Understood: ", disruption));
     }
     if !decision.recorded.is_empty() {
         page.heading("FROM THE MESSAGES");

@@ -2,7 +2,7 @@
 
 use serde_json::{Value, json};
 
-use crate::support::{each, recover, scenario, time};
+use crate::support::{assert_refused, each, recover, run, scenario, time};
 
 fn result(name: &str) -> Value {
     let ran = recover(&scenario(name), &["--json"]);
@@ -58,6 +58,19 @@ fn an_unclear_report_gets_a_question() {
     let result = result("report-unclear");
     assert_eq!(result["status"], "needs_clarification");
     assert!(result["question"].as_str().unwrap().contains('?'));
+}
+
+#[test]
+fn an_answer_fills_the_missing_piece() {
+    let folder = scenario("report-in-words");
+    let ask = |more: &[&str]| {
+        let report = ["recover", "412 dly 2-3h tech", "--network", ".", "--now", "2026-12-14T10:00:00Z", "--json"];
+        run(&folder, &[&report, more].concat())
+    };
+    assert_eq!(ask(&[]).ended(3).json()["clarification"]["missing"], json!(["delay"]));
+    let delay = json!({ "kind": "delay", "leg": "ZZ412/2026-12-14/FRA", "minutes": 180, "cause": "technical" });
+    assert_eq!(ask(&["--answer", "3h"]).ended(0).json()["disruptions"], json!([delay]));
+    assert_refused(ask(&["--answer", "soon"]), "--answer", "settles nothing");
 }
 
 #[test]

@@ -3,6 +3,7 @@
 use model::network::{CrewId, CrewRules, Duty};
 use model::time::{Clock, DAY, HOUR, Minutes, Span, Time, Zone};
 
+use crate::gaps::Gap;
 use crate::meaning::Meaning;
 use crate::statements::Statement;
 use crate::term::Term;
@@ -19,7 +20,7 @@ pub(crate) fn period(
     zone: &Zone,
     start: Time,
     desk: &Desk,
-) -> Result<Span, String> {
+) -> Result<Span, Gap> {
     let is_dated = |term: &Term| term.day().is_some() || term.meaning == Meaning::RestOfDay || term.word == "midnight";
     let days = periods::of(statement, zone, start)?;
     if days.until == Time::NEVER || zone.clock(days.until) != Clock(0) || !statement.any(is_dated) {
@@ -29,7 +30,7 @@ pub(crate) fn period(
 }
 
 /// The end of the rest that follows every duty which was to begin before `midnight`.
-fn rested(member: CrewId, midnight: Time, desk: &Desk) -> Result<Time, String> {
+fn rested(member: CrewId, midnight: Time, desk: &Desk) -> Result<Time, Gap> {
     let network = desk.network;
     let config = desk.config()?;
     let rules = config.rules.on(midnight.utc_date());

@@ -7,13 +7,14 @@ use model::time::{DAY, HOUR, Span, Time};
 
 use crate::clauses::{Clause, dates_a_time};
 use crate::days::Day;
+use crate::gaps::{Choice, Gap, Gaps, Missing};
 use crate::meaning::{Meaning, Subject};
 use crate::open_ends::{LONGEST_UNDATED, readings};
 use crate::slots::ON_TIME;
 use crate::statements::Statement;
 use crate::term::Term;
 use crate::whereabouts::Track;
-use crate::{Desk, Gaps, better_words, causes, legs, outages};
+use crate::{Desk, better_words, causes, legs, outages};
 
 /// Any other word beside the verb may take it back: `reopened for departures`, `once D-AZZA is fixed`.
 const HARMLESS: &str = "the a of on for at in it is again now by as from since about approx around ago to revised \
@@ -42,7 +43,7 @@ fn is_plain(clause: &Clause, at: usize) -> bool {
 }
 
 /// From just before now, or before an end that is past.
-fn period(statement: &Statement, place: AirportId, desk: &Desk) -> Result<Span, String> {
+fn period(statement: &Statement, place: AirportId, desk: &Desk) -> Result<Span, Gap> {
     let now = desk.now;
     let is_ahead = statement.any(|term| term.kind().is_some() && better_words::is_ahead(term));
     let mut ends: Vec<Vec<Time>> = Vec::new();
@@ -67,20 +68,27 @@ fn period(statement: &Statement, place: AirportId, desk: &Desk) -> Result<Span, 
             // On whichever clock it ended, it is over.
             [.., last] if last <= now => last,
             [one, other] => {
-                return Err(format!("is that local time or UTC ({} or {})", one.brief(now), other.brief(now)));
+                return Err(Missing::Period
+                    .ask(format!("is that local time or UTC ({} or {})", one.brief(now), other.brief(now)))
+                    .offering([one, other].map(|time| Choice::of_time(time, now))));
             }
-            _ => return Err("at what time is it back (the time given is past or unclear; add the date)".into()),
+            _ => {
+                return Err(
+                    Missing::Period.ask("at what time is it back (the time given is past or unclear; add the date)")
+                );
+            }
         },
-        _ => return Err("at what time is it back (give one time)".into()),
+        _ => return Err(Missing::Period.ask("at what time is it back (give one time)")),
     };
     Ok(Span::new(until.min(now) - 1, until))
 }
 
-fn read(statement: &Statement, subject: Subject, desk: &Desk) -> Result<Vec<Disruption>, String> {
+fn read(statement: &Statement, subject: Subject, desk: &Desk) -> Result<Vec<Disruption>, Gap> {
     let network = desk.network;
     let is_timed = subject == Subject::Flight && statement.any(Term::is_figure);
     if let Some((clause, ..)) = statement.placed().find(|(clause, at, _)| is_timed || !is_plain(clause, *at)) {
-        return Err(format!("is the trouble wholly over, and from when (the report says {})", clause.quote()));
+        return Err(Missing::Event
+            .ask(format!("is the trouble wholly over, and from when (the report says {})", clause.quote())));
     }
     // To name a member is to name no cause.
     let stated = if subject == Subject::Member { None } else { causes::stated(statement.clauses.iter())? };

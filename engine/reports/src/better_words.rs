@@ -21,7 +21,7 @@ const VERBS: &[(Subject, &str)] = &[
          released back to service, released for service, returned to service, return to service, returns to service, \
          released, airworthy, repair complete*, repairs complete*, revised estimate, new estimate, now ready, \
          will be ready, fixed, repaired, rectified, back on line, back online, available again, good to go, \
-         no longer aog, no longer grounded, aog cleared, aog lifted, aog over, aog resolved, etr, ets, expected back",
+         no longer aog, no longer grounded, aog cleared, aog lifted, aog over, aog resolved, etr, ets, rts, expected back",
     ),
     (
         Subject::Member,
@@ -37,11 +37,10 @@ const VERBS: &[(Subject, &str)] = &[
 const AUXILIARIES: &str = "is are was has have been now just declared reported confirmed fully will be expected \
     estimated est to new revised updated";
 /// With one of these it has yet to happen, so it needs its time.
-const AHEAD: &str = "will be expected estimated estimate est etr ets return returns reopen reopens reopening opens";
+const AHEAD: &str = "will be expected estimated estimate est etr ets rts return returns reopen reopens reopening opens";
 
 pub(crate) fn is_ahead(verb: &Term) -> bool {
-    let text = Text::new(verb.written);
-    (0..text.0.len()).any(|at| text.is(at, AHEAD))
+    verb.plain.split(' ').any(|word| among(word, AHEAD))
 }
 
 fn is_mark(term: &Term) -> bool {
@@ -93,7 +92,7 @@ pub(crate) fn at(text: &Text, at: usize, before: &[Term]) -> Option<(Meaning, us
     };
     let (subject, end) = fitting.find(fits)?;
     // Of a flight, these words tell of its dispatch.
-    let is_dispatch = has_flight && (says("estimate ready") || text.is(end - 1, "released"));
+    let is_dispatch = has_flight && (says("estimate ready rts") || text.is(end - 1, "released"));
     let is_handed_over = text.is(end - 1, "released") && text.is(end, "to for");
     let moved = text.after_any(end, "slipped, moved, pushed, pushed back, put back, brought forward, extended");
     let end = moved.filter(|_| says("etr ets")).unwrap_or(end);

@@ -4,6 +4,7 @@
 use model::cause::Cause;
 use text::scan::among;
 
+use crate::gaps::{Choice, Gap, Missing};
 use crate::meaning::{Kind, Meaning};
 use crate::signs::Sign::*;
 use crate::term::Term;
@@ -71,7 +72,7 @@ impl Scene<'_> {
         self.things.iter().any(is_lacking)
     }
 
-    pub fn blames(&self, setting: &Setting) -> Result<Vec<Blame>, String> {
+    pub fn blames(&self, setting: &Setting) -> Result<Vec<Blame>, Gap> {
         let mut found = match self.harm(setting) {
             // Moens C-159/18.
             _ if self.is_spill() => {
@@ -214,7 +215,7 @@ impl Scene<'_> {
     }
 
     fn strikes(&self, thing: &Thing) -> bool {
-        thing.head.written.to_lowercase().contains("strike") || self.shows(&[Hit, Damage]) || self.has(&[Part])
+        thing.head.plain.contains("strike") || self.shows(&[Hit, Damage]) || self.has(&[Part])
     }
 
     /// Whose it is decides, and not what it is for.
@@ -234,7 +235,7 @@ impl Scene<'_> {
         let in_building = self.things.iter().any(|other| {
             other.sign == Airport && (other.is("terminal") || (is_anybodys && other.is("airport airports airfield")))
         });
-        let is_deicing = thing.owners.iter().any(|term| term.written.to_lowercase().ends_with("icing"));
+        let is_deicing = thing.owners.iter().any(|term| term.plain.ends_with("icing"));
         let cause = match () {
             () if thing.is_of(&[Aircraft, Part]) => Cause::Technical,
             () if thing.is_of(&[Vehicle]) => Cause::Other,
@@ -282,7 +283,7 @@ impl Scene<'_> {
     /// `Windshear detection inop`: the weather cannot break, so some equipment that goes by its name has.
     fn unnamed_equipment(&self, thing: &Thing) -> Vec<Blame> {
         let is_beside = self.clause.terms.get(thing.terms.end).is_some_and(|next| next.sign == Some(Broken));
-        let is_deicing = thing.head.written.to_lowercase().ends_with("icing");
+        let is_deicing = thing.head.plain.ends_with("icing");
         match thing.sign {
             Weather if is_deicing || self.clause.terms.len() > thing.terms.end + 3 => {
                 either(Cause::Technical, Cause::Weather)
@@ -333,7 +334,7 @@ impl Scene<'_> {
     }
 
     /// Airhelp C-28/20.
-    fn strikers(&self, setting: &Setting) -> Result<Cause, String> {
+    fn strikers(&self, setting: &Setting) -> Result<Cause, Gap> {
         let outsiders = "airport handler handlers handling ground baggage general national fuel fuellers firefighters \
             customs security police border rail train";
         match () {
@@ -341,7 +342,9 @@ impl Scene<'_> {
             () if self.says("our own company") || self.has(&[Crew]) => Ok(Cause::OwnStrike),
             () if self.says(outsiders) => Ok(Cause::OutsideStrike),
             () if setting.names_atc => Ok(Cause::Atc),
-            () => Err("who is on strike (our own staff, outside staff or ATC)".into()),
+            () => Err(Missing::Cause
+                .ask("who is on strike (our own staff, outside staff or ATC)")
+                .offering([Cause::OwnStrike, Cause::OutsideStrike, Cause::Atc].map(Choice::of_cause))),
         }
     }
 }

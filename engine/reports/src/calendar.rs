@@ -9,7 +9,7 @@ use crate::meaning::Meaning;
 use crate::pieces::Text;
 
 const BEFORE_A_TIME: &str = "until till til untill at from since between etd eta std sta etr ets departs departing \
-    departure dep leaves arrives arriving arrival landed landing";
+    departure dep arr leaves arrives arriving arrival landed landing";
 
 /// A day of the month, with its `th`.
 fn ordinal(text: &Text, at: usize) -> Option<(i32, usize)> {
@@ -40,6 +40,10 @@ pub(crate) fn day(text: &Text, at: usize) -> Option<(Day, usize)> {
     ];
     if let Some(found) = in_words.iter().find_map(|(day, words)| Some((*day, text.after_any(at, words)?))) {
         return Some(found);
+    }
+    // On a Monday, "next Tuesday" may be tomorrow or a week later.
+    if text.follows(at, "next last") && weekday_named(text.word(at)).is_some() {
+        return None;
     }
     // "Sat" and "sun" are also plain words, and SAT is an airport.
     let is_plain = text.is(at, "sat sun") && !text.follows(at, "on until till from") && text.digits(at + 1).is_none();
@@ -78,7 +82,7 @@ fn offset(text: &Text, at: usize) -> Option<(Minutes, usize)> {
     Some((sign * (hours * HOUR + minutes.unwrap_or(0)), if minutes.is_some() { at + 4 } else { at + 2 }))
 }
 
-fn basis(text: &Text, at: usize) -> Option<(Basis, usize)> {
+pub(crate) fn basis(text: &Text, at: usize) -> Option<(Basis, usize)> {
     let name = text.skip(at, "(");
     let end = if name > at { text.skip(name + 1, ")") } else { name + 1 };
     let hours = match text.word(name) {

@@ -1,6 +1,6 @@
 //! Reasons, each with the cause that it gives. The labels are model-labelled.
 
-use crate::signs::equipment;
+use crate::equipment;
 use crate::tests::check;
 
 /// Each reason follows a delay, as a clause of its own and as what it is due to.

@@ -10,14 +10,25 @@ use crate::Desk;
 use crate::blame::{Blame, CIRCUMSTANCES, Setting, firm};
 use crate::clauses::Clause;
 use crate::days::distinct;
+use crate::gaps::{Choice, Gap, Missing};
 use crate::meaning::Kind;
 use crate::signs::Sign;
 use crate::statements::Statement;
 use crate::term::Term;
 use crate::things::Scene;
 
-pub(crate) fn stated<'a>(clauses: impl Iterator<Item = &'a Clause<'a>>) -> Result<Option<Cause>, String> {
+/// `Cause: weather` settles it, whatever else is said.
+fn decided(clause: &Clause) -> Option<Cause> {
+    let (mark, words) = clause.terms.split_first().filter(|_| clause.link == "cause")?;
+    let words: Vec<&str> = words.iter().map(|term| term.plain.as_str()).collect();
+    words.join(" ").parse().ok().filter(|_| mark.is(":"))
+}
+
+pub(crate) fn stated<'a>(clauses: impl Iterator<Item = &'a Clause<'a>>) -> Result<Option<Cause>, Gap> {
     let scenes: Vec<Scene> = clauses.map(Scene::of).collect();
+    if let Some(cause) = scenes.iter().rev().find_map(|scene| decided(scene.clause)) {
+        return Ok(Some(cause));
+    }
     let is_about = |kind: Kind| scenes.iter().any(|scene| scene.clause.kinds().any(|own| own == kind));
     let setting = Setting {
         is_of_aircraft: is_about(Kind::Grounded),
@@ -63,13 +74,15 @@ pub(crate) fn stated<'a>(clauses: impl Iterator<Item = &'a Clause<'a>>) -> Resul
                 Cause::Other => "the airline's own operation".to_owned(),
                 cause => cause.word().replace('_', " "),
             });
-            Err(format!("which cause applies (the report fits {})", list(named, 4)))
+            Err(Missing::Cause
+                .ask(format!("which cause applies (the report fits {})", list(named, 4)))
+                .offering(several.iter().copied().map(Choice::of_cause)))
         }
     }
 }
 
 /// The statement's own cause, or one that the report gives for several statements at once.
-pub(crate) fn of(statement: &Statement, all: &[Statement]) -> Result<Option<Cause>, String> {
+pub(crate) fn of(statement: &Statement, all: &[Statement]) -> Result<Option<Cause>, Gap> {
     if let Some(own) = stated(statement.clauses.iter())? {
         return Ok(Some(own));
     }

@@ -1,6 +1,7 @@
 //! Finds negations, hedges and questions that bear on a disruption. Those in its reason are harmless.
 
 use crate::clauses::Clause;
+use crate::gaps::{Choice, Gap, Missing};
 use crate::meaning::{Kind, Meaning};
 use crate::term::Term;
 
@@ -49,13 +50,19 @@ fn is_doubtful(clause: &Clause, at: usize, clauses: &[Clause]) -> bool {
     }
 }
 
-pub(crate) fn check(clauses: &[Clause]) -> Result<(), String> {
-    match clauses.iter().find(|clause| (0..clause.terms.len()).any(|at| is_doubtful(clause, at, clauses))) {
-        Some(clause) => Err(format!(
-            "{} denies, withdraws or doubts something. What is confirmed: which flight, aircraft, crew member or \
+pub(crate) fn check(clauses: &[Clause]) -> Result<(), Gap> {
+    let mut terms = clauses.iter().flat_map(|clause| (0..clause.terms.len()).map(move |at| (clause, at)));
+    match terms.find(|(clause, at)| is_doubtful(clause, *at, clauses)).map(|(clause, at)| (clause, &clause.terms[at])) {
+        Some((clause, term)) => Err(Missing::Confirmation
+            .ask(format!(
+                "{} denies, withdraws or doubts something. What is confirmed: which flight, aircraft, crew member or \
              airport is disrupted, and for how long?",
-            clause.quote()
-        )),
+                clause.quote()
+            ))
+            .about(term)
+            .offering(
+                (term.meaning == Meaning::Hedge || term.is("?")).then(|| Choice::new("It is confirmed", "confirmed")),
+            )),
         None => Ok(()),
     }
 }

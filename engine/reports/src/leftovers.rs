@@ -4,6 +4,7 @@ use model::network::Network;
 use text::problem::quoted;
 
 use crate::clauses::{Clause, gives_a_slot, withdraws_a_slot};
+use crate::gaps::{Gap, Missing};
 use crate::meaning::Meaning;
 use crate::names::{COUNTED, flight_parts};
 use crate::signs::Sign;
@@ -46,6 +47,7 @@ pub(crate) fn is_stray(clause: &Clause, at: usize, network: &Network) -> bool {
     if number < 10
         || is_labelled(clause, at)
         || clause.says(PHONING)
+        || only_mentions_flight(clause)
         || next.is_some_and(|next| next.glued && !next.is("/ -"))
     {
         return false;
@@ -101,37 +103,41 @@ fn is_earlier(clause: &Clause, at: usize) -> bool {
 }
 
 /// What no reading can stand with, a model's included.
-pub(crate) fn check(clauses: &[Clause], network: &Network) -> Result<(), String> {
+pub(crate) fn check(clauses: &[Clause], network: &Network) -> Result<(), Gap> {
     for clause in clauses {
         if withdraws_a_slot(clause) {
-            return Err(format!(
+            return Err(Missing::Event.ask(format!(
                 "{} may withdraw only the slot. Is the flight now on time, delayed (by how long) or itself cancelled?",
                 clause.quote()
-            ));
+            )).about(&clause.terms[0]));
         }
         if !gives_a_slot(clause) && (0..clause.terms.len()).any(|at| is_earlier(clause, at)) {
-            return Err(format!(
+            return Err(Missing::Event.ask(format!(
                 "{} makes something earlier, and a flight is brought forward only by a change of schedule. If it is \
                  still late or out of service, how long is the whole of it, or what is the new time?",
                 clause.quote()
-            ));
+            )).about(&clause.terms[0]));
         }
         if !only_mentions_flight(clause) && clause.terms.windows(3).any(|terms| is_range(terms, network)) {
-            return Err(format!("Which flights are meant by {} (give each flight's number)?", clause.quote()));
+            return Err(Missing::Event
+                .ask(format!("Which flights are meant by {} (give each flight's number)?", clause.quote()))
+                .about(&clause.terms[0]));
         }
     }
     Ok(())
 }
 
-pub(crate) fn strays(clauses: &[Clause], network: &Network) -> Vec<String> {
-    let of = |clause: &Clause| -> Vec<String> {
+pub(crate) fn strays(clauses: &[Clause], network: &Network) -> Vec<Gap> {
+    let of = |clause: &Clause| -> Vec<Gap> {
         let stray = (0..clause.terms.len()).filter(|at| is_stray(clause, *at, network));
         stray
             .map(|at| {
-                format!(
-                    "what is meant by {} (give a flight its code, and a length its unit)",
-                    quoted(clause.terms[at].written)
-                )
+                Missing::Word
+                    .ask(format!(
+                        "what is meant by {} (give a flight its code, and a length its unit)",
+                        quoted(clause.terms[at].written)
+                    ))
+                    .about(&clause.terms[at])
             })
             .collect()
     };

@@ -8,6 +8,7 @@ use text::words::list;
 use crate::Desk;
 use crate::clauses::{Clause, day_beside};
 use crate::days::{Basis, Day, TimeOfDay, distinct};
+use crate::gaps::{Choice, Gap, Missing};
 use crate::meaning::{Kind, Meaning};
 use crate::names::flight_parts;
 use crate::retiming::{Stamp, stamp};
@@ -117,7 +118,8 @@ fn past_hyphen(clause: &Clause, at: usize) -> usize {
     at + 1 + usize::from(clause.is_at(at + 1, "-"))
 }
 
-fn candidates(legs: &[&Leg], desk: &Desk) -> String {
+/// The nearest to now first.
+fn candidates(legs: &[&Leg], desk: &Desk) -> Vec<Choice> {
     let mut legs = legs.to_vec();
     legs.sort_by_key(|leg| (leg.departure < desk.now - 12 * HOUR, (leg.departure - desk.now).abs()));
     let network = desk.network;
@@ -125,7 +127,7 @@ fn candidates(legs: &[&Leg], desk: &Desk) -> String {
         let tail = &network.aircraft[leg.tail].tail;
         format!("{} to {} at {} on {tail}", network.name_of(leg), network.code(leg.destination), leg.departure.clock())
     };
-    list(legs.into_iter().map(shown), 4)
+    legs.into_iter().map(|leg| Choice::new(shown(leg), network.name_of(leg))).collect()
 }
 
 fn choose<'n>(
@@ -134,9 +136,12 @@ fn choose<'n>(
     description: &Description,
     airborne: bool,
     desk: &Desk,
-) -> Result<&'n Leg, String> {
-    let ask =
-        |why: &str, legs: &[&Leg]| Err(format!("which leg is meant by {name} ({why} {})", candidates(legs, desk)));
+) -> Result<&'n Leg, Gap> {
+    let ask = |why: &str, legs: &[&Leg]| {
+        let choices = candidates(legs, desk);
+        let listed = list(choices.iter().map(|choice| &choice.label), 4);
+        Err(Missing::Flight.ask(format!("which leg is meant by {name} ({why} {listed})")).offering(choices))
+    };
     let fitting: Vec<&Leg> = legs.iter().copied().filter(|leg| description.fits(leg, desk)).collect();
     if fitting.is_empty() {
         return ask("the route, date, time or tail fits none; the schedule has", legs);
@@ -160,21 +165,23 @@ fn choose<'n>(
     }
 }
 
-fn unknown(term: &Term, wanted: &str, desk: &Desk) -> String {
+fn unknown(term: &Term, wanted: &str, desk: &Desk) -> Gap {
     let flights = distinct(desk.network.legs.iter().map(|leg| leg.flight.as_str()));
     let number = |flight: &str| flight_parts(flight, &desk.network.airline.code).1.parse::<i64>().unwrap_or(0);
     let nearest = flights
         .into_iter()
         .min_by_key(|flight| (strsim::damerau_levenshtein(flight, wanted), number(flight).abs_diff(number(wanted))));
     let hint = nearest.map_or_else(String::new, |flight| format!("; the nearest is {flight}"));
-    format!("which flight is meant by {} (it is not in the schedule{hint})", quoted(term.written))
+    let gap = Missing::Flight
+        .ask(format!("which flight is meant by {} (it is not in the schedule{hint})", quoted(term.written)));
+    gap.about(term).offering(nearest.map(Choice::plain))
 }
 
 /// `of_flight` is false where the flight only points at its aircraft or crew.
-pub(crate) fn meant<'n>(statement: &Statement, of_flight: bool, desk: &Desk<'n>) -> Result<Vec<&'n Leg>, String> {
+pub(crate) fn meant<'n>(statement: &Statement, of_flight: bool, desk: &Desk<'n>) -> Result<Vec<&'n Leg>, Gap> {
     let network = desk.network;
     let airborne = !of_flight
-        || statement.any(|term| term.kind() == Some(Kind::Diversion) || term.is("eta arrive arrives arriving"));
+        || statement.any(|term| term.kind() == Some(Kind::Diversion) || term.is("eta arr arrive arrives arriving"));
     let mut legs: Vec<&Leg> = Vec::new();
     for (home, _, term) in statement.placed() {
         let Meaning::Flight { airline, number } = &term.meaning else { continue };
@@ -203,13 +210,13 @@ pub(crate) fn meant<'n>(statement: &Statement, of_flight: bool, desk: &Desk<'n>)
         if description.days.is_empty() {
             description.days = shared_days;
         }
-        legs.push(choose(&quoted(term.written), &named, &description, airborne, desk)?);
+        legs.push(choose(&quoted(term.written), &named, &description, airborne, desk).map_err(|gap| gap.about(term))?);
     }
     if legs.is_empty() {
         let mut description = Description::default();
         statement.clauses.iter().for_each(|clause| description.add(clause, of_flight));
         if description.is_empty() || statement.any(|term| term.is("all flights every")) {
-            return Err("which flight is meant (give each flight's number)".into());
+            return Err(Missing::Flight.ask("which flight is meant (give each flight's number)"));
         }
         let head = statement
             .clauses

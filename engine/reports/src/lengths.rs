@@ -51,7 +51,7 @@ fn fraction(text: &Text, at: usize) -> (f64, usize) {
 /// One number with its unit: the minutes, the unit and the position after it.
 fn measure(text: &Text, at: usize) -> Option<(f64, Minutes, usize)> {
     let parts = [
-        (30.0, "half an hour, half hour, a half hour, ½ hour, ½ h, 1 / 2 hour, 1 / 2 hr, 1 / 2 h"),
+        (30.0, "half an hour, half hour, half hr, half an hr, a half hour, ½ hour, ½ h, 1 / 2 hour, 1 / 2 hr, 1 / 2 h"),
         (15.0, "a quarter of an hour, quarter of an hour, a quarter hour, quarter hour"),
         (45.0, "three quarters of an hour, 3 / 4 hour, 3 / 4 of an hour"),
     ];
@@ -78,7 +78,7 @@ fn exact(text: &Text, at: usize) -> Option<(Minutes, usize)> {
         && let Some((more, next)) = number(text, end)
         && more < 60.0
         && !text.joins(next, ": / -")
-        && (text.glued(end) || !text.is_alphanumeric(next) || text.is(next, "due because late delay behind"))
+        && (text.glued(end) || !text.is_alphanumeric(next) || text.is(next, "due because late delay behind dly"))
     {
         (minutes, end) = (minutes + more, next);
     }
@@ -102,7 +102,9 @@ pub(crate) fn length(text: &Text, at: usize) -> Option<(Meaning, usize)> {
         let bound = text.follows(at, "least than over under minimum max maximum > <")
             || text.after(at.wrapping_sub(2), "up to").is_some()
             || (text.is(end, "or") && text.is(end + 1, "more longer two less"))
-            || text.is(end, "plus minimum");
+            || text.is(end, "plus minimum")
+            || (text.is(end, "+") && text.glued(end) && !text.glued(end + 1))
+            || (text.follows(at, "min") && text.digits(at.wrapping_sub(2)).is_none());
         return Some((if negative || dotted || bound { Meaning::Vague } else { Meaning::Length(minutes) }, end));
     }
     let (value, next) = number(text, at)?;
@@ -111,11 +113,6 @@ pub(crate) fn length(text: &Text, at: usize) -> Option<(Meaning, usize)> {
     }
     if text.follows(at, "running") && text.is(next, "late behind") && (10.0..=300.0).contains(&value) {
         return Some((Meaning::Length(value as Minutes), next));
-    }
-    // "DLY 0130" is in hours and minutes, as in a movement message.
-    let is_padded = text.word(at).len() == 4 && text.word(at).starts_with('0') && value < 600.0 && value % 100.0 < 60.0;
-    if is_padded && text.follows(at, "dly dla") {
-        return Some((Meaning::Length(value as Minutes / 100 * HOUR + value as Minutes % 100), next));
     }
     let is_count = text.is(next, "pax passengers bags");
     let is_phone = text.is(at.wrapping_sub(2), "on call tel phone") && text.digits(next).is_some();

@@ -1,10 +1,14 @@
 //! Reads a report in plain words, with no model. A wrong reading is worse than a question, so it never guesses.
 //!
-//! Text becomes terms, terms become clauses, and clauses gather into statements of one disruption each.
+//! Shorthand is written out, text becomes terms, terms become clauses, and clauses gather into statements of one disruption each.
 //!
 //! It reads against the network alone, asks where it would have to guess, and knows no rule, plan or model.
 
 mod absences;
+#[cfg(test)]
+mod answer_tests;
+mod answers;
+mod bare_numbers;
 mod better_news;
 mod better_words;
 mod blame;
@@ -13,58 +17,74 @@ mod calendar;
 mod cause_tests;
 mod causes;
 mod clauses;
+mod corrections;
 mod days;
 mod doubts;
+mod draft;
 mod flights;
+mod gaps;
+mod happenings;
 mod hearing;
+mod implied;
 mod interpretation;
 mod leftovers;
 mod legs;
 mod lengths;
+mod lexicon;
 mod meaning;
 mod mentions;
 mod names;
 #[cfg(test)]
 mod news_tests;
+mod notation;
 mod open_ends;
 #[cfg(test)]
 mod outage_tests;
 mod outages;
 mod periods;
 mod pieces;
+mod predicates;
+mod question;
 mod restated;
 #[cfg(test)]
 mod restated_tests;
 mod retiming;
+mod shorthand;
+#[cfg(test)]
+mod shorthand_tests;
 mod signs;
+mod slips;
 mod slot_words;
 mod slots;
+mod splitting;
 mod statements;
+mod stations;
 mod term;
 mod terms;
 #[cfg(test)]
 mod tests;
 mod things;
+mod turns_of_phrase;
 mod unknowns;
+mod unread;
 mod vocabulary;
 mod whereabouts;
 
-use model::cause::Cause;
 use model::config::Config;
 use model::disruption::{Cancellation, Delay, Disruption, Diversion};
 use model::network::{AirportId, Network};
 use model::time::{Time, Zone};
 use text::problem::quoted;
-use text::words::list;
 
+use self::draft::Draft;
+use self::gaps::Gap;
+pub use self::gaps::{Choice, Missing};
 pub use self::interpretation::ReportInterpretation;
-use self::meaning::{Kind, Meaning};
+use self::meaning::Meaning;
+pub use self::question::{Clarification, Question};
 pub use self::restated::{Restatement, closer_question};
-use self::signs::Sign;
-pub use self::signs::equipment;
-use self::statements::Statement;
+pub use self::shorthand::equipment;
 use self::term::Term;
-use self::things::Scene;
 
 /// What a report is checked against.
 struct Desk<'a> {
@@ -77,95 +97,58 @@ impl Desk<'_> {
         &self.network.airports[airport].zone
     }
 
-    fn config(&self) -> Result<Config, String> {
+    fn config(&self) -> Result<Config, Gap> {
         let Network { airline, own_rules, own_prices, .. } = self.network;
         Config::new(&airline.currency, own_rules.as_deref(), own_prices.as_deref())
-            .map_err(|problems| format!("which rules apply ({problems})"))
-    }
-}
-
-/// Everything that is missing, so that one answer settles it.
-#[derive(Default)]
-struct Gaps(Vec<String>);
-
-impl Gaps {
-    fn ask(&mut self, gap: String) {
-        if !self.0.contains(&gap) {
-            self.0.push(gap);
-        }
-    }
-
-    fn note<T>(&mut self, result: Result<T, String>) -> Option<T> {
-        result.map_err(|gap| self.ask(gap)).ok()
+            .map_err(|problems| Missing::Event.ask(format!("which rules apply ({problems})")))
     }
 }
 
 /// The disruptions in a report, or one question for the duty manager.
 pub fn read(report: &str, network: &Network, now: Time) -> Result<Vec<Disruption>, String> {
-    let found = parse(report, network, now)?;
-    let heard = hearing::spell_out(report, network);
-    if heard == report {
-        return Ok(found);
+    read_or_ask(report, network, now).map_err(|question| question.text)
+}
+
+/// As [`read`], with the question as data too.
+pub fn read_or_ask(report: &str, network: &Network, now: Time) -> Result<Vec<Disruption>, Question> {
+    let desk = Desk { network, now };
+    let draft = review(report, &desk);
+    Question::of(&draft, &desk).map_or_else(|| Ok(draft.found(&desk)), Err)
+}
+
+/// The report with `answer` in the place of what its question asks for, or `None` if the answer settles nothing.
+pub fn answered(report: &str, answer: &str, network: &Network, now: Time) -> Option<String> {
+    answers::apply(report, answer, &Desk { network, now })
+}
+
+/// Its draft, with a gap wherever radio speech or another language hides something from the parser.
+fn review<'a>(report: &'a str, desk: &Desk) -> Draft<'a> {
+    let (mut draft, heard) = (Draft::of(report, desk), hearing::spell_out(report, desk.network));
+    if heard == report || draft.gaps().next().is_some() {
+        return draft;
     }
     // The parser takes "zulu zulu four one three" for plain words, and would drop what is said of it.
-    let written = terms::read(report, network, now);
-    let is_new = |term: &Term| written.iter().all(|other| other.meaning != term.meaning);
+    let (found, spelt) = (draft.found(desk), Draft::of(&heard, desk));
+    let is_new = |term: &Term| draft.terms.iter().all(|other| other.meaning != term.meaning);
     let is_name = |term: &Term| term.is_flight() || matches!(term.meaning, Meaning::Tail(_));
-    match terms::read(&heard, network, now).iter().find(|term| is_name(term) && is_new(term)) {
-        Some(name) => Err(format!("What has happened to {}?", quoted(name.written))),
+    match spelt.terms.iter().find(|term| is_name(term) && is_new(term)) {
+        Some(name) => draft.ask_of_all(Missing::Event.ask(format!("What has happened to {}?", quoted(name.written)))),
         // Nor must an end in other words pass for none.
-        None if found.iter().any(Disruption::has_no_end) && parse(&heard, network, now).as_ref() != Ok(&found) => {
-            Err("Until when (a time, a length, the rest of the day, or no estimate)?".into())
+        None if spelt.found(desk) != found => {
+            draft.ask_of_open_ends(
+                &Missing::Period.ask("until when (a time, a length, the rest of the day, or no estimate)"),
+            );
         }
-        None => Ok(found),
+        None => {}
     }
+    draft
 }
 
 fn parse(report: &str, network: &Network, now: Time) -> Result<Vec<Disruption>, String> {
     let desk = Desk { network, now };
-    let clauses = clauses::split(&terms::read(report, network, now));
-    doubts::check(&clauses)?;
-    leftovers::check(&clauses, network)?;
-    let strays = leftovers::strays(&clauses, network);
-    let statements = statements::gather(clauses);
-    let (mut found, mut questions) = (Vec::new(), Vec::new());
-    for statement in &statements {
-        let mut gaps = Gaps::default();
-        for disruption in disruptions(statement, &statements, &desk, &mut gaps) {
-            if let Some((field, what)) = disruption.fault() {
-                gaps.ask(format!("how long does it last ({field} {what})"));
-            } else if !found.contains(&disruption) {
-                if let Some(leg) =
-                    leg_of(&disruption).filter(|leg| found.iter().any(|other| leg_of(other) == Some(leg)))
-                {
-                    gaps.ask(format!("which of the two things said of {leg} holds"));
-                }
-                found.push(disruption);
-            }
-        }
-        if !gaps.0.is_empty() {
-            let subject = statement.terms().find(|term| term.is_flight() || term.is_id() || term.is_place());
-            let subject = subject.map(|term| quoted(term.written)).filter(|name| !gaps.0[0].contains(name));
-            questions.push(subject.map(|name| format!("for {name}, ")).unwrap_or_default() + &gaps.0.join(", and "));
-        }
-    }
-    if found.is_empty() && questions.is_empty() {
-        questions.push(WHAT_HAPPENED.into());
-    }
-    if questions.is_empty() {
-        questions = strays;
-        questions.extend(open_ends::doubt(&found, &statements, &desk));
-    }
-    causes::pass_on(&mut found, &desk);
-    let mut question = list(questions, 4);
-    match question.get_mut(..1) {
-        Some(first) => first.make_ascii_uppercase(),
-        None => return Ok(found),
-    }
-    Err(question + "?")
+    let draft = Draft::of(report, &desk);
+    draft.question().map_or_else(|| Ok(draft.found(&desk)), Err)
 }
-
-const WHAT_HAPPENED: &str = "which flight, aircraft, crew member or airport is disrupted, how, and for how long";
 
 fn leg_of(disruption: &Disruption) -> Option<&str> {
     match disruption {
@@ -174,58 +157,4 @@ fn leg_of(disruption: &Disruption) -> Option<&str> {
         | Disruption::Diversion(Diversion { leg, .. }) => Some(leg),
         _ => None,
     }
-}
-
-fn disruptions(statement: &Statement, all: &[Statement], desk: &Desk, gaps: &mut Gaps) -> Vec<Disruption> {
-    let cause = causes::of(statement, all);
-    let known = cause.clone().unwrap_or_default();
-    // In "the captain reports the aircraft AOG" and "captain's seat u/s" nothing is wrong with the captain.
-    let of_crew = statement.clauses.iter().any(|clause| {
-        let scene = Scene::of(clause);
-        let is_head = clause.kinds().next().is_some() || clause.any(|term| matches!(term.meaning, Meaning::Crew(_)));
-        is_head && scene.has(&[Sign::Crew]) && !scene.has(&[Sign::Aircraft, Sign::Part])
-    });
-    let has_tail = statement.any(|term| matches!(term.meaning, Meaning::Tail(_)));
-    // Nor with the aircraft in "ZZ412, ILS u/s".
-    let of_aircraft = has_tail || !matches!(known, Some(Cause::Airport | Cause::Atc | Cause::Other));
-    let of_passenger = known == Some(Cause::Medical) && statement.any(|term| term.sign == Some(Sign::Passenger));
-    let crew = |gaps: &mut Gaps| {
-        let besides = statement.clauses.iter().filter(|clause| !clause.is_reason && clause.kinds().next().is_none());
-        if causes::stated(besides).is_ok_and(|cause| cause.is_some_and(Cause::holds_aircraft)) {
-            gaps.ask("is an aircraft out of service too, and until when (the report names a fault)".into());
-        }
-        outages::crew(statement, all, known, desk, gaps)
-    };
-    let found = match statement.kinds()[..] {
-        [Kind::Better(subject)] => return better_news::disruptions(statement, subject, desk, gaps),
-        [Kind::Delay] if outages::explains(all, statement, desk) => Vec::new(),
-        [] | [Kind::Delay] if outages::is_unestimated_fault(statement, known) => {
-            outages::aircraft(statement, all, known, desk, gaps)
-        }
-        [first, ..] if first.is_of_a_flight() => {
-            flights::disruptions(statement, known.unwrap_or(Cause::Other), desk, gaps)
-        }
-        [Kind::Sick] | [Kind::Sick, Kind::Unavailable] if !has_tail && !of_passenger => {
-            return crew(gaps);
-        }
-        [Kind::Grounded | Kind::Unavailable] if of_crew && !has_tail => {
-            return crew(gaps);
-        }
-        [Kind::Grounded] | [Kind::Grounded, Kind::Unavailable] if of_aircraft => {
-            outages::aircraft(statement, all, known, desk, gaps)
-        }
-        [Kind::Unavailable] if !of_crew && of_aircraft => outages::aircraft(statement, all, known, desk, gaps),
-        [Kind::Airport] => outages::airport(statement, known, desk, gaps),
-        _ if statement.any(Term::is_flight) => {
-            gaps.note(legs::meant(statement, true, desk));
-            gaps.ask("is it delayed, cancelled or diverted, and if delayed, by how long".into());
-            Vec::new()
-        }
-        _ => {
-            gaps.ask(WHAT_HAPPENED.into());
-            Vec::new()
-        }
-    };
-    gaps.note(cause);
-    found
 }

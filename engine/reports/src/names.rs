@@ -1,12 +1,13 @@
 //! Flights, tails, crew ids and airports, as the network knows them.
 
-use model::network::{Airport, AirportId, Network, numbered};
+use model::network::{AircraftId, Airport, AirportId, Network, numbered};
 use rustc_hash::{FxHashMap, FxHashSet};
 use text::scan::among;
 
 use crate::lengths::unit;
 use crate::meaning::Meaning;
 use crate::pieces::Text;
+use crate::{lexicon, predicates, stations, vocabulary};
 
 /// Airport codes and city names that are also words. They name a place only after `from`, `to` or `at`.
 const ALSO_WORDS: &str = "the and for not now new all due out are was has but its our off per eta etd std sta aog atc \
@@ -49,10 +50,11 @@ fn shape(name: &str) -> String {
 }
 
 pub(crate) struct Names<'a> {
-    network: &'a Network,
+    pub network: &'a Network,
     airlines: FxHashSet<&'a str>,
     numbers: FxHashSet<&'a str>,
     ids: FxHashMap<String, Meaning>,
+    tails: Vec<(String, AircraftId)>,
     /// What tails and crew ids look like, to notice a mistyped one.
     shapes: FxHashSet<String>,
     cities: Vec<(AirportId, Vec<String>)>,
@@ -68,7 +70,8 @@ impl<'a> Names<'a> {
         let words =
             |city: &str| Text::new(city).0.into_iter().map(|piece| piece.word).filter(|w| w.len() > 1).collect();
         let cities = numbered(&network.airports).map(|(id, airport)| (id, words(&airport.city))).collect();
-        Self { network, airlines, numbers, ids, shapes, cities }
+        let tails = numbered(&network.aircraft).map(|(id, aircraft)| (bare(&aircraft.tail), id)).collect();
+        Self { network, airlines, numbers, ids, tails, shapes, cities }
     }
 
     /// Whether it is a flight, with or without its code, a tail or a crew id.
@@ -78,11 +81,59 @@ impl<'a> Names<'a> {
             || (self.numbers.contains(number) && (code.is_empty() || self.airlines.contains(code)))
     }
 
+    pub fn is_airline(&self, code: &str) -> bool {
+        self.airlines.contains(code.to_uppercase().as_str())
+    }
+
+    pub fn knows_flight(&self, number: &str) -> bool {
+        !number.starts_with("00") && self.numbers.contains(number.trim_start_matches('0')) && !number.is_empty()
+    }
+
+    /// The position after a name of the network's that starts here.
+    pub fn end_of_name(&self, text: &Text, at: usize) -> Option<usize> {
+        let is_code = self.is_airline(text.word(at)) && text.digits(text.skip(at + 1, "-")).is_some();
+        let name = self.id(text, at).or_else(|| self.place(text, at)).map(|(_, end)| end);
+        name.or((is_code || self.is_call_sign(text, at)).then_some(at + 1))
+    }
+
+    /// Whether the words at `at` give the rank of the member with this id, as in `1019 capt`.
+    fn has_rank(&self, id: &str, text: &Text, at: usize) -> bool {
+        let Some(Meaning::Crew(id)) = self.ids.get(id) else { return false };
+        vocabulary::phrase(text, at).is_some_and(|(said, _)| said == Meaning::Role(Some(self.network.crew[*id].role)))
+    }
+
+    /// `FA`, `RFA` or `D-FA` for `D-ARFA`. A stranger where several tails end so.
+    fn short_tail(&self, text: &Text, at: usize) -> Option<(Meaning, usize)> {
+        let has_prefix = text.word(at).len() == 1 && text.joins(at + 1, "-");
+        let (prefix, last) = if has_prefix { (text.word(at), at + 2) } else { ("", at) };
+        let word = text.word(last);
+        let is_whole = !text.continues_word(at) && text.starts_word(last + 1) && !text.joins(last + 1, "/ '")
+            || text.joins(last + 1, "/") && text.word(last + 2).len() == word.len();
+        if !(2..=5).contains(&word.len()) || !word.bytes().all(|byte| byte.is_ascii_lowercase()) || !is_whole {
+            return None;
+        }
+        let mut fitting = self.tails.iter().filter(|(tail, _)| tail.starts_with(prefix) && tail.ends_with(word));
+        let (first, is_alone) = (Meaning::Tail(fitting.next()?.1), fitting.next().is_none());
+        // An FA may be a flight attendant, and FO or WX is a tail only if it is said to be one.
+        let is_marked = has_prefix || text.is(last + 1, "aog") || text.follows(at, "tail reg");
+        let is_other = lexicon::is_known(word)
+            || self.network.find_airport(word).is_some()
+            || (self.is_airline(word) && self.knows_flight(text.word(last + 1)))
+            || self.is_call_sign(text, at)
+            || text.follows(at, "no one an")
+            || text.is(last + 1, "short missing shortage")
+            || predicates::is_of_a_person(text, last + 1)
+            || (lexicon::is_abbreviation(word) && !predicates::is_of_an_aircraft(text, at, last + 1));
+        (is_marked || !is_other).then_some((if is_alone { first } else { Meaning::Stranger }, last + 1))
+    }
+
     /// `listed` when it comes straight after another flight, as in `ZZ412 and 413`.
     pub fn flight(&self, text: &Text, at: usize, listed: bool) -> Option<(Meaning, usize)> {
         let with_number = |code: &str, at: usize| {
             let number = text.digits(at).filter(|_| !text.joins(at + 1, ":"))?;
             let suffix = if text.glued(at + 1) && text.is_alphanumeric(at + 1) { text.word(at + 1) } else { "" };
+            // In "ZZ412dly" a space is missing.
+            let suffix = if suffix.len() > 2 && !code.is_empty() && text.glued(at) { "" } else { suffix };
             let is_length = !text.glued(at) && unit(text, text.skip(at + 1, "-")).is_some();
             let name = format!("{number}{suffix}").to_uppercase();
             (!is_length
@@ -184,7 +235,12 @@ impl<'a> Names<'a> {
                 continue;
             }
             let is_number = written.bytes().all(|byte| byte.is_ascii_digit());
-            let introduced = text.follows(at, "crew member id captain capt cpt officer fo purser tail ship aircraft");
+            let introduced = text.follows(at, "crew member id captain capt cpt officer fo purser tail ship aircraft")
+                || (written.len() >= 3
+                    && !text.continues_word(at)
+                    && !text.follows(at, "on of for flight flt")
+                    && !self.is_airline(text.word(at.wrapping_sub(1)))
+                    && (predicates::is_of_members(text, end) || self.has_rank(&written, text, end)));
             let is_code = written.contains(|letter: char| letter.is_ascii_digit())
                 || (written.contains('-') && text.capitals(at));
             match self.ids.get(&bare(&written)) {
@@ -199,13 +255,14 @@ impl<'a> Names<'a> {
                 None => {}
             }
         }
-        found
+        found.or_else(|| self.short_tail(text, at))
     }
 
     /// The codes of every airport that the name could mean.
     pub fn place(&self, text: &Text, at: usize) -> Option<(Meaning, usize)> {
         let word = text.word(at);
-        let directed = text.follows(at, "from to at into ex div divert diverted diverting")
+        let directed = text.follows(at, "from to at into ex")
+            || stations::is_alternate(text, at)
             || text.joins(at + 1, "-")
             || text.joins(at.wrapping_sub(1), "- /");
         let shouted = text.capitals(at + 1) || text.capitals(at.wrapping_sub(1));
@@ -216,7 +273,13 @@ impl<'a> Names<'a> {
                 !also_word || (text.capitals(at) && (directed || !shouted))
             } else {
                 let acts = text.is(at + 1, "closed closes airport flight");
-                text.capitals(at) && !also_word && (directed || acts) && Airport::built_in(&code).is_some()
+                (text.capitals(at)
+                    || (stations::is_alternate(text, at)
+                        && !lexicon::is_known(word)
+                        && !lexicon::is_abbreviation(word)))
+                    && !also_word
+                    && (directed || acts)
+                    && Airport::built_in(&code).is_some()
             };
             if is_code {
                 return Some((Meaning::Place(vec![code]), at + 1));

@@ -48,7 +48,7 @@ fn an_end_that_cannot_be_read_is_not_taken_for_none() {
     check(&[(
         "?",
         "D-AZZA AOG for a while | D-AZZA AOG for a few hours | D-AZZA AOG until lunchtime | D-AZZA AOG until 25:00 | \
-         D-AZZA AOG for 4 huors | D-AZZA AOG bis morgen | D-AZZA AOG, back soon | D-AZZA AOG, ETR 14 | D-AZZA AOG 1400Z | \
+         D-AZZA AOG for 4 Stunden | D-AZZA AOG bis morgen | D-AZZA AOG, back soon | D-AZZA AOG, ETR 14 | D-AZZA AOG 1400Z | \
          D-AZZA AOG overnight | D-AZZA AOG, part ETA 1500Z then 2 hrs to fit | D-AZZA AOG, ETR 1400Z TBC | \
          D-AZZA AOG at least 4 hours, no estimate | D-AZZA was AOG, now fixed | D-AZZA APU u/s | ZZ412 wx radar u/s | \
          FRA check-in closed | FRA runway closed | D-AZZA may be AOG | D-AZZA AOG, next update 0900Z | \

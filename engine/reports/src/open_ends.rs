@@ -7,6 +7,7 @@ use text::scan::among;
 
 use crate::clauses::{Clause, dates_a_time, day_beside};
 use crate::days::{Basis, Day, TimeOfDay, distinct};
+use crate::gaps::{Choice, Gap, Missing};
 use crate::leftovers::is_labelled;
 use crate::meaning::{Kind, Meaning};
 use crate::names::COUNTED;
@@ -19,7 +20,7 @@ pub(crate) const STARTING: &str = "from since between starting effective beginni
 /// Past this, a time with no date is more likely a slip than the next day's.
 pub(crate) const LONGEST_UNDATED: Minutes = 21 * HOUR;
 /// Words that tell of an end, however vaguely.
-const OF_AN_END: &str = "until till til untill thru etr ets ert rts estimate estimated est back reopen reopens \
+pub(crate) const OF_AN_END: &str = "until till til untill thru etr ets ert rts estimate estimated est back reopen reopens \
     reopening opens resume resumes soon shortly later briefly brief momentarily awhile ages time moment bit hour hours \
     hrs minute minutes mins day days week weeks weekend month months morning afternoon evening night nightly daily \
     lunch lunchtime dawn dusk sunrise sunset";
@@ -28,7 +29,7 @@ const OF_NO_TROUBLE: &str = "fixed repaired rectified resolved cleared serviceab
     over finished deferred confirm";
 /// Who or what is waited for.
 const HELP: &str = "engineer engineers engineering mechanic mechanics technician technicians team part parts spare \
-    spares tyre wheel doctor";
+    spares tyre wheel doctor standby reserve replacement";
 const ARRIVING: &str = "arrive arrives arriving arrival eta due expected site there";
 
 /// It says in so many words that the end is unknown.
@@ -148,7 +149,7 @@ pub(crate) fn readings(
 }
 
 /// Of a statement that [`is_open`].
-pub(crate) fn period(statement: &Statement, zone: &Zone, now: Time) -> Result<Span, String> {
+pub(crate) fn period(statement: &Statement, zone: &Zone, now: Time) -> Result<Span, Gap> {
     let mut starts = Vec::new();
     for (clause, at, term) in statement.placed() {
         match term.meaning {
@@ -159,7 +160,10 @@ pub(crate) fn period(statement: &Statement, zone: &Zone, now: Time) -> Result<Sp
                 let begun = found.last().filter(|last| **last <= now).map(|last| vec![*last]);
                 match begun.unwrap_or(found)[..] {
                     [only] => starts.push(only),
-                    _ => return Err(format!("from when (give {} its date, and Z or local)", quoted(term.written))),
+                    _ => {
+                        return Err(Missing::Period
+                            .ask(format!("from when (give {} its date, and Z or local)", quoted(term.written))));
+                    }
                 }
             }
             Meaning::Length(minutes) if figure(clause, at) == Some(Figure::Start) => starts.push(now + minutes),
@@ -169,12 +173,12 @@ pub(crate) fn period(statement: &Statement, zone: &Zone, now: Time) -> Result<Sp
     match starts[..] {
         [] => Ok(Span::new(now, Time::NEVER)),
         [from] => Ok(Span::new(from, Time::NEVER)),
-        _ => Err("from when until when (the report gives several times)".into()),
+        _ => Err(Missing::Period.ask("from when until when (the report gives several times)")),
     }
 }
 
 /// When more will be known: at the next update, or else when help arrives. Of two clocks, the sooner is taken.
-pub(crate) fn next_update(statement: &Statement, span: Span, zone: &Zone, now: Time) -> Result<Option<Time>, String> {
+pub(crate) fn next_update(statement: &Statement, span: Span, zone: &Zone, now: Time) -> Result<Option<Time>, Gap> {
     let is_help = |(clause, at, term): &(&Clause, usize, &Term)| {
         matches!(term.meaning, Meaning::Time(_) | Meaning::Length(_)) && figure(clause, *at) == Some(Figure::Help)
     };
@@ -188,13 +192,15 @@ pub(crate) fn next_update(statement: &Statement, span: Span, zone: &Zone, now: T
         _ => None,
     };
     match time {
-        None if term.is_update() => Err(format!("when is the next update ({} is past)", quoted(term.written))),
+        None if term.is_update() => {
+            Err(Missing::Period.ask(format!("when is the next update ({} is past)", quoted(term.written))))
+        }
         time => Ok(time),
     }
 }
 
 /// An end may be missing only because it is said elsewhere in the report: of several subjects, or as a flight's delay.
-pub(crate) fn doubt(found: &[Disruption], all: &[Statement], desk: &Desk) -> Option<String> {
+pub(crate) fn doubt(found: &[Disruption], all: &[Statement], desk: &Desk) -> Option<Gap> {
     let open = || found.iter().filter(|disruption| disruption.has_no_end());
     let is_shared = |clause: &Clause| clause.is_at(0, "both all each") && clause.any(Term::is_figure);
     let is_said_twice = open().any(|open| {
@@ -207,6 +213,9 @@ pub(crate) fn doubt(found: &[Disruption], all: &[Statement], desk: &Desk) -> Opt
     let is_timed =
         delayed.any(|leg| open().any(|it| !matches!(it, Disruption::CrewOut(_)) && causes::stops(it, leg, desk)));
     let may_end = is_timed || (open().next().is_some() && all.iter().flat_map(|it| &it.clauses).any(is_shared));
-    (is_said_twice || (may_end && !all.iter().any(is_declared)))
-        .then(|| "until when is each out or closed (a time, a length, or no estimate)".into())
+    (is_said_twice || (may_end && !all.iter().any(is_declared))).then(|| {
+        Missing::Period
+            .ask("until when is it out or closed (a time, a length, or no estimate)")
+            .offering([Choice::plain("no estimate")])
+    })
 }

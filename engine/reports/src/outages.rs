@@ -2,33 +2,41 @@
 
 use model::cause::Cause;
 use model::disruption::{AircraftOut, AirportLimit, CrewOut, Disruption};
-use model::network::{AircraftId, AirportId, CrewId, Movements, numbered};
+use model::network::{AircraftId, AirportId, CrewId, Movements, Role, numbered};
 use model::time::{Span, Time, Zone};
-use text::problem::{quoted, suggestion};
+use text::problem::{nearest, quoted, suggestion};
 use text::scan::among;
 use text::words::list;
 
 use crate::days::distinct;
+use crate::gaps::{Choice, Gap, Gaps, Missing};
 use crate::lengths::movements;
 use crate::meaning::{Kind, Meaning};
 use crate::statements::Statement;
 use crate::term::Term;
 use crate::whereabouts::Track;
-use crate::{Desk, Gaps, absences, legs, open_ends, periods};
+use crate::{Desk, absences, legs, open_ends, periods};
 
 pub(crate) const PARTS_OF_AN_AIRPORT: &str =
     "runway rwy terminal gate taxiway apron stand lounge partly partially road";
 
-fn no_strangers<'n>(statement: &Statement, what: &str, known: impl Iterator<Item = &'n str>) -> Result<(), String> {
+fn no_strangers<'n>(statement: &Statement, missing: Missing, known: impl Iterator<Item = &'n str>) -> Result<(), Gap> {
     statement.terms().find(|term| term.meaning == Meaning::Stranger).map_or(Ok(()), |term| {
-        Err(format!("which {what} is meant by {}{}", quoted(term.written), suggestion(term.written, known)))
+        let (known, what): (Vec<&str>, _) = (known.collect(), missing.word().replace('_', " "));
+        let ending = term.plain.rsplit(' ').next().unwrap_or_default().to_uppercase();
+        let mut near: Vec<&str> = known.iter().copied().filter(|name| name.ends_with(&ending)).collect();
+        if near.is_empty() {
+            near.extend(nearest(term.written, known.iter().copied()));
+        }
+        let question = format!("which {what} is meant by {}{}", quoted(term.written), suggestion(term.written, known));
+        Err(missing.ask(question).about(term).offering(near.into_iter().map(Choice::plain)))
     })
 }
 
 /// With no subject, the period is still asked for.
 fn each<T>(
     statement: &Statement,
-    subjects: Result<Vec<T>, String>,
+    subjects: Result<Vec<T>, Gap>,
     outage: impl Fn(T, &mut Gaps) -> Option<Disruption>,
     desk: &Desk,
     gaps: &mut Gaps,
@@ -44,7 +52,7 @@ fn each<T>(
 fn locate(
     track: &Track,
     (statement, all): (&Statement, &[Statement]),
-    period: impl Fn(&Zone, Time) -> Result<Span, String>,
+    period: impl Fn(&Zone, Time) -> Result<Span, Gap>,
     desk: &Desk,
     gaps: &mut Gaps,
 ) -> Option<(Option<String>, Span, Option<Time>)> {
@@ -59,14 +67,14 @@ fn locate(
     Some((airport, span, gaps.note(open_ends::next_update(statement, span, zone, desk.now))?))
 }
 
-pub(crate) fn tails(statement: &Statement, desk: &Desk) -> Result<Vec<AircraftId>, String> {
-    no_strangers(statement, "aircraft", desk.network.aircraft.iter().map(|aircraft| aircraft.tail.as_str()))?;
+pub(crate) fn tails(statement: &Statement, desk: &Desk) -> Result<Vec<AircraftId>, Gap> {
+    no_strangers(statement, Missing::Aircraft, desk.network.aircraft.iter().map(|aircraft| aircraft.tail.as_str()))?;
     let named = distinct(
         statement.terms().filter_map(|term| if let Meaning::Tail(tail) = term.meaning { Some(tail) } else { None }),
     );
     if !statement.any(Term::is_flight) {
         return if named.is_empty() {
-            Err("which aircraft is out of service (give its tail)".into())
+            Err(Missing::Aircraft.ask("which aircraft is out of service (give its tail)"))
         } else {
             Ok(named)
         };
@@ -76,7 +84,9 @@ pub(crate) fn tails(statement: &Statement, desk: &Desk) -> Result<Vec<AircraftId
         return Ok(flying);
     }
     let tails = list(flying.iter().map(|tail| &desk.network.aircraft[*tail].tail), 4);
-    Err(format!("which aircraft is out of service (the flight is planned on {tails})"))
+    Err(Missing::Aircraft
+        .ask(format!("which aircraft is out of service (the flight is planned on {tails})"))
+        .offering(flying.iter().chain(&named).map(|tail| Choice::plain(&desk.network.aircraft[*tail].tail))))
 }
 
 /// A fault that holds a flight or a tail, with no estimate, is its aircraft's outage in other words.
@@ -128,12 +138,25 @@ pub(crate) fn aircraft(
     each(statement, tails(statement, desk), outage, desk, gaps)
 }
 
-pub(crate) fn members(statement: &Statement, desk: &Desk) -> Result<Vec<CrewId>, String> {
+pub(crate) fn members(statement: &Statement, desk: &Desk) -> Result<Vec<CrewId>, Gap> {
     let network = desk.network;
-    no_strangers(statement, "crew member", network.crew.iter().map(|member| member.id.as_str()))?;
+    no_strangers(statement, Missing::Member, network.crew.iter().map(|member| member.id.as_str()))?;
     let named = distinct(
         statement.terms().filter_map(|term| if let Meaning::Crew(id) = term.meaning { Some(id) } else { None }),
     );
+    let choice = |id: &CrewId| {
+        let member = &network.crew[*id];
+        Choice::new(format!("{}, {}", member.id, member.role.word().replace('_', " ")), format!("crew {}", member.id))
+    };
+    for pair in statement.clauses.iter().flat_map(|clause| clause.terms.windows(2)) {
+        if let (Meaning::Role(Some(rank)), Meaning::Crew(id)) = (&pair[0].meaning, &pair[1].meaning)
+            && network.crew[*id].role != *rank
+            && *rank != Role::Cabin
+        {
+            let question = format!("which crew member is out (the roster has {})", choice(id).label);
+            return Err(Missing::Member.ask(question).about(&pair[1]).offering([choice(id)]));
+        }
+    }
     if !named.is_empty() {
         return Ok(named);
     }
@@ -141,7 +164,7 @@ pub(crate) fn members(statement: &Statement, desk: &Desk) -> Result<Vec<CrewId>,
         statement.terms().filter_map(|term| if let Meaning::Role(role) = term.meaning { Some(role) } else { None }),
     );
     if roles.is_empty() || !statement.any(|term| term.is_flight() || term.is_place()) {
-        return Err("which crew member is out (give the crew id, or the rank and flight)".into());
+        return Err(Missing::Member.ask("which crew member is out (give the crew id, or the rank and flight)"));
     }
     let mut found = Vec::new();
     for leg in legs::meant(statement, false, desk)? {
@@ -158,7 +181,9 @@ pub(crate) fn members(statement: &Statement, desk: &Desk) -> Result<Vec<CrewId>,
                 } else {
                     list(fitting.iter().map(|id| &network.crew[*id].id), 8)
                 };
-                return Err(format!("which crew member of {} is out (the roster has {ids})", leg.flight));
+                return Err(Missing::Member
+                    .ask(format!("which crew member of {} is out (the roster has {ids})", leg.flight))
+                    .offering(if fitting.is_empty() { &on_board } else { &fitting }.iter().map(choice)));
             };
             found.push(only);
         }
@@ -195,7 +220,7 @@ pub(crate) fn crew(
     each(statement, members(statement, desk), outage, desk, gaps)
 }
 
-pub(crate) fn airports(statement: &Statement, desk: &Desk) -> Result<Vec<AirportId>, String> {
+pub(crate) fn airports(statement: &Statement, desk: &Desk) -> Result<Vec<AirportId>, Gap> {
     let mut found = Vec::new();
     let is_subject = |clause: &crate::clauses::Clause| {
         !clause.is_reason && (clause.kinds().next().is_some() || !clause.any(Term::is_cause))
@@ -206,22 +231,33 @@ pub(crate) fn airports(statement: &Statement, desk: &Desk) -> Result<Vec<Airport
         let served = numbered(&desk.network.airports).filter(|(_, airport)| codes.contains(&airport.code));
         match served.map(|(id, _)| id).collect::<Vec<AirportId>>()[..] {
             [only] => found.push(only),
-            [] => return Err(format!("which airport is meant (the network has no {})", quoted(term.written))),
+            [] => {
+                return Err(Missing::Airport
+                    .ask(format!("which airport is meant (the network has no {})", quoted(term.written)))
+                    .about(term));
+            }
             _ => {
-                return Err(format!("which airport is meant by {} (it fits {})", quoted(term.written), list(codes, 6)));
+                return Err(Missing::Airport
+                    .ask(format!("which airport is meant by {} (it fits {})", quoted(term.written), list(codes, 6)))
+                    .about(term)
+                    .offering(codes.iter().map(Choice::plain)));
             }
         }
     }
     if found.is_empty() {
-        Err("which airport is meant (give its three-letter code)".into())
+        Err(Missing::Airport.ask("which airport is meant (give its three-letter code)"))
     } else {
         Ok(distinct(found))
     }
 }
 
 /// Departures and arrivals an hour; neither for a closure.
-fn rates(statement: &Statement) -> Result<[Option<u16>; 2], String> {
-    let ask = || Err("how many departures and how many arrivals an hour does the airport take".to_owned());
+fn rates(statement: &Statement) -> Result<[Option<u16>; 2], Gap> {
+    let ask = || {
+        Err(Missing::Rate
+            .ask("how many departures and how many arrivals an hour does the airport take")
+            .offering(["closed", "closed to arrivals", "closed to departures"].map(Choice::plain)))
+    };
     let mut rates = [None; 2];
     for term in statement.terms() {
         let Meaning::Rate(rate, which) = term.meaning else { continue };
@@ -252,7 +288,7 @@ fn rates(statement: &Statement) -> Result<[Option<u16>; 2], String> {
 
 pub(crate) fn airport(statement: &Statement, cause: Option<Cause>, desk: &Desk, gaps: &mut Gaps) -> Vec<Disruption> {
     if let Some(term) = statement.terms().find(|term| term.is_flight() || term.is_id()) {
-        gaps.ask(format!("what has happened to {}", quoted(term.written)));
+        gaps.ask(Missing::Event.ask(format!("what has happened to {}", quoted(term.written))));
     }
     let [departures_per_hour, arrivals_per_hour] = gaps.note(rates(statement)).unwrap_or_default();
     let cause = cause.unwrap_or(Cause::Other);

@@ -4,6 +4,7 @@ use model::time::{Clock, DAY, Minutes, Span, Time, Zone};
 
 use crate::clauses::{Clause, dates_a_time, day_beside};
 use crate::days::{Basis, Day, TimeOfDay, distinct};
+use crate::gaps::{Choice, Gap, Missing};
 use crate::meaning::{Kind, Meaning};
 use crate::open_ends::{self, LONGEST_UNDATED, STARTING};
 use crate::retiming::is_bare_number;
@@ -27,16 +28,28 @@ struct Period {
     has_begun: bool,
 }
 
-fn unclear(clause: &Clause) -> String {
-    format!("until exactly when ({} gives no single time or length)", clause.quote())
+fn unclear(clause: &Clause) -> Gap {
+    until_when(format!("until exactly when ({} gives no single time or length)", clause.quote()))
+}
+
+pub(crate) fn until_when(question: impl Into<String>) -> Gap {
+    Missing::Period.ask(question).offering(["no estimate", "rest of the day"].map(Choice::plain))
 }
 
 impl Period {
-    fn read(statement: &Statement) -> Result<Self, String> {
+    fn read(statement: &Statement) -> Result<Self, Gap> {
         let mut period = Self::default();
         for (clause, at, term) in statement.placed() {
             let returns = clause.terms[..at].iter().any(|term| term.is(RETURNING)) && !clause.says("update part parts");
-            let is_own = clause.owns(at) || returns || (clause.kinds().next().is_some() && !clause.is_reason);
+            // "Closed due to snow clearing until 10:30"
+            let is_only_end = clause.link != "awaiting"
+                && clause.link != "awtg"
+                && clause.link != "waiting"
+                && clause.is_reason
+                && clause.leads(at, 1, "until till til")
+                && statement.terms().filter(|term| term.is_figure()).count() == 1;
+            let is_own =
+                clause.owns(at) || returns || is_only_end || (clause.kinds().next().is_some() && !clause.is_reason);
             let is_part_of_day = clause.is_at(at + 1, "morning afternoon evening night")
                 || (term.word == "this" && term.day().is_some());
             match term.meaning {
@@ -152,28 +165,35 @@ impl Period {
 }
 
 /// `zone` is the clock of the place where it happens.
-pub(crate) fn of(statement: &Statement, zone: &Zone, now: Time) -> Result<Span, String> {
+pub(crate) fn of(statement: &Statement, zone: &Zone, now: Time) -> Result<Span, Gap> {
     if open_ends::is_open(statement) {
         return open_ends::period(statement, zone, now);
     }
     let period = Period::read(statement)?;
     if period.starts.len() > 1 || period.ends.len() > 1 {
-        return Err("from when until when (the report gives several times)".into());
+        return Err(Missing::Period.ask("from when until when (the report gives several times)"));
     }
     let spans = match (period.ends.is_empty() && period.lengths.is_empty(), period.starts.is_empty()) {
         (true, _) if period.days.is_empty() => {
-            return Err("until when (a time, a length, the rest of the day, or no estimate)".into());
+            return Err(until_when("until when (a time, a length, the rest of the day, or no estimate)"));
         }
         (true, true) => period.whole_days(now, zone).into_iter().filter(|span| span.minutes() > 0).collect(),
         _ => distinct(Basis::EITHER.into_iter().flat_map(|basis| period.spans(basis, now, zone))),
     };
     let shown = |span: &Span| format!("{} to {}", span.from.brief(now), span.until.brief(now));
+    let choice = |span: &Span| match span.from == now {
+        true => Choice::plain(format!("until {}", span.until.brief(now))),
+        false => Choice::plain(format!("from {} until {}", span.from.brief(now), span.until.brief(now))),
+    };
     match spans[..] {
         [only] => Ok(only),
-        [] => Err("from when until when (the times given are past, incomplete or disagree; add the dates)".into()),
-        _ => Err(format!(
-            "which period is meant, in local time or UTC ({})",
-            spans.iter().map(shown).collect::<Vec<_>>().join(" or ")
-        )),
+        [] => Err(Missing::Period
+            .ask("from when until when (the times given are past, incomplete or disagree; add the dates)")),
+        _ => Err(Missing::Period
+            .ask(format!(
+                "which period is meant, in local time or UTC ({})",
+                spans.iter().map(shown).collect::<Vec<_>>().join(" or ")
+            ))
+            .offering(spans.iter().map(choice))),
     }
 }

@@ -15,6 +15,9 @@ pub(super) struct Piece {
 
 pub(crate) struct Text(pub Vec<Piece>);
 
+/// Plain words, and the position after the shorthand that they stand for.
+pub(crate) type Plain = Option<(String, usize)>;
+
 fn plain(letter: char) -> char {
     match letter.to_lowercase().next().unwrap_or(letter) {
         '’' | '′' => '\'',
@@ -42,6 +45,23 @@ impl Text {
             spell_out(&mut pieces);
         }
         Self(pieces)
+    }
+
+    /// Puts `words` in the place of some pieces, and returns the position after them. With no words, the pieces stay.
+    pub fn replace(&mut self, old: Range<usize>, words: &str) -> usize {
+        if words.is_empty() {
+            return old.end;
+        }
+        let (first, end) = (&self.0[old.start], self.0[old.end - 1].source.end);
+        let mut new = Self::new(words).0;
+        for (at, piece) in new.iter_mut().enumerate() {
+            // The first stands for all that was written.
+            piece.source = if at == 0 { first.source.start } else { end }..end;
+            piece.glued |= at == 0 && first.glued;
+        }
+        let next = old.start + new.len();
+        self.0.splice(old, new);
+        next
     }
 
     /// Empty past either end, so that callers look around freely.
@@ -76,6 +96,11 @@ impl Text {
 
     pub fn starts_word(&self, at: usize) -> bool {
         !(self.glued(at) && self.is_alphanumeric(at))
+    }
+
+    /// Whether a letter or digit comes straight before it.
+    pub fn continues_word(&self, at: usize) -> bool {
+        self.glued(at) && self.is_alphanumeric(at.wrapping_sub(1))
     }
 
     pub fn digits(&self, at: usize) -> Option<i32> {

@@ -9,7 +9,7 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 use text::problem::quoted;
 
-use crate::clauses::{self, Clause};
+use crate::clauses::Clause;
 use crate::days::Day;
 use crate::lengths::movements;
 use crate::meaning::{Kind, Meaning};
@@ -22,7 +22,7 @@ use crate::statements::{Statement, is_only_a_name, only_mentions_flight};
 use crate::term::Term;
 use crate::terms;
 use crate::whereabouts::spots;
-use crate::{Desk, causes, doubts, hearing, leftovers, leg_of, open_ends, parse};
+use crate::{Desk, causes, doubts, hearing, leftovers, leg_of, open_ends, parse, splitting};
 
 const MOST_SENTENCES: usize = 20;
 const LONGEST_SENTENCE: usize = 200;
@@ -71,7 +71,7 @@ impl Restatement {
     /// `None` if the report needs a question. An error is the model's, and says what to put right.
     pub fn check(&self, report: &str, network: &Network, now: Time) -> Result<Option<Understood>, String> {
         let heard = hearing::spell_out(report, network);
-        let clauses = clauses::split(&terms::read(&heard, network, now));
+        let clauses = splitting::split(&terms::read(&heard, network, now));
         if self.disruptions.is_empty()
             || doubts::check(&clauses).and_then(|()| leftovers::check(&clauses, network)).is_err()
         {
@@ -148,7 +148,7 @@ impl<'a> Report<'a> {
         }
         let read = parse(sentence, network, now).map_err(|question| format!("a sentence is unclear: {question}"))?;
         let [disruption] = read.try_into().map_err(|_| "give each disruption a sentence of its own".to_owned())?;
-        let (kind, said) = (kind_of(&disruption), clauses::split(&terms::read(sentence, network, now)));
+        let (kind, said) = (kind_of(&disruption), splitting::split(&terms::read(sentence, network, now)));
         let ground = |claim: &Mention| {
             let all = 0..self.mentions.len();
             let found: Vec<usize> = all.filter(|at| self.mentions[*at].bears_out(claim, kind, &self.desk)).collect();

@@ -8,6 +8,7 @@ use text::words::list;
 
 use crate::clauses::{Clause, day_beside, gives_a_slot};
 use crate::days::{Basis, TimeOfDay, distinct};
+use crate::gaps::{Choice, Gap, Missing};
 use crate::meaning::{Kind, Meaning};
 use crate::statements::Statement;
 use crate::term::Term;
@@ -15,6 +16,8 @@ use crate::{Desk, slots};
 
 /// Past this, a time with no date is more likely a slip than the next day's.
 const LONGEST_UNDATED: Minutes = 18 * HOUR;
+/// Farther off the route, an airport only shares its name with the alternate, or its code is a slip.
+const LONGEST_DETOUR_KM: f64 = 4000.0;
 const ARRIVING: &str = "eta arrival arrives arrive arriving arrived arr land lands landing landed";
 const DEPARTING: &str = "etd departure departs depart departing departed dep leave leaves leaving takeoff off pushback";
 
@@ -77,13 +80,17 @@ impl Written<'_> {
         distinct(bases.iter().flat_map(read).filter(|time| (1..=reach).contains(&(*time - earliest))))
     }
 
-    fn which(&self, readings: &[Time], now: Time) -> String {
+    fn which(&self, readings: &[Time], now: Time, missing: Missing) -> Gap {
         let written = quoted(self.clause.terms[self.at].written);
         if readings.is_empty() {
-            return format!("which date and time are meant by {written} (it is past, or not after the scheduled time)");
+            return missing.ask(format!(
+                "which date and time are meant by {written} (it is past, or not after the scheduled time)"
+            ));
         }
         let options: Vec<String> = readings.iter().map(|time| time.brief(now)).collect();
-        format!("is {written} local time or UTC ({})", options.join(" or "))
+        missing
+            .ask(format!("is {written} local time or UTC ({})", options.join(" or ")))
+            .offering(options.into_iter().map(Choice::plain))
     }
 }
 
@@ -117,48 +124,62 @@ pub(crate) fn adds_to_a_delay(clause: &Clause, at: usize) -> bool {
 }
 
 /// The delay as a length, where the statement gives one.
-pub(crate) fn stated_length(statement: &Statement) -> Result<Option<Minutes>, String> {
-    let (mut own, mut all) = (Vec::new(), Vec::new());
+pub(crate) fn stated_length(statement: &Statement) -> Result<Option<Minutes>, Gap> {
+    let (mut own, mut all) = (Vec::<Minutes>::new(), Vec::new());
     for (clause, at, term) in statement.placed().filter(|(clause, at, _)| !clause.is_relative(*at) && !clause.is_aside)
     {
         let mut after = clause.terms[at + 1..].iter().filter(|term| !term.is_cause() && !term.is("-"));
         let is_own = clause.owns(at) || after.next().is_some_and(|next| next.kind() == Some(Kind::Delay));
         let adds = adds_to_a_delay(clause, at);
         match term.meaning {
+            Meaning::Length(minutes) if !is_own && is_a_share(clause, at) && own.iter().any(|own| minutes < *own) => {}
             Meaning::Length(minutes) if !is_own => all.push(minutes),
             Meaning::Length(minutes) if !adds && (1..=LONGEST_DELAY).contains(&minutes) => own.push(minutes),
             Meaning::Number if !is_bare_number(clause, at) => {}
             Meaning::Length(_) | Meaning::Vague | Meaning::Number | Meaning::RestOfDay | Meaning::NoEnd if is_own => {
-                return Err(format!(
+                return Err(Missing::Delay.ask(format!(
                     "how long is the whole delay ({} gives no single length, in hours or minutes, from 1 minute to a week)",
                     clause.quote()
-                ));
+                )));
             }
             _ => {}
         }
     }
     match (own.first(), distinct(own.iter().chain(&all).copied()).as_slice()) {
         (None, _) if has_new_time(statement) || statement.clauses.iter().any(gives_a_slot) => Ok(None),
-        (None, _) => Err("how long is the delay (a length, or the new departure time)".into()),
+        (None, _) => Err(Missing::Delay.ask("how long is the delay (a length, or the new departure time)")),
         (Some(_), [only]) => Ok(Some(*only)),
-        (Some(_), several) => {
-            Err(format!("how long is the delay (the report gives {})", list(several.iter().copied().map(Length), 4)))
-        }
+        (Some(_), several) => Err(Missing::Delay
+            .ask(format!("how long is the delay (the report gives {})", list(several.iter().copied().map(Length), 4)))
+            .offering(lengths(several))),
     }
+}
+
+fn lengths(all: &[Minutes]) -> Vec<Choice> {
+    all.iter().map(|minutes| Choice::new(Length(*minutes).to_string(), format!("{minutes} minutes"))).collect()
+}
+
+/// In "delayed 45 min, bags 20 min" the shorter is only a part of the delay.
+fn is_a_share(clause: &Clause, at: usize) -> bool {
+    let is_of_a_thing = clause.terms[..at].iter().any(|term| term.sign.is_some() && term.kind().is_none());
+    is_of_a_thing
+        && !adds_to_a_delay(clause, at)
+        && !clause.says("plus + then top actually now")
+        && !matches!(clause.link.as_str(), "and" | "&" | "+")
 }
 
 fn has_new_time(statement: &Statement) -> bool {
     times(statement).any(|(stamp, _)| matches!(stamp, Stamp::Departure | Stamp::Arrival))
 }
 
-pub(crate) fn delay(statement: &Statement, length: Option<Minutes>, leg: &Leg, desk: &Desk) -> Result<Minutes, String> {
+pub(crate) fn delay(statement: &Statement, length: Option<Minutes>, leg: &Leg, desk: &Desk) -> Result<Minutes, Gap> {
     let is_stated = length.is_some() || has_new_time(statement);
     let stated = is_stated.then(|| agreed(statement, length, leg, desk)).transpose()?;
-    slots::delay(statement, stated, leg, desk)?.or(stated).ok_or_else(|| "how long is the delay".into())
+    slots::delay(statement, stated, leg, desk)?.or(stated).ok_or_else(|| Missing::Delay.ask("how long is the delay"))
 }
 
 /// The one delay on which the length and every new time agree.
-fn agreed(statement: &Statement, length: Option<Minutes>, leg: &Leg, desk: &Desk) -> Result<Minutes, String> {
+fn agreed(statement: &Statement, length: Option<Minutes>, leg: &Leg, desk: &Desk) -> Result<Minutes, Gap> {
     let origin = desk.zone(leg.origin);
     // "From 11:45 to 14:45": the scheduled time shows which clock the writer reads.
     let shows = |basis: &Basis| {
@@ -167,7 +188,7 @@ fn agreed(statement: &Statement, length: Option<Minutes>, leg: &Leg, desk: &Desk
     };
     let bases: Vec<Basis> = Basis::EITHER.into_iter().filter(shows).collect();
     let mut possible = length.map(|length| vec![length]);
-    let mut question = String::from("how long is the delay");
+    let mut question = Missing::Delay.ask("how long is the delay");
     // Block times stretch and shrink, so an arrival estimate counts only where nothing else is given.
     let departs = times(statement).any(|(stamp, _)| stamp == Stamp::Departure);
     for (stamp, written) in times(statement) {
@@ -178,13 +199,19 @@ fn agreed(statement: &Statement, length: Option<Minutes>, leg: &Leg, desk: &Desk
         };
         let mut readings = written.readings(scheduled, &bases, zone, desk.now);
         readings.retain(|time| *time >= desk.now || written.clause.says("departed arrived landed"));
-        question = written.which(&readings, desk.now);
+        question = written.which(&readings, desk.now, Missing::Delay);
+        if stamp == Stamp::Arrival {
+            question.choices.iter_mut().for_each(|choice| choice.answer.insert_str(0, "ETA "));
+        }
         let delays: Vec<Minutes> = readings.iter().map(|time| *time - scheduled).collect();
         let known = possible.unwrap_or_else(|| delays.clone());
         let agreed: Vec<Minutes> = known.iter().copied().filter(|known| delays.contains(known)).collect();
         if agreed.is_empty() && !delays.is_empty() {
-            let figures = list(known.into_iter().chain(delays).map(Length), 4);
-            return Err(format!("how long is the delay of {} (the report's figures give {figures})", leg.flight));
+            let all: Vec<Minutes> = known.into_iter().chain(delays).collect();
+            let figures = list(all.iter().copied().map(Length), 4);
+            return Err(Missing::Delay
+                .ask(format!("how long is the delay of {} (the report's figures give {figures})", leg.flight))
+                .offering(lengths(&all)));
         }
         if agreed.is_empty() {
             return Err(question);
@@ -194,14 +221,19 @@ fn agreed(statement: &Statement, length: Option<Minutes>, leg: &Leg, desk: &Desk
     if let Some([only]) = possible.as_deref() { Ok(*only) } else { Err(question) }
 }
 
-pub(crate) fn doors_closed(statement: &Statement, leg: &Leg, desk: &Desk) -> Result<Option<Time>, String> {
+pub(crate) fn doors_closed(statement: &Statement, leg: &Leg, desk: &Desk) -> Result<Option<Time>, Gap> {
     let Some((_, written)) = times(statement).find(|(stamp, _)| *stamp == Stamp::DoorsClosed) else { return Ok(None) };
     let mut readings = written.readings(desk.now - 12 * HOUR, &Basis::EITHER, desk.zone(leg.origin), desk.now);
     readings.retain(|time| *time <= desk.now);
-    if let [only] = readings[..] { Ok(Some(only)) } else { Err(written.which(&readings, desk.now)) }
+    if let [only] = readings[..] {
+        Ok(Some(only))
+    } else {
+        Err(written.which(&readings, desk.now, Missing::Delay).offering(["local", "UTC"].map(Choice::plain)))
+    }
 }
 
-pub(crate) fn alternate(statement: &Statement, desk: &Desk) -> Result<Airport, String> {
+/// `leg` is the one that diverts, if that is known.
+pub(crate) fn alternate(statement: &Statement, leg: Option<&Leg>, desk: &Desk) -> Result<Airport, Gap> {
     let from_verb = statement.placed().skip_while(|(_, _, term)| term.kind() != Some(Kind::Diversion));
     let mut places = from_verb.filter_map(|(clause, at, term)| match &term.meaning {
         Meaning::Place(codes) if clause.owns(at) && !clause.leads(at, 1, "from of") => Some(codes),
@@ -209,22 +241,43 @@ pub(crate) fn alternate(statement: &Statement, desk: &Desk) -> Result<Airport, S
     });
     let codes = places.next().map_or(&[][..], Vec::as_slice);
     let known = |code: &str| desk.network.find_airport(code).map(|id| desk.network.airports[id].clone());
-    match codes {
-        [code] => known(code).or_else(|| Airport::built_in(code)),
-        _ => None,
+    let mut fitting: Vec<Airport> =
+        codes.iter().filter_map(|code| known(code).or_else(|| Airport::built_in(code))).collect();
+    if let Some(leg) = leg {
+        let [origin, destination] = [leg.origin, leg.destination].map(|end| &desk.network.airports[end]);
+        let detour =
+            |via: &Airport| via.distance_km(origin) + via.distance_km(destination) - origin.distance_km(destination);
+        fitting.retain(|airport| detour(airport) < LONGEST_DETOUR_KM);
+        if codes.is_empty()
+            && statement.any(|term| term.kind().is_some() && (term.word == "air" || term.word.starts_with("turn")))
+        {
+            fitting.push(origin.clone());
+        }
     }
-    .ok_or_else(|| "to which airport does it divert (give its three-letter code)".into())
+    match &fitting[..] {
+        [only] => Ok(only.clone()),
+        several => Err(Missing::Alternate
+            .ask("to which airport does it divert (give its three-letter code)")
+            .offering(several.iter().map(|airport| Choice::plain(&airport.code)))),
+    }
 }
 
 /// `place` is the leg and its alternate, where both are known.
-pub(crate) fn landing(statement: &Statement, place: Option<(&Leg, &Airport)>, desk: &Desk) -> Result<Time, String> {
+pub(crate) fn landing(statement: &Statement, place: Option<(&Leg, &Airport)>, desk: &Desk) -> Result<Time, Gap> {
     let is_landing = |(stamp, written): &(Stamp, Written)| {
         let clause = written.clause;
-        let is_bare = *stamp != Stamp::Scheduled && clause.owns(written.at) && clause.says("ground blocks");
-        *stamp == Stamp::Arrival || is_bare || clause.terms.len() == 1
+        let is_bare = *stamp != Stamp::Scheduled
+            && clause.owns(written.at)
+            && clause.says("ground blocks est estimated estimating expected");
+        // "Diverting to OPO 13:10Z"
+        let follows_alternate = written.at > 0
+            && clause.terms[written.at - 1].is_place()
+            && clause.terms[..written.at].iter().any(|term| term.kind().is_some())
+            && times(statement).count() == 1;
+        *stamp == Stamp::Arrival || is_bare || follows_alternate || clause.terms.len() == 1
     };
     let Some((_, written)) = times(statement).filter(is_landing).last() else {
-        return Err("at what time does it arrive there".into());
+        return Err(Missing::Landing.ask("at what time does it arrive there"));
     };
     let Some((leg, airport)) = place else { return Ok(desk.now) };
     let mut readings = written.readings(leg.departure, &Basis::EITHER, &airport.zone, desk.now);
@@ -233,5 +286,5 @@ pub(crate) fn landing(statement: &Statement, place: Option<(&Leg, &Airport)>, de
         let sensible: Vec<Time> = readings.iter().copied().filter(|time| (*time <= desk.now) == has_landed).collect();
         readings = if sensible.is_empty() { readings } else { sensible };
     }
-    if let [only] = readings[..] { Ok(only) } else { Err(written.which(&readings, desk.now)) }
+    if let [only] = readings[..] { Ok(only) } else { Err(written.which(&readings, desk.now, Missing::Landing)) }
 }

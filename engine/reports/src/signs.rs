@@ -59,7 +59,11 @@ pub(crate) enum Sign {
 
 /// Each with the name that its wordings share, which is empty where it says nothing of what is broken.
 const EQUIPMENT: &[(&str, Sign, &str)] = &[
-    ("", Part, "tech, technical*, mechanical, mx, mel, spare part*, spares, avionic*, tail strike, tailstrike"),
+    (
+        "",
+        Part,
+        "tech, technical*, mechanical, mx, mel, spare part*, spares, avionic*, tail strike, tailstrike, no go item, nogo item, tech log, ecam, eicas",
+    ),
     ("engine", Part, "engine, engines, eng, fan blade*, turbine, reverser*, borescope, boroscope, fadec, propeller*"),
     ("apu", Part, "apu"),
     ("hydraulics", Part, "hydraulic*, hyd"),
@@ -159,7 +163,7 @@ const OTHERS: &[(Sign, &str)] = &[
     (
         Plain(Cause::Crew),
         "crewing, out of hours, timed out, timing out, duty time, duty limit*, fdp, ftl, no longer legal, minimum rest, \
-         min rest, medical expired, expired medical, medical lapsed, medical certificate, licence, license, type rating",
+         min rest, medical expired, expired medical, medical lapsed, standby callout, standby call out, medical certificate, licence, license, type rating",
     ),
     (
         Plain(Cause::OutsideDamage),
@@ -169,7 +173,7 @@ const OTHERS: &[(Sign, &str)] = &[
     (
         Broken,
         "fault*, fail*, malfunction*, broken, broke, breakdown, inop*, defect*, leak*, crack*, fatigue crack*, \
-         metal fatigue, smoke, fumes, fire, jammed, burst, overheat*, vibration*, not working, out of order, smell*, burning",
+         metal fatigue, smoke, fumes, fire, jammed, burst, overheat*, vibration*, not working, out of order, no go, nogo, smell*, burning",
     ),
     (Damage, "damage*, dent, dented, punctur*, gash*, scratch, scratched, hole, pothole*"),
     (Repair, "maintenance, maint, repair*, engineer*, mechanic, mechanics, inspection*"),
@@ -207,11 +211,15 @@ impl Sign {
     /// The longest that starts here.
     pub fn at(text: &Text, at: usize) -> Option<(Self, usize)> {
         if let Some(next) = text.after_any(at, "code, delay code, dly code, iata code")
-            && text.digits(next).is_some()
+            && (text.digits(next).is_some()
+                || (text.is(
+                    next,
+                    "td tm tn ts ta tc tl tv df dg ft fs fr fl fc fa wo wt wr wi ws wg ax ae aw ag af ad mi mo",
+                )))
             && text.word(next).len() == 2
         {
             // A code that only passes on an earlier delay is no cause.
-            return Some((of_delay(text.word(next), "").map_or(Change, Plain), next + 1));
+            return Some((of_delay(&text.word(next).to_uppercase(), "").map_or(Change, Plain), next + 1));
         }
         if text.is(at, "it") && text.is(at + 1, "system systems failure outage problem problems issue issues") {
             return Some((Office, at + 1));
@@ -249,11 +257,15 @@ impl Sign {
     }
 }
 
-/// The aircraft equipment that a report names, in words of our own: `hyd leak` and `hydraulic leak` give the same.
-pub fn equipment(report: &str) -> BTreeSet<String> {
-    let (text, mut named, mut at) = (Text::new(report), BTreeSet::new(), 0);
+pub(crate) fn wordings() -> impl Iterator<Item = &'static str> {
+    EQUIPMENT.iter().map(|(.., phrases)| *phrases).chain(OTHERS.iter().map(|(_, phrases)| *phrases))
+}
+
+/// The names of the equipment in a text.
+pub(crate) fn equipment(text: &Text) -> BTreeSet<String> {
+    let (mut named, mut at) = (BTreeSet::new(), 0);
     while at < text.0.len() {
-        let end = Sign::at(&text, at).map_or(at + 1, |(_, end)| end);
+        let end = Sign::at(text, at).map_or(at + 1, |(_, end)| end);
         let found = EQUIPMENT.iter().find(|(name, _, all)| !name.is_empty() && text.after_any(at, all) == Some(end));
         named.extend(found.map(|(name, ..)| (*name).to_owned()));
         at = end;

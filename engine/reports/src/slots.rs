@@ -6,6 +6,7 @@ use text::problem::quoted;
 
 use crate::Desk;
 use crate::days::distinct;
+use crate::gaps::{Gap, Missing};
 use crate::meaning::Meaning;
 use crate::open_ends::readings;
 use crate::statements::Statement;
@@ -25,7 +26,7 @@ pub(crate) fn delay(
     stated: Option<Minutes>,
     leg: &Leg,
     desk: &Desk,
-) -> Result<Option<Minutes>, String> {
+) -> Result<Option<Minutes>, Gap> {
     let (mut times, mut written) = (Vec::new(), None);
     for (clause, at, term) in statement.placed().filter(|(clause, ..)| !clause.is_aside) {
         let Meaning::TakeOff(time) = term.meaning else { continue };
@@ -40,11 +41,16 @@ pub(crate) fn delay(
     }
     let Some(written) = written else { return Ok(None) };
     let [take_off] = distinct(times)[..] else {
-        return if stated.is_some() { Ok(stated) } else { Err("which slot holds now (give one time, in UTC)".into()) };
+        return if stated.is_some() {
+            Ok(stated)
+        } else {
+            Err(Missing::Delay.ask("which slot holds now (give one time, in UTC)"))
+        };
     };
     if take_off + TOLERANCE < desk.now.max(leg.published()) {
         let due = leg.published().brief(desk.now);
-        return Err(format!("which slot holds now ({written} is past, or before {} is due out at {due})", leg.flight));
+        return Err(Missing::Delay
+            .ask(format!("which slot holds now ({written} is past, or before {} is due out at {due})", leg.flight)));
     }
     let taxi = match desk.network.airports[leg.origin].taxi_out {
         Some(minutes) => minutes,
@@ -52,9 +58,8 @@ pub(crate) fn delay(
     };
     let minutes = (take_off - taxi - leg.published()).max(ON_TIME);
     match stated {
-        Some(stated) if (stated - minutes).abs() > AGREEMENT => {
-            Err(format!("how long is the delay of {} (the slot of {written} does not fit the rest)", leg.flight))
-        }
+        Some(stated) if (stated - minutes).abs() > AGREEMENT => Err(Missing::Delay
+            .ask(format!("how long is the delay of {} (the slot of {written} does not fit the rest)", leg.flight))),
         _ => Ok(stated.or(Some(minutes))),
     }
 }

@@ -84,7 +84,12 @@ fn has_subject(clause: &Clause) -> bool {
 
 /// "Due to the late inbound ZZ101" and "passengers rebooked on ZZ414" mention a flight that is not disrupted.
 pub(crate) fn only_mentions_flight(clause: &Clause) -> bool {
-    let mentions = clause.says("inbound incoming rebooked rebook rebooking reaccommodated protected")
+    let takes_passengers = clause.is_at(0, "pax passengers") && clause.is_at(1, "to onto");
+    let mentions = clause.says("inbound incoming rebooked rebook rebooking reaccommodated protected reprotected")
+        || takes_passengers
+        || (clause.says("swap swapped")
+            && clause.any(Term::is_id)
+            && !clause.any(|term| term.is_flight() || term.is_figure()))
         || (clause.is_aside && clause.is_reason);
     mentions && clause.kinds().next().is_none() && !clause.any(|term| matches!(term.meaning, Meaning::Length(_)))
 }

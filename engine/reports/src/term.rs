@@ -1,5 +1,7 @@
 //! A stretch of a report, with its meaning.
 
+use std::ops::Range;
+
 use text::scan::among;
 
 use crate::days::Day;
@@ -11,13 +13,23 @@ pub(crate) struct Term<'a> {
     pub meaning: Meaning,
     /// Its first word, in lower case.
     pub word: String,
+    /// All its words, with shorthand written out.
+    pub plain: String,
     pub written: &'a str,
+    /// Where it stands in the report.
+    pub source: Range<usize>,
     pub glued: bool,
     /// What it would say in a reason.
     pub sign: Option<Sign>,
 }
 
 impl Term<'_> {
+    /// A verb that the writer left out.
+    pub fn implied(kind: Kind, at: usize) -> Self {
+        let (meaning, word, plain) = (Meaning::Kind(kind), String::new(), String::new());
+        Self { sign: None, meaning, word, plain, written: "", source: at..at, glued: false }
+    }
+
     /// A plain word or mark of `list`.
     pub fn is(&self, list: &str) -> bool {
         self.meaning == Meaning::Word && among(&self.word, list)

@@ -9,10 +9,13 @@ use crate::names::Names;
 use crate::pieces::Text;
 use crate::signs::Sign;
 use crate::term::Term;
-use crate::{better_words, calendar, lengths, slot_words, unknowns, vocabulary};
+use crate::{
+    bare_numbers, better_words, calendar, corrections, lengths, shorthand, slot_words, stations, unknowns, vocabulary,
+};
 
 pub(crate) fn read<'a>(report: &'a str, network: &Network, now: Time) -> Vec<Term<'a>> {
-    let (text, names) = (Text::new(report), Names::new(network));
+    let names = Names::new(network);
+    let text = shorthand::read(report, &names);
     let mut terms: Vec<Term> = Vec::new();
     let (mut at, mut clocks) = (0, Vec::new());
     while at < text.0.len() {
@@ -25,16 +28,16 @@ pub(crate) fn read<'a>(report: &'a str, network: &Network, now: Time) -> Vec<Ter
         // "14:00 Lisbon time"
         if let Meaning::Time(time) = &mut meaning
             && let Some((Meaning::Place(codes), next)) = names.place(&text, end)
-            && text.is(next, "time")
+            && text.is(next, "time local lt")
             && let Some(airport) = codes.first().and_then(|code| network.find_airport(code))
         {
             time.basis = Some(Basis::Offset(network.airports[airport].zone.offset(now)));
-            end = next + 1;
+            end = text.skip(next + 1, "time");
         }
         let source = text.0[at].source.start..text.0.get(end - 1).map_or(report.len(), |last| last.source.end);
         // The full stop of "approx." ends no sentence.
-        if !(text.is(at, ".") && text.follows(at, "approx est ca appx capt cpt dep arr flt no nr st")) {
-            let written = report.get(source).unwrap_or_default();
+        if !(text.is(at, ".") && text.follows(at, "approx est ca appx capt cpt dep arr flt no nr st expected about")) {
+            let written = report.get(source.clone()).unwrap_or_default();
             let meaning = match meaning {
                 Meaning::Time(time) if slot_words::announces(&terms) => slot_words::take_off(time, written),
                 _ => unknowns::as_update(&meaning, &terms).unwrap_or(meaning),
@@ -43,10 +46,20 @@ pub(crate) fn read<'a>(report: &'a str, network: &Network, now: Time) -> Vec<Ter
                 || matches!(meaning, Meaning::Kind(Kind::Better(_)));
             let own = Sign::at(&text, at).filter(|(_, until)| *until == end && !is_name).map(|(sign, _)| sign);
             let sign = slot_words::name(&text, at).map(|_| Sign::Atc).or(own).or(Sign::of(&meaning));
-            terms.push(Term { meaning, word: text.word(at).to_owned(), written, glued: text.glued(at), sign });
+            let plain = (at..end).map(|at| text.word(at)).collect::<Vec<_>>().join(" ");
+            terms.push(Term {
+                meaning,
+                word: text.word(at).to_owned(),
+                plain,
+                written,
+                source,
+                glued: text.glued(at),
+                sign,
+            });
         }
         at = end;
     }
+    corrections::apply(&mut terms);
     if let Some(clock) = clocks.first().filter(|first| clocks.iter().all(|clock| clock == *first)) {
         set_clock(&mut terms, *clock);
     }
@@ -68,6 +81,13 @@ fn set_clock(terms: &mut [Term], clock: Basis) {
             time.either_half &= clock != Basis::Offset(0);
         }
     }
+}
+
+/// `ETA OPO 1310` and `diverting to OPO 1310`.
+fn announces_landing(before: &[Term]) -> bool {
+    let mut lead = before.iter().rev().skip(1).filter(|term| !term.is("to at in"));
+    before.last().is_some_and(Term::is_place)
+        && lead.next().is_some_and(|term| term.is("eta etd landing") || term.kind() == Some(Kind::Diversion))
 }
 
 fn meaning(text: &Text, at: usize, names: &Names, before: &[Term]) -> (Meaning, usize) {
@@ -99,6 +119,7 @@ fn meaning(text: &Text, at: usize, names: &Names, before: &[Term]) -> (Meaning, 
         no_end.or_else(slot).or_else(|| better_words::at(text, at, before))
     };
     let expects_time = comes_after(|term| term.is_time(), "- / and to")
+        || announces_landing(before)
         || slot_words::announces(before)
         || unknowns::announces_update(before)
         || better_words::announces(before);
@@ -110,10 +131,13 @@ fn meaning(text: &Text, at: usize, names: &Names, before: &[Term]) -> (Meaning, 
             let last = before.iter().rev().find(|term| !term.is("-"))?;
             names.sister_flight(text, at, &last.meaning)
         })
+        .or_else(|| bare_numbers::flight(text, at, names, before))
         .or_else(|| lengths::rate(text, at))
         .or_else(|| calendar::time_of_day(text, at, expects_time))
         .or_else(|| lengths::length(text, at))
+        .or_else(|| bare_numbers::minutes(text, at, before))
         .or_else(worded)
+        .or_else(|| stations::of_city(text, at).map(|(codes, end)| (Meaning::Place(codes), end)))
         .or(id)
         .or_else(number)
         .unwrap_or((Meaning::Word, at + 1))

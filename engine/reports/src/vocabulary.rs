@@ -15,16 +15,19 @@ const PHRASES: &[(Meaning, &str)] = &[
         Meaning::Kind(Kind::Cancellation),
         "cancel*, canx*, cnl*, cnx*, cxl*, cncl*, xld, scrub*, axed, called off, not operate, not operating, not be operating",
     ),
-    (Meaning::Kind(Kind::Diversion), "divert*, diversion, div, dvt*"),
+    (
+        Meaning::Kind(Kind::Diversion),
+        "divert*, diversion, div, dvt*, air return, turning back, turned back, turn back, turnback",
+    ),
     (
         Meaning::Kind(Kind::Grounded),
         "aog, grounded, grounding, u / s, unserviceable, not serviceable, out of service, oos, out of action, \
-         not airworthy, unairworthy, gone tech, went tech, in maintenance, in the hangar, withdrawn from service",
+         not airworthy, unairworthy, gone tech, went tech, goes tech, gone technical, in maintenance, in the hangar, withdrawn from service",
     ),
     (Meaning::Kind(Kind::Sick), "sick*, ill, illness, unwell, fatigue*, unfit, not fit, injured, off duty, no show"),
     (
         Meaning::Kind(Kind::Unavailable),
-        "unavailable, not available, not be available, absent, not fly, not work, stood down",
+        "unavailable, not available, not be available, absent, not fly, not work, stood down, standing down, booked off",
     ),
     (Meaning::Kind(Kind::Airport), "closed, closes, closing, close, closure, clsd, shut, shuts, shutdown"),
     (Meaning::Doors, "doors closed, door closed, doors shut, doors were closed, doors have been closed"),
@@ -33,8 +36,12 @@ const PHRASES: &[(Meaning, &str)] = &[
         "rest of the day, rest of day, rest of today, remainder of the day, all day, whole day, \
          end of day, end of the day, eod, for the day",
     ),
-    (Meaning::Vague, "overnight, next week"),
-    (Meaning::Normal, "on time, on schedule, as scheduled, as planned, unaffected, not affected, as normal, normally"),
+    (Meaning::Vague, "overnight, next week, last week"),
+    (
+        Meaning::Normal,
+        "on time, on schedule, as scheduled, as planned, unaffected, not affected, as normal, normally, \
+         operates normally, operates normal, operations normal, operating normal, operating normally, still operates, still operating",
+    ),
     (
         Meaning::Not,
         "not, no, never, cannot, cant, wont, isnt, arent, wasnt, didnt, doesnt, dont, neither, nor, without, \
@@ -45,14 +52,14 @@ const PHRASES: &[(Meaning, &str)] = &[
         "may, might, could, would, maybe, perhaps, possibl*, probabl*, likely, unlikely, potential*, risk*, chance, \
          consider*, threat*, rumo*, unconfirmed, should we, shall we, can we, do we, whether, suppos*, assum*, \
          imagine, almost, nearly, think*, unsure, not sure, tbc, tbd, either, avoid, prevent, in case, recommend*, \
-         suggest*, propos*",
+         suggest*, propos*, subject to, intend*, planning to, plan to, prepar*, want to, wants to",
     ),
     (Meaning::If, "if, unless, otherwise, depending"),
     (
         Meaning::Retraction,
         "no longer, anymore, any more, lifted, withdrawn, revoked, rescinded, reinstate*, restored, reversed, uncancel*, \
          disregard, ignore, reopened, avoided, averted, false, untrue, in error, by mistake, not confirmed, not true, \
-         not needed, not required, not expected, not happen*, removed from the board, scratch that, never mind, \
+         not needed, not required, not expected, not happen*, removed from the board, scratch that, hold off, never mind, \
          is back, now back, has recovered, now open, open again, is over, has ended, denied, delay resolved, \
          delay removed, delay cleared",
     ),
@@ -75,6 +82,10 @@ const PHRASES: &[(Meaning, &str)] = &[
          could you, would you, if necessary, if required, no problem, no injuries, close of",
     ),
 ];
+
+pub(crate) fn wordings() -> impl Iterator<Item = &'static str> {
+    PHRASES.iter().map(|(_, phrases)| *phrases).chain([LEAD_INS, ABOUT_THE_FLIGHT, NOT_THE_FLIGHT])
+}
 
 /// The longest phrase that starts here.
 pub(crate) fn phrase(text: &Text, at: usize) -> Option<(Meaning, usize)> {

@@ -7,10 +7,11 @@ use text::problem::quoted;
 
 use crate::clauses::Clause;
 use crate::days::distinct;
+use crate::gaps::{Choice, Gap, Missing};
 use crate::meaning::{Kind, Meaning};
 use crate::statements::Statement;
 use crate::term::Term;
-use crate::{Desk, legs, open_ends};
+use crate::{Desk, legs};
 
 /// This near its arrival, a flight that is said to be on the ground may as well have landed early.
 const EARLY_ARRIVAL: Minutes = 20;
@@ -56,12 +57,12 @@ pub(crate) fn spots<'a>(clauses: impl Iterator<Item = &'a Clause<'a>>) -> Vec<Sp
     for clause in clauses.filter(|clause| is_of_the_subject(clause)) {
         let word = |term: &Term| match term.meaning {
             Meaning::Not => "not".to_owned(),
-            _ => term.written.to_lowercase(),
+            _ => term.plain.clone(),
         };
         let words: Vec<String> = clause.terms.iter().filter(|term| !term.is("the a its his her")).map(word).collect();
         let line = format!(" {} {} ", clause.link, words.join(" "));
         // "Bird strike on landing" may be the landing before.
-        let is_past = clause.kinds().next().is_none() && clause.any(Term::is_cause);
+        let is_past = !clause.any(|term| term.kind().is_some() && !term.plain.is_empty()) && clause.any(Term::is_cause);
         let says = |phrases: &str| phrases.split(", ").any(|phrase| line.contains(&format!(" {phrase} ")));
         let said = SPOTS.iter().filter(|(spot, phrases)| says(phrases) && !(is_past && *spot == Spot::OnArrival));
         found.extend(said.map(|(spot, _)| *spot));
@@ -163,13 +164,7 @@ impl<'n> Track<'n> {
     }
 
     /// At the start of its outage. `all` are the report's statements.
-    pub fn position(
-        &self,
-        statement: &Statement,
-        all: &[Statement],
-        from: Time,
-        desk: &Desk,
-    ) -> Result<Position, String> {
+    pub fn position(&self, statement: &Statement, all: &[Statement], from: Time, desk: &Desk) -> Result<Position, Gap> {
         let network = desk.network;
         let at = |code: &str| Position { airport: Some(code.to_owned()), lands: None };
         let origin = |trip: &Trip| network.code(trip.leg.origin);
@@ -208,7 +203,9 @@ impl<'n> Track<'n> {
                 None if is_of_outage => {
                     let how = if flying.is_some() { "on its way to" } else { "at" };
                     let (name, place) = (self.name, quoted(term.written));
-                    return Err(format!("where is {name} (the report says {place}, and we have it {how} {presumed})"));
+                    return Err(Missing::Position
+                        .ask(format!("where is {name} (the report says {place}, and we have it {how} {presumed})"))
+                        .offering(distinct(possible).into_iter().map(|code| Choice::plain(format!("at {code}")))));
                 }
                 None => {}
             }
@@ -231,18 +228,20 @@ impl<'n> Track<'n> {
         }
         match flying.filter(|trip| !trip.is_heard) {
             Some(trip) if is_told(&[Kind::Delay, Kind::Cancellation]) => Ok(at(origin(trip))),
-            // A first report with no end has little to add, and the next one can still say where.
-            Some(trip) if desk.now - trip.span.from > LONG_GONE && named.is_none() && open_ends::is_open(statement) => {
+            Some(trip) if desk.now - trip.span.from > LONG_GONE && named.is_none() => {
                 Ok(Position::default())
             }
-            Some(trip) if named.is_none_or(|named| named.span.from < desk.now) => Err(format!(
+            Some(trip) if named.is_none_or(|named| named.span.from < desk.now) => Err(Missing::Position.ask(format!(
                 "is {} still at {}, or out on arrival at {} (by the schedule {} left at {}, and no message confirms it)",
                 self.name,
                 origin(trip),
                 trip.ends_at,
                 network.name_of(trip.leg),
                 trip.span.from.brief(desk.now)
-            )),
+            )).offering([
+                Choice::new(format!("Still at {}", origin(trip)), format!("at {}", origin(trip))),
+                Choice::new(format!("Out on arrival at {}", trip.ends_at), "on arrival"),
+            ])),
             _ => Ok(Position::default()),
         }
     }

@@ -13,7 +13,7 @@ use skymarshal_shared::{Context, Error, Outcome, Store, compute};
 use text::problem::Problems;
 
 use crate::basis::{Grounds, Room};
-use crate::reading::understand;
+use crate::reading::{Read, understand};
 
 /// Says whether the case is open. If not, it has its outcome.
 pub async fn open(context: &Context, case: &Case, received: Received, settings: Settings) -> Result<bool, Error> {
@@ -61,8 +61,13 @@ pub async fn open(context: &Context, case: &Case, received: Received, settings: 
     let may_ask = Demands { tier: settings.tier, ..Demands::default() }.or(event.routing).allow_models();
     let payer = (may_ask && !context.models.is_none()).then_some(payer);
     let (words, last_plan) = (event.report.clone(), std::mem::take(&mut event.previous));
-    let (news, reading) = understand(context, case, event, &network, now, payer.as_ref()).await?;
-    let turn_away = |decision| end(context, case, Outcome { reading: reading.clone(), ..outcome(decision) });
+    let Read { disruptions: news, by_model, clarification } =
+        understand(context, case, event, &network, now, payer.as_ref()).await?;
+    let reading = by_model.map(|(reading, _)| reading);
+    let turn_away = |decision| {
+        let (reading, clarification) = (reading.clone(), clarification.clone());
+        end(context, case, Outcome { reading, clarification, ..outcome(decision) })
+    };
     let news = match news {
         Ok(news) => news,
         Err(question) => return turn_away(Decision::asking(question)).await,

@@ -8,7 +8,7 @@ use model::event::Event;
 use model::model_call::{ModelCall, Role};
 use model::network::Network;
 use model::time::Time;
-use reports::{ReportInterpretation, Restatement};
+use reports::{Clarification, ReportInterpretation, Restatement};
 use skymarshal_shared::counsel::ask_checked;
 use skymarshal_shared::models::{Answer, Models, Question, audit_event};
 use skymarshal_shared::prompt::Xml;
@@ -45,6 +45,8 @@ pub struct Read {
     pub disruptions: Result<Vec<Disruption>, String>,
     /// Set if the report went to a model.
     pub by_model: Option<(ReportInterpretation, ModelCall)>,
+    /// The question as data.
+    pub clarification: Option<Clarification>,
 }
 
 /// An event's disruptions, typed and reported, or the question to ask. With no `payer`, no model is asked.
@@ -55,19 +57,18 @@ pub(crate) async fn understand(
     network: &Arc<Network>,
     now: Time,
     payer: Option<&Payer>,
-) -> Result<(Result<Vec<Disruption>, String>, Option<ReportInterpretation>), Error> {
+) -> Result<Read, Error> {
     let Some(text) = event.report.filter(|text| !text.trim().is_empty()) else {
-        return Ok((Ok(event.disruptions), None));
+        return Ok(Read { disruptions: Ok(event.disruptions), by_model: None, clarification: None });
     };
     let models = &match payer {
         Some(payer) => context.models.paid_from(context.store.controls.budget(payer).await?),
         None => Models::default(),
     };
     let deadline = context.deadline() - RESERVE.min(context.remaining());
-    let Read { disruptions, by_model } = read_report(&text, network, now, models, deadline).await?;
-    let (reading, call) = by_model.unzip();
-    case.record(call.iter().map(|call| audit_event(COORDINATOR, call)).collect()).await?;
-    Ok((disruptions.map(|reported| [event.disruptions, reported].concat()), reading))
+    let read = read_report(&text, network, now, models, deadline).await?;
+    case.record(read.by_model.iter().map(|(_, call)| audit_event(COORDINATOR, call)).collect()).await?;
+    Ok(Read { disruptions: read.disruptions.map(|reported| [event.disruptions, reported].concat()), ..read })
 }
 
 pub async fn read_report(
@@ -78,9 +79,12 @@ pub async fn read_report(
     deadline: Instant,
 ) -> Result<Read, Error> {
     let parsing = (text.to_owned(), network.clone());
-    let first_question = match compute(move || reports::read(&parsing.0, &parsing.1, now)).await? {
-        Err(question) if !models.is_none() => question,
-        disruptions => return Ok(Read { disruptions, by_model: None }),
+    let first = match compute(move || reports::read_or_ask(&parsing.0, &parsing.1, now)).await? {
+        Ok(found) => return Ok(Read { disruptions: Ok(found), by_model: None, clarification: None }),
+        Err(reports::Question { text, clarification }) if models.is_none() => {
+            return Ok(Read { disruptions: Err(text), by_model: None, clarification: Some(clarification) });
+        }
+        Err(question) => question,
     };
     let question = Question {
         role: Role::Coordinator,
@@ -95,9 +99,11 @@ pub async fn read_report(
     let Answer { value, call } = ask_checked(models, question, deadline, check).await;
     let (disruptions, left_out) = match value {
         Ok(Some(understood)) => (Ok(understood.disruptions), understood.left_out),
-        _ => (Err(reports::closer_question(text, network, now).unwrap_or(first_question)), Vec::new()),
+        _ => (Err(reports::closer_question(text, network, now).unwrap_or(first.text.clone())), Vec::new()),
     };
+    // The choices belong to the parser's own question.
+    let clarification = (disruptions.as_ref().err() == Some(&first.text)).then_some(first.clarification);
     let (model, failure) = (call.model.clone(), call.failure.clone());
     let reading = ReportInterpretation { understood: disruptions.is_ok(), left_out, model, failure };
-    Ok(Read { disruptions, by_model: Some((reading, call)) })
+    Ok(Read { disruptions, by_model: Some((reading, call)), clarification })
 }

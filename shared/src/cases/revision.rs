@@ -29,7 +29,8 @@ use crate::store::{CaseEvent, CaseRecord, Change, Entry, LogEntry, MOST_REVISION
 
 const MOST_TOGETHER: usize = 20;
 
-/// The answer to a case's question, in words or as typed disruptions that take the place of the report.
+/// The answer to a case's question. Words, or a choice's `answer` or letter, fill the piece that was asked for. Typed
+/// disruptions take the place of the report.
 #[derive(Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct Answer {
@@ -108,17 +109,22 @@ impl Intake<'_> {
                 (self.time_since(&asked, &network), answer.disruptions.clone(), said.map(str::to_owned));
             let news = compute(move || {
                 let disruptions = with_undoubted(&asked.event, meant, &network, now);
-                let report = match (asked.event.report, text) {
-                    // Messages cannot be patched with words, so the answer stands alone.
-                    (Some(report), Some(said)) if !is_message(&report) => {
-                        Some(with_answer(&report, said, &network, now))
+                // The choices are those of the moment when the question was put.
+                let asked_at = asked.now();
+                let (report, has_helped) = match (asked.event.report, text) {
+                    (Some(report), Some(said)) if !is_message(&report) && !is_message(&said) => {
+                        let filled = reports::answered(&report, &said, &network, asked_at);
+                        let has_helped = filled.is_some();
+                        (filled.or(Some(report)), has_helped)
                     }
-                    (_, said) => said,
+                    // Messages cannot be patched with words, so the answer stands alone.
+                    (_, said) => (said, false),
                 };
-                News { report, disruptions, ..News::default() }
+                (News { report, disruptions, ..News::default() }, has_helped)
             });
-            record.answers += 1;
-            let revision = Revision { news: news.await?, starts_over: true, ..Revision::default() };
+            let (news, has_helped) = news.await?;
+            record.answers += u8::from(!has_helped);
+            let revision = Revision { news, starts_over: true, ..Revision::default() };
             let act = CaseEvent::new("clarified", Some(who), json!({})).saying("answer", said);
             if let Some(summary) = self.run_again(&mut pen, record, revision, act).await? {
                 return Ok(summary);
@@ -296,12 +302,4 @@ fn with_undoubted(asked: &Event, meant: Vec<Disruption>, network: &Arc<Network>,
     let was_the_whole = asked.report.is_none() && sound.len() == asked.disruptions.len();
     sound.retain(|old| !was_the_whole && !new.iter().any(|new| new.is_about_the_same(old)));
     sound.into_iter().map(|report| report.disruption).chain(meant).collect()
-}
-
-/// An answer may end the report, name its subject, or say it all again.
-fn with_answer(report: &str, answer: String, network: &Network, now: Time) -> String {
-    let stem = report.trim_end_matches(|letter: char| letter.is_whitespace() || letter == '.');
-    let (ended, named) = (format!("{stem} {answer}"), format!("{answer} {report}"));
-    let readable = [&ended, &named, &answer].into_iter().find(|text| reports::read(text, network, now).is_ok());
-    readable.unwrap_or(&ended).clone()
 }

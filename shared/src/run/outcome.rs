@@ -3,7 +3,7 @@
 use jiff::Timestamp;
 use recovery::agents::Checkpoint;
 use recovery::arbitration::Decision;
-use reports::ReportInterpretation;
+use reports::{Clarification, ReportInterpretation};
 use serde::{Deserialize, Serialize};
 use solver::Search;
 use tiers::measures::Effort;
@@ -28,6 +28,9 @@ pub struct Outcome {
     /// Set if the report went to a model.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub reading: Option<ReportInterpretation>,
+    /// Set if the question is about a report in words.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub clarification: Option<Clarification>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub data: Option<DataAge>,
     /// Set once the case has been classified.
@@ -75,6 +78,7 @@ impl Outcome {
             usage: crate::Usage::default(),
             models: "none".to_owned(),
             reading: None,
+            clarification: None,
             data: None,
             effort: None,
         }

@@ -37,6 +37,23 @@ async fn an_answer_may_end_the_report_name_its_subject_or_say_it_all_again() {
 }
 
 #[tokio::test]
+async fn a_question_offers_candidates_and_answers_that_help_do_not_escalate() {
+    let service = Service::on(airline(2)).await;
+    let (path, case) = service.report(&said("pieces", "ZZ3 dly 30 min. ZZ91 has a problem, fog and hyd leak")).await;
+    let asked = &case["clarification"];
+    assert_eq!((asked["understood"].as_array().unwrap().len(), &asked["missing"][0]), (1, &json!("flight")), "{case}");
+    assert!(asked["choices"][0]["answer"].as_str().unwrap().starts_with("ZZ"), "{case}");
+    for answer in ["ZZ1", "delayed", "45 minutes"] {
+        let case = service.again(&path, "clarify", json!({ "answer": answer })).await;
+        assert_eq!(case["status"], "needs_clarification", "{case}");
+    }
+    let case = service.again(&path, "clarify", json!({ "answer": "a" })).await;
+    assert_eq!(column(&case["disruptions"], "minutes"), [30, 45], "{case}");
+    assert_eq!(case["disruptions"][1]["cause"], "technical");
+    assert!(case.get("clarification").is_none());
+}
+
+#[tokio::test]
 async fn three_answers_that_do_not_help_escalate_the_case_and_notify() {
     let service = Service::on(airline(2)).await;
     let (path, _) = service.report(&said("vague", "something is late")).await;

@@ -100,9 +100,16 @@ function question(desk, result) {
     oninput,
     onkeydown: sendOnEnter,
   });
-  const form =
-    may("reporter") && !desk.earlier && h("form.answer", { onsubmit }, box, h("button.primary", {}, "Answer"));
-  return notice("caution", result.question, form);
+  const { choices = [], understood = [] } = result.clarification ?? {};
+  const offered = choices.map(({ label, answer }) => button(label, () => desk.attempt("clarify", { answer })));
+  const mayAnswer = may("reporter") && !desk.earlier;
+  return notice(
+    "caution",
+    result.question,
+    understood.length > 0 && h("p", {}, h("b", {}, "Understood: "), understood.join("; ")),
+    mayAnswer && offered.length > 0 && h("div.buttons.candidates", { role: "group", "aria-label": "Choices" }, offered),
+    mayAnswer && h("form.answer", { onsubmit }, box, h("button.primary", {}, "Answer")),
+  );
 }
 
 /** @param {Case} result */

@@ -1,0 +1,35 @@
+//! A writer's second thoughts: `ZZ412 delayed 2 hours. Correction, ZZ413`.
+
+use std::mem::discriminant;
+
+use crate::meaning::Meaning;
+use crate::term::Term;
+
+fn is_mark(term: &Term) -> bool {
+    term.is(", . ; : - ( ) \n")
+}
+
+/// Puts a corrected name or figure in the place of the one that it can replace. Any other correction withdraws
+/// something, and so gets a question.
+pub(crate) fn apply(terms: &mut Vec<Term>) {
+    let is_fact = |term: &Term| term.kind().is_some() || term.is_figure();
+    let Some(at) = (0..terms.len())
+        .find(|at| terms[*at].is("correction sorry typo meant mean oops") && terms[..*at].iter().any(is_fact))
+    else {
+        return;
+    };
+    let is_joint = |term: &&Term| is_mark(term) || term.is("i mean meant its it is that should be read");
+    let new = at + 1 + terms[at + 1..].iter().take_while(is_joint).count();
+    let Some(term) = terms.get(new).filter(|term| term.is_flight() || term.is_id() || term.is_place() || is_fact(term))
+    else {
+        return;
+    };
+    let alike = |old: &usize| discriminant(&terms[*old].meaning) == discriminant(&term.meaning);
+    match (0..at).filter(alike).collect::<Vec<_>>()[..] {
+        [old] if terms[new + 1..].iter().all(is_mark) && term.kind().is_none() => {
+            terms.swap(old, new);
+            terms.truncate(at);
+        }
+        _ => terms[at].meaning = Meaning::Retraction,
+    }
+}

@@ -1,0 +1,93 @@
+//! Shorthand whose meaning depends on what stands beside it.
+
+use crate::lengths::{movements, unit};
+use crate::meaning::Meaning;
+use crate::names::Names;
+use crate::pieces::{Plain, Text};
+use crate::vocabulary;
+
+pub(crate) fn at(text: &Text, at: usize, names: &Names) -> Plain {
+    stopped_movements(text, at).or_else(|| pair(text, at, names)).or_else(|| turning_back(text, at, names)).or_else(
+        || {
+            let (plain, width) = small_word(text, at)?;
+            Some((plain.to_owned(), at + width))
+        },
+    )
+}
+
+fn follows_number(text: &Text, at: usize) -> bool {
+    text.digits(at.wrapping_sub(1)).is_some()
+}
+
+fn small_word(text: &Text, at: usize) -> Option<(&'static str, usize)> {
+    let follows_time =
+        text.follows(at, "z l lt utc local") || (follows_number(text, at) && text.word(at - 1).len() != 3);
+    let leads_to_time = |at: usize| text.word(at).len() == 4 && text.digits(at).is_some() || text.joins(at + 1, ":");
+    let is_verb = |at: usize| matches!(vocabulary::phrase(text, at), Some((Meaning::Kind(_), _)));
+    Some(match text.word(at) {
+        "n" if follows_number(text, at) && !text.glued(at) && text.digits(at + 1).is_some() => ("and", 1),
+        "prob" if is_verb(at + 1) || text.digits(at + 1).is_some() => ("probably", 1),
+        "prob" | "probs" => ("problem", 1),
+        "-" | "=" if text.is(at + 1, ">") && follows_time && leads_to_time(at + 2) => ("now", 2),
+        ">" if follows_time && leads_to_time(at + 1) => ("now", 1),
+        "down" if unit(text, at.wrapping_sub(1)) == Some(1) && !text.is(at + 1, "time to from") => ("late", 1),
+        "down" | "reduced" | "increased" if text.follows(at, "delay dly") && text.is(at + 1, "to") => ("now", 2),
+        "part" | "parts" if (1..=3).any(|back| text.is(at.wrapping_sub(back), "awaiting awtg waiting")) => {
+            ("spares", 1)
+        }
+        "n" if text.after(at, "n / a").is_some() && text.is(at + 3, "until till til for") => ("unavailable", 3),
+        "operates" if !text.is_alphanumeric(at + 1) => ("operates normally", 1),
+        _ => return None,
+    })
+}
+
+/// `No arrivals until 11:00` and `departures stopped` close an airport to those.
+fn stopped_movements(text: &Text, at: usize) -> Plain {
+    let is_plural = |at: usize| text.word(at).ends_with('s') && movements(text.word(at)).is_some();
+    let closed = |first: usize| {
+        let second = text.skip(first + 1, "or and & / ,");
+        let second = text.skip(second, "no");
+        match is_plural(second) {
+            true => ("closed".to_owned(), second + 1),
+            false => (format!("closed to {}", text.word(first)), first + 1),
+        }
+    };
+    if is_plural(at) {
+        let (plain, end) = closed(at);
+        let verb = text.skip(end, "are");
+        return text.is(verb, "stopped halted").then_some((plain, verb + 1));
+    }
+    let first = text.after_any(at, "no, nil, zero, zero rate, zero rate for, not accepting, not taking")?;
+    let (plain, end) = match () {
+        () if is_plural(first) => closed(first),
+        () if text.is(first, "movements") => ("closed".to_owned(), first + 1),
+        () => return None,
+    };
+    let end = text.skip(end, "accepted possible allowed permitted");
+    let goes_on = text.is(end, "until till til from for between at into due ufn") || text.digits(end).is_some();
+    (goes_on || !text.is_alphanumeric(end)).then_some((plain, end))
+}
+
+/// `ZZ412 rotation`, `ZZ412 and back` and `FRA-LIS-FRA` are a flight and its return.
+fn pair(text: &Text, at: usize, names: &Names) -> Plain {
+    if text.joins(at, "- /")
+        && text.joins(at.wrapping_sub(2), "- /")
+        && text.word(at + 1) == text.word(at.wrapping_sub(3))
+    {
+        let is_listed = follows_number(text, at - 3) && text.is(at.wrapping_sub(5), "/ - + &");
+        return names.place(text, at + 1).map(|_| (if is_listed { " " } else { "and return" }.to_owned(), at + 2));
+    }
+    let end = text.after_any(at, "rotation, and back, & back, out and back, both ways, both legs, both sectors, vv")?;
+    let is_listed = text.is(at.wrapping_sub(2), "/ - + & and") || text.is(at.wrapping_sub(3), "/ - + & and");
+    let is_of_flight = follows_number(text, at) && !text.is(end, "at by in on to");
+    is_of_flight.then(|| (if is_listed { " " } else { "and return" }.to_owned(), end))
+}
+
+/// `ZZ412 returning to FRA` is an air return, where `returning to stand` is not.
+fn turning_back(text: &Text, at: usize, names: &Names) -> Plain {
+    let subject = at.wrapping_sub(1 + usize::from(text.follows(at, "is has")));
+    text.digits(subject)?;
+    let end = text.after_any(at, "returning, returned, return to, returning back, heading back, coming back")?;
+    let place = text.skip(end, "to");
+    names.place(text, place).map(|_| ("air return to".to_owned(), place))
+}

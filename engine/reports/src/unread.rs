@@ -1,0 +1,85 @@
+//! Words that a reading would pass over. Beside the verb, one that is not known to be harmless could reverse the news.
+
+use text::problem::quoted;
+
+use crate::clauses::{Clause, gives_a_slot};
+use crate::gaps::{Gap, Missing};
+use crate::lexicon;
+use crate::meaning::{Kind, Meaning};
+use crate::signs::Sign;
+use crate::statements::Statement;
+use crate::term::Term;
+
+/// Wherever one of these stands, the decision has not been taken or the report is not real.
+const PROVISOS: &str = "approval approve authorisation authorization decision request requested requesting declined \
+    refused denied provisional provisionally tentative tentatively drill exercise simulation hypothetically except";
+const TELLING: &str = "says said advises advised reports reported confirms confirmed here";
+
+fn is_strange(term: &Term) -> bool {
+    term.meaning == Meaning::Word
+        && term.sign.is_none()
+        && term.plain == term.word
+        && term.word.chars().count() > 1
+        && term.word.starts_with(char::is_alphabetic)
+        && !lexicon::is_harmless(&term.word)
+}
+
+/// `Expect cancellation` and `standby for diversion` foretell one, and `next Tuesday` may be in either week.
+fn foretells(clause: &Clause, at: usize) -> bool {
+    let is_decision = |term: &Term| matches!(term.kind(), Some(Kind::Cancellation | Kind::Diversion));
+    let next = clause.terms[at + 1..].iter().find(|term| !term.is("to be for a an") && !term.is_flight());
+    clause.is_at(at, "expect expecting expected anticipated forecast standby pending ready")
+        && next.is_some_and(is_decision)
+}
+
+fn is_unread(clause: &Clause, at: usize, is_decided: bool) -> bool {
+    let term = &clause.terms[at];
+    let is_excused = !is_decided && (clause.is_reason || clause.kinds().next().is_none());
+    let is_of_another =
+        at > 0 && clause.terms[at - 1].sign.is_some() && clause.terms[at - 1].kind().is_none() && !is_decided;
+    if term.is(PROVISOS) {
+        let is_persons = clause.terms[..at].iter().any(|term| matches!(term.sign, Some(Sign::Crew | Sign::Passenger)));
+        return term.is("drill exercise simulation") || !(is_excused || is_of_another || is_persons);
+    }
+    if clause.terms.len() == 1 && term.is("test") {
+        return true;
+    }
+    let is_news = |term: &Term| term.kind().is_some() || term.is_figure();
+    let Some(first) = clause.terms.iter().position(is_news) else { return false };
+    if clause.is_reason || clause.is_aside || !clause.any(|term| term.kind().is_some() || term.is_flight()) {
+        return false;
+    }
+    let is_reason = |term: &Term| term.kind().is_none() && !term.is_id() && (term.sign.is_some() || term.is_cause());
+    // A reason may be in any words: "cnx hyd accumulator leak", "fuel truck driver late".
+
+    let is_by_reason = match at < first {
+        true => {
+            clause.terms.get(at + 1).is_some_and(is_reason)
+                || (at + 1 < first && at > 0 && is_reason(&clause.terms[at - 1]))
+        }
+        false => clause.terms[first..].iter().any(is_reason) || gives_a_slot(clause),
+    };
+    let is_source = clause.terms[at + 1..].iter().take(3).any(|term| term.is(TELLING))
+        || clause.leads(at, 1, "per hi hello thanks");
+    let is_label = clause.terms.get(at + 1).is_some_and(|next| next.glued && next.meaning == Meaning::Number)
+        || (at > 0 && clause.terms[at - 1].meaning == Meaning::Number);
+    foretells(clause, at) || (is_strange(term) && !is_by_reason && !is_source && !is_label)
+}
+
+pub(crate) fn words<'s, 'a>(statement: &'s Statement<'a>) -> impl Iterator<Item = &'s Term<'a>> {
+    let is_decided = statement.kinds().iter().any(|kind| matches!(kind, Kind::Cancellation | Kind::Diversion));
+    statement.placed().filter(move |(clause, at, _)| is_unread(clause, *at, is_decided)).map(|(_, _, term)| term)
+}
+
+pub(crate) fn gap(statement: &Statement) -> Option<Gap> {
+    let first = words(statement).next()?;
+    let gap = Missing::Word.ask(format!("what is meant by {} (it could change the meaning)", quoted(first.written)));
+    Some(gap.about(first))
+}
+
+/// A reason in words that the reader has never met. To take it for the airline's own could cost compensation.
+pub(crate) fn reason<'s, 'a>(statement: &'s Statement<'a>) -> Option<&'s Clause<'a>> {
+    let is_foreign = |term: &Term| is_strange(term) && !lexicon::is_known(&term.word);
+    let mut later = statement.clauses.iter().skip(1);
+    later.find(|clause| clause.terms.len() <= 2 && clause.terms.iter().all(is_foreign))
+}
