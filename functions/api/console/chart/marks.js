@@ -165,6 +165,6 @@ function barMark({ flight, joined, rides, covered }, scale, look, chosen) {
     },
     signs,
     h("span.number", {}, number),
-    words && h("b", {}, words),
+    words && [" ", h("b", {}, words)],
   );
 }
