@@ -51,7 +51,7 @@ def test_a_controller_reports_compares_approves_and_sees_the_chart_change(
     link(page, "Agents").click()
     button(page, "If you wait").click()
     card(page, "Crew compliance").locator(".finding summary").first.click()
-    expect(page.get_by_text("Regulation (EU) 965/2012").first).to_be_visible()
+    expect(card(page, "Crew compliance").get_by_text("(EU) 965/2012").first).to_be_visible()
 
     button(page, f"Approve {chosen}").click()
     button(page, "Approve and apply").click()
@@ -67,7 +67,7 @@ def test_a_controller_reports_compares_approves_and_sees_the_chart_change(
     expect(bar(page, "D-AZZA", "ZZ412")).to_have_count(0)
 
     link(page, "Handover").click()
-    page.get_by_label("Notes for the next shift").fill("Call Lisbon")
+    page.get_by_label("Note for the next shift").fill("Call Lisbon")
     page.emulate_media(media="print")
     expect(page.get_by_label("Report a disruption")).to_be_hidden()
     for text in (f"Option {chosen} approved by local", "2 h 30 late", "Call Lisbon"):
@@ -85,8 +85,7 @@ def test_the_keyboard_alone_reports_reads_the_chart_and_approves(
     for key in ("g", "End", "ArrowRight"):
         page.keyboard.press(key)
     expect(page.get_by_role("group", name="Chosen flight")).to_contain_text("ZZ413")
-    page.keyboard.press("u")
-    expect(bar(page, "D-AZZB", "ZZ412")).to_have_accessible_name(re.compile("16:15 LT to 19:15 LT"))
+    expect(bar(page, "D-AZZB", "ZZ412")).to_have_accessible_name(re.compile("10:45Z to 13:45Z"))
 
     for key in ("a", "Escape"):
         page.keyboard.press(key)
@@ -134,9 +133,10 @@ def test_a_ban_and_a_plan_of_ones_own_are_set_from_the_chart(
     expect(bar(page, "D-AZZB", "ZZ413")).to_contain_text("+20")
     bar(page, "D-AZZB", "ZZ412").click()
     button(page, "No swap").click()
-    button(page, "Solve with this").click()
+    button(page, "Check and price").click()
 
     expect(card(page, "Your plan")).to_contain_text("Breaks the what-if")
+    button(page, "Option A").click()
     expect(bar(page, "D-AZZA", "ZZ412")).to_have_accessible_name(re.compile("constrained"))
     button(page, "What if").click()
     page.get_by_role("dialog").get_by_label("No swap").fill("")

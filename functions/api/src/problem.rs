@@ -12,6 +12,7 @@ pub struct Problem {
     status: StatusCode,
     detail: String,
     fresh_solve: Option<String>,
+    needs: Vec<usize>,
 }
 
 /// RFC 9457.
@@ -25,11 +26,14 @@ pub struct Document {
     /// When a plan no longer holds: the path to POST `{}` to for new options.
     #[serde(skip_serializing_if = "Option::is_none")]
     fresh_solve: Option<String>,
+    /// When a part of an option does not hold alone: the ids of the other actions with which it does.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    needs: Vec<usize>,
 }
 
 impl Problem {
     pub fn new(status: StatusCode, detail: impl Into<String>) -> Self {
-        Self { status, detail: detail.into(), fresh_solve: None }
+        Self { status, detail: detail.into(), fresh_solve: None, needs: Vec::new() }
     }
 
     pub fn bad(detail: impl Into<String>) -> Self {
@@ -51,6 +55,7 @@ impl From<Refusal> for Problem {
         match refusal {
             Refusal::Stale(detail) => Self::new(StatusCode::CONFLICT, detail),
             Refusal::Unfit(detail) => Self::unfit(detail),
+            Refusal::Incomplete { reason, needs } => Self { needs, ..Self::unfit(reason) },
             Refusal::Other(error) => error.into(),
         }
     }
@@ -73,9 +78,9 @@ impl From<Error> for Problem {
 
 impl IntoResponse for Problem {
     fn into_response(self) -> Response {
-        let Self { status, detail, fresh_solve } = self;
+        let Self { status, detail, fresh_solve, needs } = self;
         let title = status.canonical_reason().unwrap_or_default();
-        let body = Json(Document { r#type: "about:blank", title, status: status.as_u16(), detail, fresh_solve });
+        let body = Json(Document { r#type: "about:blank", title, status: status.as_u16(), detail, fresh_solve, needs });
         let mut response = (status, [(header::CONTENT_TYPE, "application/problem+json")], body).into_response();
         if status == StatusCode::UNAUTHORIZED {
             response.headers_mut().insert(header::WWW_AUTHENTICATE, HeaderValue::from_static("Bearer"));

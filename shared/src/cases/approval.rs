@@ -7,7 +7,7 @@ use model::finding::Legality;
 use model::network::Network;
 use model::plan::{Aim, Plan};
 use model::situation::Situation;
-use recovery::amendment::{Amended, Obstacle, Proposal, legs_of, time_for_approval};
+use recovery::amendment::{Amended, Incomplete, Obstacle, Proposal, legs_of, time_for_approval};
 use recovery::arbitration::{PlanView, Status};
 use schemars::JsonSchema;
 use serde::Deserialize;
@@ -122,6 +122,7 @@ impl Approvals<'_> {
                 )
             } else {
                 details["actions"] = json!(approval.actions);
+                details["done"] = plan.actions.iter().map(|action| action.text.as_str()).collect();
                 let act = CaseEvent::new("approved_in_part", Some(who), details).saying("consent_by", consent_by);
                 self.intake().revised(pen, record, Revision::default(), act).await?
             };
@@ -205,15 +206,19 @@ impl Approvals<'_> {
 impl Offer {
     /// Naming every action is the whole option.
     fn only(self, numbers: &[usize]) -> Result<Self, Refusal> {
-        let unfit = |why: &str| Refusal::Unfit(format!("Option {} cannot be approved so: {why}.", self.option.id));
+        let refused = |why: &str| format!("Option {} cannot be approved so: {why}.", self.option.id);
         let all = 1..=self.option.actions.len();
         if all.clone().all(|number| numbers.contains(&number)) && numbers.iter().all(|number| all.contains(number)) {
             return Ok(self);
         }
         if self.opened.basis.recall.is_some() {
-            return Err(unfit("it takes the place of an approved plan, so leave out actions"));
+            return Err(Refusal::Incomplete {
+                reason: refused("it takes the place of an approved plan, so leave out actions"),
+                needs: all.filter(|number| !numbers.contains(number)).collect(),
+            });
         }
-        let legs = legs_of(&self.situation, &self.plan, &self.option, numbers).map_err(|why| unfit(&why))?;
+        let legs = legs_of(&self.situation, &self.plan, &self.option, numbers)
+            .map_err(|Incomplete { why, needs }| Refusal::Incomplete { reason: refused(&why), needs })?;
         let is_whole = self.option.legs.iter().all(|leg| legs.contains(&leg.leg));
         Ok(Self { part: (!is_whole).then_some(legs), ..self })
     }

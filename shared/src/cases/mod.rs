@@ -6,6 +6,7 @@ mod clock;
 mod closing;
 mod flows;
 mod hearing;
+mod history;
 mod intake;
 mod network;
 mod overtaken;
@@ -19,6 +20,7 @@ mod sweep;
 mod trail;
 mod upload;
 mod view;
+mod what_if;
 
 use std::collections::BTreeMap;
 
@@ -46,6 +48,7 @@ pub use self::trail::TrailEvent;
 pub use self::upload::{Fresh, Loaded};
 use self::view::Views;
 pub use self::view::{CaseView, StandingView};
+pub use self::what_if::what_still_fits;
 use crate::Error;
 use crate::models::Models;
 use crate::run::CaseId;
@@ -75,6 +78,11 @@ pub enum Refusal {
     Stale(String),
     /// Well formed, but not for this case.
     Unfit(String),
+    /// The actions that were named hold only beside those in `needs`.
+    Incomplete {
+        reason: String,
+        needs: Vec<usize>,
+    },
     Other(Error),
 }
 
@@ -88,7 +96,7 @@ impl From<Refusal> for Error {
     fn from(refusal: Refusal) -> Self {
         match refusal {
             Refusal::Stale(reason) => Self::Conflict(reason),
-            Refusal::Unfit(reason) => Self::BadRequest(reason),
+            Refusal::Unfit(reason) | Refusal::Incomplete { reason, .. } => Self::BadRequest(reason),
             Refusal::Other(error) => error,
         }
     }

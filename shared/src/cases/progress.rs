@@ -77,8 +77,11 @@ pub async fn read(store: &Store, run: &CaseId, trouble: Trouble, shared: &[CaseI
         let is_corrected = |old: &&Reported| trouble.reports.iter().any(|new| new.follows(old));
         let lines =
             trouble.reports.iter().filter(|it| !is_corrected(it)).map(|report| report.disruption.describe(report.at));
-        (record.summary.headline, record.read, record.answers, record.seen) =
-            (list(lines, LONGEST_HEADLINE), true, 0, Some(seen));
+        // A case whose trouble has gone is still known by it.
+        if !trouble.reports.is_empty() {
+            record.summary.headline = list(lines, LONGEST_HEADLINE);
+        }
+        (record.read, record.answers, record.seen) = (true, 0, Some(seen));
         match store.records.enter(Entry { standing: Some(trouble.clone()), ..Entry::new(record, None) }).await? {
             Some(record) => break record,
             None => turns.wait().await?,
@@ -147,7 +150,8 @@ pub(super) fn take_over(record: &mut CaseRecord, Outcome { decision, tier, .. }:
     (summary.status, summary.tier, summary.options) = (decision.status, *tier, decision.options.len());
     record.borrows = first.into_iter().flat_map(PlanView::borrowed).take(MOST_BORROWED).collect();
     summary.decide_by = first.and_then(|option| option.decide_by);
-    summary.cost = first.map(|it| Price { currency: it.cost.currency.clone(), total: it.cost.total.to_string() });
+    let ranked_by = |it: &PlanView| it.prospect.expected_total.unwrap_or(it.cost.total).to_string();
+    summary.cost = first.map(|it| Price { currency: it.cost.currency.clone(), total: ranked_by(it) });
 }
 
 fn set_deadline(record: &mut CaseRecord, decision: &Decision, seconds: u32) {

@@ -10,6 +10,7 @@ use schemars::JsonSchema;
 use serde::Serialize;
 
 use super::CaseService;
+use super::history::History;
 use crate::run::{CaseId, DataAge, Outcome};
 use crate::runtime::compute;
 use crate::store::{CaseEvent, CaseRecord, Summary};
@@ -20,14 +21,21 @@ pub struct CaseView {
     #[serde(flatten)]
     pub outcome: Outcome,
     pub revision: u32,
+    /// What went wrong, as the list of cases says it. Empty until the report has been read.
+    headline: String,
+    #[serde(flatten)]
+    history: History,
     #[schemars(with = "String")]
     received_at: Timestamp,
     #[schemars(with = "Option<String>")]
     deadline: Option<Timestamp>,
     /// The words as they were sent.
     report: Option<String>,
-    /// The what-if as it was sent.
+    /// The what-if as it was sent, without what has lapsed.
     asked: WhatIf,
+    /// What is wrong with each part of the what-if that no longer fits, and was left out.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    lapsed_what_if: Vec<String>,
     /// Those of other cases, which these plans deal with where they meet its own, and otherwise keep clear of.
     earlier_disruptions: Vec<Disruption>,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -130,26 +138,35 @@ impl Views<'_> {
             rivals = others.map(rival).filter(|rival| !rival.over.is_empty()).collect();
         }
         let mut earlier_disruptions = Vec::new();
+        let (mut asked, mut lapsed_what_if) = (received.event.what_if.clone(), Vec::new());
         if received.receipt_for.is_none() && case.admitted().await? == Some(true) {
             let opened = case.opened().await?;
             outcome.data = Some(DataAge::of(&opened, live.is_some_and(|live| live.version == opened.network)));
             let shown = &mut outcome.decision.disruptions;
             shown.drain(..opened.basis.earlier.len().min(shown.len()));
+            (asked, lapsed_what_if) = (opened.what_if, opened.basis.lapsed_what_if);
             earlier_disruptions = [opened.basis.earlier, opened.basis.elsewhere.disruptions].concat();
         }
         let ending = match ending.filter(|_| status.is_some()) {
             Some(number) => self.store.records.event(id, number).await?.map(Ending::from),
             None => None,
         };
+        let history = match revision > 1 || ending.is_some() {
+            true => History::of(self.store.records.events(id).await?, revision),
+            false => History::default(),
+        };
         let (received_at, deadline) = (summary.received_at, status.and(summary.deadline));
-        let (report, asked) = (received.event.report, received.event.what_if);
+        let report = received.event.report;
         Ok(CaseView {
             outcome,
             revision,
+            headline: summary.headline,
+            history,
             received_at,
             deadline,
             report,
             asked,
+            lapsed_what_if,
             earlier_disruptions,
             ending,
             superseded_by,

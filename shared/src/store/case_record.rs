@@ -44,7 +44,7 @@ pub struct Summary {
     pub decide_by: Option<Time>,
     pub tier: Option<u8>,
     pub options: usize,
-    /// Of the first option.
+    /// Of the first option, and its mean if the trouble has no known end.
     pub cost: Option<Price>,
     /// The case that this one has become part of.
     #[serde(default, skip_serializing_if = "Option::is_none")]

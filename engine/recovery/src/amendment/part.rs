@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use changes::actions_for;
+use changes::{Action, actions_for};
 use model::finding::{Finding, Legality};
 use model::network::{DutyId, LegId, LegKind};
 use model::operation::Operation;
@@ -15,6 +15,15 @@ use crate::agents::audit_of_safety;
 use crate::arbitration::PlanView;
 
 const MOST_NAMED: usize = 3;
+/// Each is an audit of the plan, and a person waits for them.
+const MOST_TRIALS: usize = 24;
+
+/// Why some actions cannot be carried out alone.
+pub struct Incomplete {
+    pub why: String,
+    /// The ids of the other actions with which they can.
+    pub needs: Vec<usize>,
+}
 
 /// The legs that no action chooses: what has left or been cancelled, and the flights on from diversions.
 fn facts(operation: &Operation) -> BTreeSet<LegId> {
@@ -58,9 +67,67 @@ fn with_all_they_need(operation: &Operation, plan: &Plan, mut legs: BTreeSet<Leg
 }
 
 /// The names of the legs that the actions with these numbers decide, or why they cannot be carried out alone.
-pub fn legs_of(situation: &Situation, plan: &Plan, shown: &PlanView, numbers: &[usize]) -> Result<Vec<String>, String> {
+pub fn legs_of(
+    situation: &Situation,
+    plan: &Plan,
+    shown: &PlanView,
+    numbers: &[usize],
+) -> Result<Vec<String>, Incomplete> {
     let operation = Operation::new(situation, plan);
     let actions = actions_for(&operation, &shown.findings);
+    let trial = |numbers: &[usize]| {
+        let legs = decided_by(&operation, plan, &actions, numbers)?;
+        let is_whole = shown.legs.iter().all(|leg| legs.contains(&leg.leg));
+        if is_whole { Ok(legs) } else { alone(&operation, plan, &legs).map(|_| legs) }
+    };
+    trial(numbers).map_err(|why| Incomplete { why, needs: needed(&actions, numbers, |more| trial(more).is_ok()) })
+}
+
+/// Few actions with which the chosen ones hold. The whole plan does, so the others are left out of it for as long as
+/// it still holds, the latest first.
+fn needed(actions: &[Action], chosen: &[usize], holds: impl Fn(&[usize]) -> bool) -> Vec<usize> {
+    let (own, others): (Vec<_>, Vec<_>) =
+        sharing_legs(actions).into_iter().partition(|group| group.iter().any(|id| chosen.contains(id)));
+    if own.is_empty() || chosen.iter().any(|id| !(1..=actions.len()).contains(id)) {
+        return Vec::new();
+    }
+    let (mut kept, mut untried) = ([own.concat(), others.concat()].concat(), vec![&others[..]]);
+    for _ in 0..MOST_TRIALS {
+        let Some(groups) = untried.pop() else { break };
+        let rest = Vec::from_iter(kept.iter().copied().filter(|id| !groups.iter().any(|group| group.contains(id))));
+        if holds(&rest) {
+            kept = rest;
+        } else if groups.len() > 1 {
+            let (earlier, later) = groups.split_at(groups.len() / 2);
+            untried.extend([earlier, later]);
+        }
+    }
+    kept.retain(|id| !chosen.contains(id));
+    kept.sort_unstable();
+    kept
+}
+
+/// A leg is decided whole, so the actions that share one go together. Gives their ids, the earliest group first.
+fn sharing_legs(actions: &[Action]) -> Vec<Vec<usize>> {
+    let mut groups: Vec<Vec<&Action>> = Vec::new();
+    for action in actions.iter().filter(|action| !action.legs.is_empty()) {
+        let shares = |other: &&Action| other.legs.iter().any(|leg| action.legs.contains(leg));
+        let (joined, apart): (Vec<_>, Vec<_>) = groups.into_iter().partition(|group| group.iter().any(shares));
+        groups = apart;
+        groups.push(joined.into_iter().flatten().chain([action]).collect());
+    }
+    let mut ids = Vec::from_iter(groups.iter().map(|group| Vec::from_iter(group.iter().map(|action| action.id))));
+    ids.sort_by_key(|group| group.iter().copied().min());
+    ids
+}
+
+fn decided_by(
+    operation: &Operation,
+    plan: &Plan,
+    actions: &[Action],
+    numbers: &[usize],
+) -> Result<Vec<String>, String> {
+    let situation = operation.situation;
     if let Some(number) = numbers.iter().find(|number| !(1..=actions.len()).contains(number)) {
         return Err(format!("it has no action {number}; name some from 1 to {}", actions.len()));
     }
@@ -69,8 +136,8 @@ pub fn legs_of(situation: &Situation, plan: &Plan, shown: &PlanView, numbers: &[
     if named.is_empty() {
         return Err("those actions only follow from others; name one that changes a leg".to_owned());
     }
-    let named = &named | &facts(&operation);
-    let legs = with_all_they_need(&operation, plan, named.clone());
+    let named = &named | &facts(operation);
+    let legs = with_all_they_need(operation, plan, named.clone());
     let lacking = Vec::from_iter(legs.difference(&named).map(|leg| situation.name(*leg)));
     let needed = actions.iter().filter(|action| action.legs.iter().any(|leg| lacking.contains(leg)));
     match Vec::from_iter(needed.map(|action| action.id)) {

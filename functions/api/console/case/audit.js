@@ -1,19 +1,13 @@
 // The audit trail, and the replay that checks a stored case.
 
-import { stampOf } from "../core/clock.js";
 import { openDialog } from "../core/dialog.js";
 import { h } from "../core/dom.js";
-import { memo } from "../core/memo.js";
 import { badge, button, failure, notice, table } from "../core/parts.js";
-import { prefers } from "../core/preferences.js";
 import { redraw } from "../core/screen.js";
 import { may } from "../core/session.js";
-import { figure, messageOf, spaced, titled } from "../core/words.js";
+import { figure, messageOf, spaced } from "../core/words.js";
 
 /** @import {Desk} from "./desk.js" */
-
-/** Left out of an event's one line, and shown when it is opened. */
-const INCIDENTAL = ["agent", "checked_on", "confidence", "ended_at", "id", "round", "seconds", "started_at"];
 
 let replaying = false;
 
@@ -38,39 +32,8 @@ export function auditTab(desk, result) {
         }),
     ),
     failure(desk.trail.error),
-    trailOf(events),
+    desk.trailFilter.view(events),
   );
-}
-
-/** @param {AuditEvent[] | undefined} events */
-export const trailOf = (events) => events && trailTable(events, prefers("local-time"));
-
-const trailTable = memo((/** @type {AuditEvent[]} */ events, /** @type {boolean} */ _local) => {
-  // Only a case has revisions.
-  const numbered = events.some((event) => event.revision);
-  const headings = [...(numbered ? ["No.", "Rev."] : []), "When", "Who", "What", "Details"];
-  const rows = events.map((event) => [
-    ...(numbered ? [event.number, event.revision] : []),
-    stampOf(event.at),
-    event.who,
-    titled(event.kind),
-    details(event),
-  ]);
-  return h("div.trail", {}, table(headings, rows, "Nothing is recorded yet."));
-});
-
-/** @param {AuditEvent} event */
-function details({ details }) {
-  const entries = Object.entries(details ?? {});
-  if (!entries.length) return null;
-  const plain = entries
-    .flatMap(([name, value]) =>
-      name === "event" ? Object.entries(value ?? {}) : [/** @type {const} */ ([name, value])],
-    )
-    .filter(([name, value]) => typeof value !== "object" && !INCIDENTAL.includes(name));
-  const gist = plain.map(([name, value]) => `${spaced(name)}: ${value}`).join(" · ");
-  const summary = gist || entries.map(([name]) => spaced(name)).join(", ");
-  return h("details", {}, h("summary", {}, summary), h("pre", {}, JSON.stringify(details, null, 2)));
 }
 
 /**

@@ -1,53 +1,13 @@
-// The dialogs in which a controller decides a case.
+// The dialogs in which a controller revises or closes a case, or changes their mind.
 
-import { Refusal } from "../core/api.js";
+import { askAll } from "../core/api.js";
 import { openDialog } from "../core/dialog.js";
 import { h } from "../core/dom.js";
-import { badge, field, wordsBox } from "../core/parts.js";
-import { announce } from "../core/screen.js";
-import { counted, money } from "../core/words.js";
-import { actionsOf } from "./actions.js";
-import { caveats } from "./notices.js";
-import { warningsOf } from "./warnings.js";
-import { draftOf } from "./what-if.js";
+import { bullets, failure, field, wordsBox } from "../core/parts.js";
+import { counted, describe, messageOf } from "../core/words.js";
+import { draftOf } from "./draft.js";
 
 /** @import {Desk} from "./desk.js" */
-
-/**
- * The revision goes with the request, so that a plan which has been replaced meanwhile is not approved unseen.
- * @param {Desk} desk
- * @param {Case} result
- * @param {Plan} plan
- */
-export function approve(desk, result, plan) {
-  const consent = h("input", { name: "consent", required: true, autofocus: true, autocomplete: "off" });
-  openDialog({
-    title: `Approve option ${plan.id}`,
-    body: [
-      h("p.price", {}, h("b", {}, money(plan.cost)), badge(plan.legality)),
-      warningsOf(plan, Number.POSITIVE_INFINITY),
-      caveats(result),
-      plan.legality === "needs_consent" &&
-        field("Consent given by", consent, `Name who agreed for ${plan.consents.join(" and ")}.`),
-      actionsOf(plan),
-    ],
-    submit: {
-      label: "Approve and apply",
-      async run(value) {
-        await desk.post("approve", {
-          option: plan.id,
-          revision: result.revision,
-          consent_by: value("consent") || undefined,
-        });
-        announce(`Option ${plan.id} is applied.`);
-      },
-    },
-    remedy: (error) =>
-      error instanceof Refusal && error.offersFreshSolve
-        ? { label: "Solve again", run: () => desk.post("revise", {}) }
-        : undefined,
-  });
-}
 
 /** @param {Desk} desk */
 export function addNews(desk) {
@@ -64,22 +24,14 @@ export function addNews(desk) {
 
 const CLOSINGS = {
   reject: {
-    action: "reject",
     title: "Reject the options",
     label: "Reject",
     effect: "The disruption still stands, and later cases plan around it.",
   },
   withdraw: {
-    action: "withdraw",
     title: "Withdraw the report",
     label: "Withdraw",
     effect: "The disruption ends with the case: later cases no longer plan around it.",
-  },
-  end: {
-    action: "withdraw",
-    title: "End the disruption",
-    label: "End it",
-    effect: "What was carried out stays. Later cases no longer plan around the disruption.",
   },
 };
 
@@ -88,11 +40,66 @@ const CLOSINGS = {
  * @param {keyof typeof CLOSINGS} how
  */
 export function close(desk, how) {
-  const { action, title, label, effect } = CLOSINGS[how];
+  const { title, label, effect } = CLOSINGS[how];
   openDialog({
     title,
     body: field("Reason", wordsBox("reason"), effect),
-    submit: { label, run: (value) => desk.post(action, { reason: value("reason") }) },
+    submit: { label, run: (value) => desk.post(how, { reason: value("reason") }) },
+  });
+}
+
+/**
+ * @param {Desk} desk
+ * @param {Case} result
+ */
+export function undo(desk, result) {
+  const plan = [...result.options, result.own_plan].find((plan) => plan && plan.id === result.ending?.option);
+  const done = [
+    ...(result.approved_in_part ?? []).flatMap(({ done = [] }) => done),
+    ...(plan?.actions ?? []).map(({ text }) => text),
+  ];
+  const next = result.ended ? "" : " The disruption still stands, so the case is solved again.";
+  openDialog({
+    title: "Undo the decision",
+    body: [
+      h("p", {}, `What has not happened yet is taken back, and the reversing messages go to the outbox.${next}`),
+      field("Reason", wordsBox("reason"), "What has happened stays, and so does what a later decision builds on."),
+      done.length > 0 && h("div", {}, h("h3.heading", {}, "To be taken back"), bullets(done)),
+    ],
+    submit: { label: "Undo it", run: (value) => desk.post("undo", { reason: value("reason") }) },
+  });
+}
+
+/**
+ * Says first what would stop standing, which later news may have made less than the case reported.
+ * @param {Desk} desk
+ * @param {Case} result
+ */
+export async function endDisruption(desk, result) {
+  const title = "End the disruption";
+  /** @type {Standing[]} */
+  let standing;
+  try {
+    standing = await askAll("disruptions", "disruptions");
+  } catch (error) {
+    return openDialog({ title, body: failure(messageOf(error)) });
+  }
+  /** @type {(heading: string, ids: string[]) => import("../core/dom.js").Child} */
+  const of = (heading, ids) => {
+    const lines = standing.filter(({ case_id }) => ids.includes(case_id)).map(({ disruption }) => describe(disruption));
+    return lines.length > 0 && h("div", {}, h("h3.heading", {}, heading), bullets(lines));
+  };
+  const kept = result.can_undo ? " To take those changes back as well, choose Undo afterwards." : "";
+  openDialog({
+    title,
+    body: [
+      of("Later plans will no longer keep to", [desk.id]) ||
+        h("p", {}, "Nothing of it holds up the operation any more."),
+      of("Still stands, from the cases that joined this one", result.joined ?? []),
+      h("p", {}, `No flight moves back: what was decided stays as it is.${kept}`),
+      field("Reason", wordsBox("reason")),
+    ],
+    submit: { label: "End it", run: (value) => desk.post("withdraw", { reason: value("reason") }) },
   });
 }
 

@@ -1,11 +1,13 @@
 // One case as it lies before a person: what the service says of it, and what they have chosen to look at.
 
 import { Chart } from "../chart/chart.js";
-import { ask, askAll, askCase, askTimeline, casePath } from "../core/api.js";
+import { ask, askAll, askCase, casePath } from "../core/api.js";
 import { DAY, HOUR, MINUTE } from "../core/clock.js";
 import { everythingIsStale, Feed } from "../core/feed.js";
 import { memo } from "../core/memo.js";
 import { may } from "../core/session.js";
+import { TrailFilter } from "../core/trail.js";
+import { briefly } from "../core/words.js";
 
 /**
  * Waiting, the options, and a person's own plan if it is not among them.
@@ -35,8 +37,6 @@ export class Desk {
   chosen = "";
   /** An earlier revision that is being looked at, or 0. */
   earlier = 0;
-  /** The answer to a question, as far as it is typed. */
-  answer = "";
   /** Why the last request from the page itself failed. */
   refusal = "";
   #sending = false;
@@ -44,12 +44,15 @@ export class Desk {
   #latest = new Feed(() => askCase(this.id));
   /** @type {Feed<AuditEvent[]>} */
   trail = new Feed(() => askAll(`${casePath(this.id)}/audit`, "events"));
+  trailFilter = new TrailFilter();
+  /** @type {Map<string, Feed<Case>>} */
+  #others = new Map();
+
+  /** @type {(revision: number) => Feed<Case>} The one before it */
+  before = memo((revision) => new Feed(() => askCase(this.id, revision - 1)));
 
   /** @type {(revision: number) => Feed<Case>} */
   #revision = memo((revision) => new Feed(() => askCase(this.id, revision)));
-
-  /** @type {(start: number, end: number, version?: string) => Feed<Timeline>} */
-  timeline = memo((start, end, version) => new Feed(() => askTimeline(start, end, version)));
 
   /** A letter names another plan in the next revision, so the choice does not carry over. */
   #forgetChoice = memo((/** @type {number | undefined} */ _revision) => {
@@ -88,6 +91,13 @@ export class Desk {
   /** @param {Case} result */
   shownPlan(result) {
     return plansOf(result).find((plan) => plan.id === this.shownId(result));
+  }
+
+  /** @param {string} id Of another case */
+  nameOf(id) {
+    const feed = this.#others.get(id) ?? new Feed(() => ask(`${casePath(id)}/outline`));
+    this.#others.set(id, feed);
+    return briefly(feed.every(Number.POSITIVE_INFINITY)?.headline ?? "") || "another case";
   }
 
   mayAct() {

@@ -4,15 +4,21 @@ import { ageOf, stampOf } from "../core/clock.js";
 import { h } from "../core/dom.js";
 import { badge, button, countdown, typed } from "../core/parts.js";
 import { changing } from "../core/screen.js";
-import { isOpen } from "../core/summaries.js";
-import { counted, describe, dollars, listed } from "../core/words.js";
-import { addNews, close, decideOutside } from "./decisions.js";
+import { isOpen, standingOf } from "../core/summaries.js";
+import { briefly, counted, describe, dollars, listed } from "../core/words.js";
+import { addNews, close, decideOutside, endDisruption, undo } from "./decisions.js";
+import { togetherButton } from "./related.js";
 import { openWhatIf } from "./what-if.js";
 
 /** @import {Desk} from "./desk.js" */
 
-/** @param {Case} result */
-const headlineOf = (result) => listed(result.disruptions.map(describe), 3) || result.report || "New case";
+/**
+ * A revision that is being solved, or that never was, has no disruptions of its own yet.
+ * @param {Case} result
+ */
+function headlineOf({ disruptions, headline, report, question }) {
+  return listed(disruptions.map(describe), 3) || (question && report) || briefly(headline) || report || "New case";
+}
 
 /**
  * @param {Desk} desk
@@ -35,7 +41,8 @@ export function caseHeader(desk, result) {
       "div.title",
       {},
       h("h1", {}, headlineOf(result)),
-      badge(result.status),
+      badge(standingOf(result)),
+      result.ended && badge("ended"),
       isOpen(result) && deadline && countdown(deadline),
     ),
     h("div.buttons", {}, controls(desk, result)),
@@ -56,10 +63,14 @@ function controls(desk, result) {
       button("Add news", () => addNews(desk), { "aria-keyshortcuts": "n" }),
       button("What if", () => openWhatIf(desk, result)),
     ],
+    togetherButton(desk, result),
+    desk.mayAct() && result.can_undo && result.status !== "running" && button("Undo", () => undo(desk, result)),
     when("awaiting_approval", "escalated") && button("Reject", () => close(desk, "reject")),
     when("running", ...undecided) && button("Withdraw", () => close(desk, "withdraw")),
     when(...undecided) && button("Decided outside", () => decideOutside(desk, result)),
-    when("applied", "decided_outside") && button("End the disruption", () => close(desk, "end")),
+    when("applied", "decided_outside") &&
+      !result.ended &&
+      button("End the disruption", () => endDisruption(desk, result)),
   ];
 }
 

@@ -2,11 +2,17 @@
 
 import { stampOf, timeOf } from "../core/clock.js";
 import { h } from "../core/dom.js";
+import { Draft } from "../core/drafts.js";
 import { effortNotices } from "../core/effort.js";
-import { bullets, button, failure, notice, sendOnEnter, typed } from "../core/parts.js";
+import { bullets, button, failure, notice, sendOnEnter } from "../core/parts.js";
+import { plainly } from "../core/refusals.js";
+import { changing } from "../core/screen.js";
 import { may } from "../core/session.js";
-import { isOpen } from "../core/summaries.js";
-import { describe, listed, spaced, titled } from "../core/words.js";
+import { isOpen, standingOf } from "../core/summaries.js";
+import { briefly, describe, listed, planName, spaced, titled } from "../core/words.js";
+import { breaches } from "./breaches.js";
+import { changesNotice } from "./changes.js";
+import { caseLink, relatedNotices } from "./related.js";
 
 /** @import {Desk} from "./desk.js" */
 
@@ -17,34 +23,79 @@ import { describe, listed, spaced, titled } from "../core/words.js";
 export function notices(desk, result) {
   const { status, earlier_disruptions: earlier = [], what_if = [], tightenings = [], recorded = [] } = result;
   const solveAgain = desk.mayRevise(result) && button("Solve again", () => desk.attempt("revise", {}));
-  const stale = isOpen(result) && result.baseline && result.data?.current === false && !desk.earlier;
   return h(
     "div.notices",
     {},
     result.notice && notice("bad", h("b", {}, result.notice)),
-    isOpen(result) && result.ask_first && notice("caution", h("b", {}, "Ask first. "), result.ask_first.text),
+    breaches(result),
+    isOpen(result) && !desk.earlier && staleness(result, solveAgain),
+    isOpen(result) && askFirst(desk, result),
     desk.earlier > 0 && notice("caution", "This is an earlier revision. It cannot be approved."),
     status === "running" && notice("active", "The agents and the solver are at work."),
-    status === "escalated" && notice("bad", h("b", {}, "No plan can be offered. "), result.reason),
+    status === "escalated" && notice("bad", h("b", {}, "No plan can be offered. "), plainly(result.reason ?? "")),
     status === "needs_clarification" && question(desk, result),
-    !isOpen(result) && ending(result, solveAgain),
-    stale &&
-      notice(
-        "caution",
-        "The network has changed since these plans were made. Approval checks a plan again. ",
-        solveAgain,
-      ),
-    result.gaps.length > 0 && notice("caution", bullets(result.gaps.map(titled))),
+    !isOpen(result) && ending(desk, result, solveAgain),
+    ended(result),
+    result.approved_in_part?.map(({ by, at, done = [] }) =>
+      notice("good", h("b", {}, `Approved in part by ${by}, ${stampOf(at)}: `), listed(done, 4)),
+    ),
+    relatedNotices(desk, result),
+    changesNotice(desk, result),
+    gapsOf(result),
     effortNotices(result.effort),
     result.brief && notice("active", h("b", {}, "The model's brief: "), result.brief),
     tightenings.length > 0 &&
       notice("caution", h("b", {}, "Read by a model, and kept by every option:"), bullets(tightenings.map(tightening))),
+    result.lapsed_what_if &&
+      notice("caution", h("b", {}, "Left out of the what-if: "), briefly(listed(result.lapsed_what_if, 8))),
     recorded.length > 0 && notice("quiet", h("b", {}, "From the messages: "), listed(recorded, 8)),
     earlier.length > 0 && notice("quiet", h("b", {}, "Also plans around "), listed(earlier.map(describe), 6)),
     what_if.length > 0 && notice("active", h("b", {}, "What if: "), what_if.join("; ")),
     result.why_not?.map(({ subject, text }) => notice("active", h("b", {}, `Why not ${subject}? `), text)),
     failure(desk.refusal),
   );
+}
+
+/**
+ * @param {Case} result
+ * @param {import("../core/dom.js").Child} solveAgain
+ */
+function staleness(result, solveAgain) {
+  if (standingOf(result) === "stale") {
+    return notice("bad", h("b", {}, "Stale. "), "The time to decide on the first option has passed. ", solveAgain);
+  }
+  const words = "The operation has changed since these plans were made. Approval checks a plan again. ";
+  return result.baseline && result.data?.current === false && notice("caution", words, solveAgain);
+}
+
+/**
+ * @param {Desk} desk
+ * @param {Case} result
+ */
+function askFirst(desk, { ask_first: ask }) {
+  if (!ask) return null;
+  const show = changing(() => {
+    desk.chosen = ask.option;
+  });
+  return notice("caution", h("b", {}, "Ask first. "), ask.text, " ", button(`Show option ${ask.option}`, show));
+}
+
+/**
+ * A model that is down leaves a gap for every agent, and those must not push the options off the screen.
+ * @param {Case} result
+ */
+function gapsOf({ gaps }) {
+  const [first, ...rest] = gaps.map(titled);
+  if (!rest.length) return first && notice("caution", first);
+  return notice("caution", h("details", {}, h("summary", {}, `${first} (and ${rest.length} more)`), bullets(rest)));
+}
+
+/** @param {Case} result */
+function ended({ ended }) {
+  if (!ended) return null;
+  const title = h("b", {}, `Disruption ended by ${ended.by}, ${stampOf(ended.at)}. `);
+  const effect = "Later plans no longer keep to it. What was decided stays.";
+  return notice("quiet", title, ended.reason && [h("q", {}, ended.reason), " "], effect);
 }
 
 /** @param {NonNullable<Case["tightenings"]>[number]} tightening */
@@ -57,17 +108,21 @@ function tightening({ kind, subject, from, until, source, quote }) {
 
 /** @param {Case} result */
 export function endingOf({ status, ending, reason }) {
-  const what = ending?.option ? `Option ${ending.option} approved` : titled(status);
+  const what = ending?.option ? `${planName({ id: ending.option })} approved` : titled(status);
   const who = ending ? `${ending.by ? ` by ${ending.by}` : ""}, ${stampOf(ending.at)}` : "";
   const consent = ending?.consent_by ? `, with the consent of ${ending.consent_by}` : "";
-  return `${what}${who}${consent}. ${ending?.reason ?? (ending?.option ? "" : (reason ?? ""))}`;
+  return `${what}${who}${consent}. ${ending?.reason ?? (ending?.option ? "" : plainly(reason ?? ""))}`;
 }
 
 /**
+ * @param {Desk} desk
  * @param {Case} result
  * @param {import("../core/dom.js").Child} solveAgain
  */
-function ending(result, solveAgain) {
+function ending(desk, result, solveAgain) {
+  if (result.superseded_by) {
+    return notice("active", "It has become part of ", caseLink(desk, result.superseded_by), ". Decide it there.");
+  }
   const applied = result.status === "applied";
   const next = applied
     ? [
@@ -84,20 +139,18 @@ function ending(result, solveAgain) {
  * @param {Case} result
  */
 function question(desk, result) {
+  const draft = new Draft("Answer to a case's question", `cases/${desk.id}`);
   /** @param {SubmitEvent} event */
   async function onsubmit(event) {
     event.preventDefault();
-    if (await desk.attempt("clarify", { answer: desk.answer })) desk.answer = "";
+    const answer = draft.text.trim();
+    if (await desk.attempt("clarify", { answer })) draft.wasSent(answer);
   }
-  const oninput = (/** @type {Event} */ event) => {
-    desk.answer = typed(event);
-  };
   const box = h("textarea", {
     "aria-label": "Your answer",
     required: true,
     rows: 2,
-    value: desk.answer,
-    oninput,
+    ...draft.box,
     onkeydown: sendOnEnter,
   });
   const { choices = [], understood = [] } = result.clarification ?? {};

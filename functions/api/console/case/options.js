@@ -4,9 +4,12 @@ import { lengthOf, timeOf } from "../core/clock.js";
 import { h } from "../core/dom.js";
 import { badge, button } from "../core/parts.js";
 import { changing } from "../core/screen.js";
-import { figure, money, planName } from "../core/words.js";
-import { approve } from "./decisions.js";
+import { figure, planName } from "../core/words.js";
+import { approve, partButton } from "./approval.js";
+import { endsOf, priceOf, totalOf } from "./costs.js";
 import { plansOf } from "./desk.js";
+import { isOffered } from "./own-plan.js";
+import { dueSooner, hasLapsed } from "./timing.js";
 import { warningsOf } from "./warnings.js";
 
 /** @import {Desk} from "./desk.js" */
@@ -35,12 +38,14 @@ function card(desk, result, plan) {
   });
   const shortcut = plan === result.baseline ? "w" : rank ? String(rank) : null;
   const mark = result.ending?.option === plan.id ? "Approved" : rank === 1 && "Ranked first";
-  const approvable = rank > 0 && result.status === "awaiting_approval" && desk.mayAct();
+  const isYours = rank > 0 && plan.aim === "own";
+  const offered = isOffered(result, plan);
+  const approvable = offered && result.status === "awaiting_approval" && desk.mayAct();
   return h(
     "section.option",
     {
       key: `${result.revision} ${plan.id}`,
-      class: `${shown ? "shown" : ""} ${rank ? "" : "unoffered"}`,
+      class: `${shown ? "shown" : ""} ${offered ? "" : "unoffered"}`,
       "aria-label": planName(plan),
       onclick,
     },
@@ -50,13 +55,9 @@ function card(desk, result, plan) {
       h("h2", {}, button(planName(plan), onclick, { "aria-pressed": shown, "aria-keyshortcuts": shortcut })),
       badge(plan.legality),
       mark && h("small", {}, mark),
+      isYours && h("small", {}, "Your plan"),
     ),
-    h(
-      "p.price",
-      {},
-      h("b", {}, money({ ...plan.cost, total: priceOf(plan) })),
-      h("small", {}, difference(plan, result)),
-    ),
+    h("p.price", {}, h("b", {}, priceOf(plan)), h("small", {}, difference(plan, result))),
     impact(plan),
     h(
       "div.why",
@@ -64,16 +65,15 @@ function card(desk, result, plan) {
       (plan !== result.baseline || plan.legality === "legal") && h("p", {}, plan.reason),
       endsOf(plan),
       warningsOf(plan),
-      rank > 0 && gist(desk, plan),
+      offered && gist(desk, plan),
     ),
     h(
       "footer",
       {},
-      rank > 0 &&
-        plan.decide_by &&
-        h("small", {}, h("b", {}, `Decide by ${timeOf(plan.decide_by)}`), h("br"), plan.decide_by_reason),
+      plan !== result.baseline && !result.ending && deadlineOf(result, plan),
+      approvable && partButton(desk, result, plan),
       approvable &&
-        button(`Approve ${plan.id}`, () => approve(desk, result, plan), {
+        button(`Approve ${rank ? plan.id : "your plan"}`, () => approve(desk, result, plan), {
           class: shown && "primary",
           "aria-keyshortcuts": shown ? "a" : null,
         }),
@@ -81,15 +81,21 @@ function card(desk, result, plan) {
   );
 }
 
-/** @param {Plan} plan As options are ranked */
-const priceOf = (plan) => plan.expected_total ?? plan.cost.total;
-
-/** @param {Plan} plan */
-function endsOf({ outcomes = [] }) {
-  const each = outcomes.map(
-    ({ until, total, stuck }) => `${stuck ? "no legal way on" : figure(total)} if ${timeOf(until)}`,
+/**
+ * @param {Case} result
+ * @param {Plan} plan
+ */
+function deadlineOf(result, plan) {
+  if (!plan.decide_by) return null;
+  const [by, [first]] = [timeOf(plan.decide_by), dueSooner(plan)];
+  const lapsed = hasLapsed(result, plan);
+  return h(
+    "small.deadline",
+    {},
+    h("b", { class: lapsed && "lapsed" }, lapsed ? `Too late since ${by}` : `Decide by ${by}`),
+    `: ${plan.decide_by_reason}.`,
+    first && !lapsed && ` Best by ${timeOf(first.by)}, when its first action is due.`,
   );
-  return each.length > 0 && h("p", {}, `The mean over its possible ends: ${each.join(", ")}.`);
 }
 
 /**
@@ -99,7 +105,7 @@ function endsOf({ outcomes = [] }) {
 function difference(plan, { options: [first], baseline }) {
   const other = plan === first ? baseline : first;
   if (!other || plan === baseline) return "";
-  const more = Math.round(Number(priceOf(plan)) - Number(priceOf(other)));
+  const more = Math.round(totalOf(plan) - totalOf(other));
   const name = other === baseline ? "waiting" : other.id;
   return more ? `${figure(Math.abs(more))} ${more > 0 ? "more" : "less"} than ${name}` : `same as ${name}`;
 }

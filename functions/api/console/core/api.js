@@ -3,6 +3,7 @@
 import { learnSkew } from "./clock.js";
 import { renew } from "./cognito.js";
 import { inTurn, patiently } from "./patience.js";
+import { refusalOf } from "./refusals.js";
 import { recall, session } from "./session.js";
 
 const PATIENCE = 35_000;
@@ -10,10 +11,13 @@ const PATIENCE = 35_000;
 export class Refusal extends Error {
   /**
    * @param {number} status
-   * @param {{title?: string, detail?: string, message?: string, fresh_solve?: string}} problem
+   * @param {{detail?: string, fresh_solve?: string, needs?: number[]}} problem
    */
   constructor(status, problem) {
-    super(problem.detail ?? problem.title ?? problem.message ?? `The service answered with status ${status}.`);
+    super(refusalOf(status, problem.detail));
+    /** As the service put it, with the fields that it names. Not for showing. */
+    this.detail = problem.detail ?? "";
+    this.needs = problem.needs ?? [];
     this.status = status;
     this.offersFreshSolve = Boolean(problem.fresh_solve);
   }
@@ -42,8 +46,9 @@ async function attempt(path, body, method) {
  * @param {string} [method]
  */
 export async function send(path, body, method = body ? "POST" : "GET") {
+  const token = recall("token");
   let response = await attempt(path, body, method);
-  if (response.status === 401 && session.cognito && (await renew(session.cognito))) {
+  if (response.status === 401 && session.cognito && (await renew(session.cognito, token))) {
     response = await attempt(path, body, method);
   }
   learnSkew(response.headers.get("date"));
@@ -112,17 +117,3 @@ export async function askCase(id, revision) {
 
 /** @param {string} id */
 export const ticketPath = (id) => `tickets/${encodeURIComponent(id)}`;
-
-/**
- * @param {number} from
- * @param {number} until
- * @param {string} [version] The current one by default
- * @returns {Promise<Timeline>}
- */
-export function askTimeline(from, until, version) {
-  /** @param {number} time */
-  const minute = (time) => `${new Date(time).toISOString().slice(0, 16)}:00Z`;
-  return ask(
-    `network?${new URLSearchParams({ from: minute(from), until: minute(until), ...(version && { version }) })}`,
-  );
-}

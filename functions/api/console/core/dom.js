@@ -86,6 +86,8 @@ function update(node, view) {
  * @param {Property} value
  */
 function assign(element, name, value) {
+  // Once a box has been clicked, its attribute no longer moves it.
+  if (name === "checked") Reflect.set(element, name, Boolean(value));
   if (name.startsWith("on")) Reflect.set(element, name, value || null);
   // The Content-Security-Policy refuses the style attribute, but not the style object.
   else if (name === "style") element.style.cssText = String(value ?? "");

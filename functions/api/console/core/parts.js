@@ -16,6 +16,8 @@ const STATES = {
   running: ["quiet", "turning", "Solving"],
   awaiting_approval: ["active", "clock", "To decide"],
   needs_clarification: ["caution", "question", "Question"],
+  stale: ["bad", "clock"],
+  ended: ["quiet", "tick", "Disruption ended"],
   escalated: ["bad", "warning"],
   applied: ["good", "tick"],
   rejected: ["quiet", "cross"],

@@ -1,11 +1,19 @@
 // Lists of cases.
 
 import { ask, askAll, casePath } from "./api.js";
+import { isFixed, wallNow } from "./clock.js";
 import { briefly } from "./words.js";
 
 /** @param {{status: string}} state */
 export const isOpen = ({ status }) =>
   ["running", "awaiting_approval", "needs_clarification", "escalated"].includes(status);
+
+/**
+ * A case's status, or `stale` once its first option's time has passed. On a stopped clock it never does.
+ * @param {{status: string, deadline?: string | null}} state
+ */
+export const standingOf = ({ status, deadline }) =>
+  status === "awaiting_approval" && deadline && !isFixed() && Date.parse(deadline) < wallNow() ? "stale" : status;
 
 /** @type {Map<string, {at: string, words: string}>} */
 const reports = new Map();

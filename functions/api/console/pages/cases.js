@@ -3,6 +3,7 @@
 import { actionsTab } from "../case/actions.js";
 import { agentsTab } from "../case/agents.js";
 import { auditTab } from "../case/audit.js";
+import { changesTab } from "../case/changes.js";
 import { chartTab } from "../case/chart.js";
 import { costsTab } from "../case/costs.js";
 import { Desk } from "../case/desk.js";
@@ -27,6 +28,7 @@ const TABS = [
   ["chart", "Chart", chartTab, hasPlans],
   ["actions", "Actions", actionsTab, hasPlans],
   ["costs", "Costs and passengers", costsTab, hasPlans],
+  ["changes", "What changed", changesTab, (result) => hasPlans(result) && result.revision > 1],
   ["agents", "Agents", agentsTab, hasPlans],
   ["effort", "Effort", effortTab, hasPlans],
   ["notices", "Passengers' notices", noticesTab, ({ status }) => status === "applied" && may("desk")],
