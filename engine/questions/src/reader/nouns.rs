@@ -59,7 +59,9 @@ impl Parser {
             () if !self.has_noun() && self.negation.is_none() => {
                 (self.request.head, self.request.is_plural) = (Some(subject), self.said[self.at].is_plural());
                 // "Pax on ZZ412?" wants a figure.
-                let is_terse = self.said[..self.at].iter().all(|it| it.term != Term::Filler);
+                let is_terse = self.said[..self.at]
+                    .iter()
+                    .all(|it| it.term != Term::Filler || it.is_among(&["but", "please", "pls", "then", "also"]));
                 self.request.counts |= is_terse
                     && subject.name == "passengers"
                     && !self.says(&["list", "who"])
