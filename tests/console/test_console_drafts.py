@@ -26,6 +26,11 @@ def test_each_box_outlasts_other_pages_and_a_reload_until_signing_out(
     button(page, "3 drafts").click()
     page.get_by_role("dialog").get_by_role("link", name="Question").click()
     expect(page.get_by_label("Your question")).to_be_visible()
+    button(page, "3 drafts").click()
+    page.get_by_role("listitem").filter(has_text="Quaxel in Ask").get_by_label("Discard").check()
+    button(page, "Discard the ticked").click()
+    expect(page.get_by_label("Your question")).to_have_value("")
+    expect(button(page, "2 drafts")).to_be_visible()
 
     button(page, "Sign out").click()
     expect(page.get_by_role("dialog")).to_contain_text("Quaxel in Handover")

@@ -56,10 +56,13 @@ def test_the_figures_follow_the_requests_and_the_keyboard_reads_a_day(
 def test_only_a_question_that_was_asked_before_is_a_cache_hit(
     small: Served, visit: Visit, page: Page
 ) -> None:
-    # The front door looks these up to learn whether they are for the search at all.
-    for words in ("hotel room reimbursement", "meal vouchers", "meal vouchers"):
-        assert small.call("questions", {"question": words})["route"] == "knowledge"
-    small.call("cache/warm", {"questions": ["meal vouchers"] * 3})
+    words = "Is the delay for compensation measured at departure or at arrival?"
+    first, again = (small.call("questions", {"question": words}) for _ in range(2))
+    # The front door searched once already, to learn where the question belongs.
+    events = small.call(f"questions/{first['question_id']}/audit")["events"]
+    assert [e["details"]["by"] for e in events if e["kind"] == "routed"] == ["search"]
+    assert [answer["effort"]["cache"] for answer in (first, again)] == ["miss", "hit"]
+    assert small.call("cache/warm", {"questions": ["meal vouchers"] * 3})["already_cached"] == 2
     visit.open(small)
     link(page, "Monitoring").click()
     expect(tile(page, "Cache hits")).to_contain_text("1 of 3")
@@ -154,7 +157,7 @@ def test_figures_that_cannot_be_read_are_said_to_be_missing_until_they_can(
     page.route("**/v1/stats*", lambda route: route.fulfill(status=503, json=down))
     visit.open(small)
     link(page, "Monitoring").click()
-    expect(page.get_by_role("main").get_by_role("alert")).to_have_text(down["detail"])
+    expect(page.get_by_role("main").get_by_role("alert")).to_contain_text("out of reach")
     page.unroute_all()
     expect(card(page, "Budgets")).to_be_visible()
-    expect(page.get_by_text(down["detail"])).to_have_count(0)
+    expect(page.get_by_text("out of reach")).to_have_count(0)

@@ -38,6 +38,8 @@ class Visit:
 
     def open_home(self, service: Served, address: str | None = None) -> None:
         self.origins.add(service.origin)
+        # An open console takes a new token by reloading itself, which nothing could wait for.
+        self.page.goto("about:blank")
         self.page.goto(address or service.link())
 
     def check(self) -> None:
