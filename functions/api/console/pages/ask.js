@@ -6,6 +6,7 @@ import { showSchema } from "../ask/schema.js";
 import { ageOf } from "../core/clock.js";
 import { openDialog } from "../core/dialog.js";
 import { h } from "../core/dom.js";
+import { Draft } from "../core/drafts.js";
 import { HIGHEST_TIER } from "../core/effort.js";
 import { button, choice, facts, failure, sendOnEnter, typed } from "../core/parts.js";
 import { changing, redraw } from "../core/screen.js";
@@ -27,8 +28,8 @@ const FORMS = [
 /** @type {Conversation | undefined} */
 let current;
 /** @type {"question" | "sql"} */
-let form = "question";
-let words = "";
+let form = recall("form") === "sql" ? "sql" : "question";
+const draft = new Draft("Question", "ask");
 
 const focusBox = () => document.getElementById("question")?.focus();
 
@@ -153,18 +154,18 @@ function box(conversation) {
   /** @param {SubmitEvent} event */
   async function onsubmit(event) {
     event.preventDefault();
-    const sent = words.trim();
+    const sent = draft.text.trim();
     if (!sent || conversation.pending) return;
-    words = "";
+    draft.drop();
     // Words that got no answer come back, unless the next have been begun.
-    if (!(await conversation.put({ [form]: sent }))) words ||= sent;
-    redraw();
+    if (!(await conversation.put({ [form]: sent }))) draft.text ||= sent;
   }
   const last = conversation.answers.at(-1);
   const asksBack = last?.status === "needs_clarification" && !last.gave_up;
   const prompt = asksBack ? "Your answer to that" : last ? "A follow-up, such as: and tomorrow?" : "Your question";
   const choose = changing((/** @type {typeof form} */ chosen) => {
     form = chosen;
+    remember("form", form);
     focusBox();
   });
   return h(
@@ -177,10 +178,7 @@ function box(conversation) {
       required: true,
       spellcheck: String(form !== "sql"),
       placeholder: form === "sql" ? "One SELECT statement" : prompt,
-      value: words,
-      oninput: (/** @type {Event} */ event) => {
-        words = typed(event);
-      },
+      ...draft.box,
       onkeydown: sendOnEnter,
       "aria-label": "Your question",
       "aria-keyshortcuts": "e /",
