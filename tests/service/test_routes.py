@@ -12,7 +12,7 @@ CLI = binaries() / "skymarshal"
 SCENARIO = ROOT / "tests" / "scenarios" / "spare-aircraft"
 VIEWER = "a-viewers-token-for-tests"
 # A viewer reads all but these, and changes nothing but their own sessions.
-UNREAD = ("/v1/controls", "/v1/tickets", "/v1/replies")
+UNREAD = ("/v1/controls", "/v1/tickets", "/v1/replies", "/v1/desk")
 ASKING = ("/v1/search", "/v1/questions", "/v1/requests", "/v1/sessions")
 
 

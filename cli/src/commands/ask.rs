@@ -117,7 +117,7 @@ pub fn run(arguments: Arguments) -> Result<Exit, Failure> {
 
 impl Arguments {
     async fn cases(&self) -> Result<CaseService, Failure> {
-        let (models, event) = (self.models.open()?, given_event(self.event.as_deref(), self.report.clone())?);
+        let (models, event) = (self.models.with_encoder()?, given_event(self.event.as_deref(), self.report.clone())?);
         let (network, sample) = open_network(self.network.as_deref())?;
         let now = self.now.or(event.as_ref().and_then(|it| it.at)).or(sample.and_then(|it| it.at));
         let cases = service_on(network, now, models).await?;

@@ -116,7 +116,16 @@ pub fn run(arguments: Arguments) -> Result<Exit, Failure> {
         ));
     }
     let (set, network, only) = (set.as_deref(), network.as_deref(), only.as_deref());
-    score(&eval::Options { models: arguments.models.with_encoder()?, set, network, only, tier, time_limit, cases, json })
+    score(&eval::Options {
+        models: arguments.models.with_encoder()?,
+        set,
+        network,
+        only,
+        tier,
+        time_limit,
+        cases,
+        json,
+    })
 }
 
 fn reports(arguments: Arguments) -> Result<Exit, Failure> {

@@ -4,16 +4,11 @@ use model::network::journey::{BookedJourney, Sum};
 use model::time::Time;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
-use text::keywords;
 
 use crate::facts::Facts;
-use crate::kinds::Reason;
+use crate::kinds::{Reason, Remedy};
 use crate::sentences::wording;
 use crate::triage::Triage;
-
-keywords!(pub Remedy {
-    Rebooking = "rebooking", Refund = "refund", Compensation = "compensation", Hotel = "hotel", Meal = "meal",
-});
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[schemars(rename = "DeskAction")]
@@ -30,11 +25,6 @@ pub struct Action {
 
 impl Remedy {
     const GRANTED: [Self; 4] = [Self::Refund, Self::Compensation, Self::Hotel, Self::Meal];
-
-    /// Money, which a journey is paid once.
-    pub fn is_payment(self) -> bool {
-        matches!(self, Self::Refund | Self::Compensation)
-    }
 
     fn is_due(self, journey: &BookedJourney) -> bool {
         let rights = &journey.rights;

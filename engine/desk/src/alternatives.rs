@@ -9,8 +9,9 @@ use rules::cost::{Break, first_break};
 use rules::journeys::{after_recovery, describe};
 use rustc_hash::FxHashMap;
 
-use crate::action::{Action, Remedy};
+use crate::action::Action;
 use crate::facts::Alternative;
+use crate::kinds::Remedy;
 use crate::records::Records;
 
 const MOST_OFFERED: usize = 3;

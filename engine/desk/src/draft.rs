@@ -8,10 +8,9 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use text::words::digest;
 
-use crate::action::Remedy;
 use crate::evidence::Evidence;
 use crate::facts::Facts;
-use crate::kinds::{Occasion, Reason, Topic};
+use crate::kinds::{Occasion, Reason, Remedy, Topic};
 use crate::sentences::{REPLIES, about, fill, wording};
 use crate::statement::{Source, Statement};
 use crate::triage::Triage;

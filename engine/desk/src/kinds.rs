@@ -43,6 +43,17 @@ keywords!(
     pub Occasion { Update = "update", Rebooked = "rebooked", SeatGone = "seat_gone" }
 );
 
+keywords!(pub Remedy {
+    Rebooking = "rebooking", Refund = "refund", Compensation = "compensation", Hotel = "hotel", Meal = "meal",
+});
+
+impl Remedy {
+    /// Money, which a journey is paid once.
+    pub fn is_payment(self) -> bool {
+        matches!(self, Self::Refund | Self::Compensation)
+    }
+}
+
 impl Reason {
     pub fn priority(self) -> Priority {
         match self {

@@ -22,14 +22,14 @@ mod tests;
 mod triage;
 mod validation;
 
-pub use self::action::{Action, Remedy};
+pub use self::action::Action;
 pub use self::answers::{is_an_answer, picked};
 pub use self::assignment::assign;
 pub use self::classification::classify_message;
 pub use self::draft::Draft;
 pub use self::evidence::{Authority, Conflict, Evidence};
 pub use self::facts::{Alternative, Facts, Itinerary};
-pub use self::kinds::{Occasion, Priority, Reason, Risk, Topic, Workflow};
+pub use self::kinds::{Occasion, Priority, Reason, Remedy, Risk, Topic, Workflow};
 pub use self::likeness::Likeness;
 pub use self::reading::{mask, parts};
 pub use self::records::Records;

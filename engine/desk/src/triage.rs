@@ -4,8 +4,7 @@ use model::money::Money;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use crate::action::Remedy;
-use crate::kinds::{Occasion, Priority, Reason, Risk, Topic, Workflow};
+use crate::kinds::{Occasion, Priority, Reason, Remedy, Risk, Topic, Workflow};
 use crate::reading::{mask, read};
 
 const MOST_REFERENCES: usize = 50;

@@ -43,7 +43,7 @@ impl Reader<'_> {
         };
         let is_query = asks(&words) || asks(&own_words);
         let is_marked = text.trim_end().ends_with('?') && !text.contains([',', '.']);
-        let states = !is_query && !is_marked && !(is_understood && text.contains('?'));
+        let states = !(is_query || is_marked || (is_understood && text.contains('?')));
         let names_one = (has_name || has_stranger) && !has("many");
         let is_report = || reports::read(text, self.network, self.now).is_ok();
         let is_a_look_up = is_understood && has_field;

@@ -233,7 +233,8 @@ fn accounts_for_every_flight_and_number() {
     check(&[
         (
             "ZZ412/14/FRA cancelled crew; ZZ413/14/LIS cancelled crew",
-            "canx ZZ412/413 no crew | canx ZZ412-413 no crew | canx ZZ412 & 413 no crew | canx ZZ412, 413 no crew | \
+            "canx ZZ412/413 no crew | ZZ412+413 canx nil crew avbl | \
+             canx ZZ412-413 no crew | canx ZZ412 & 413 no crew | canx ZZ412, 413 no crew | \
              canx ZZ412 413 no crew | canx ZZ412/3 no crew | ZZ412/13 cancelled, no crew | ZZ412-413 cnx crew | \
              cancel ZZ412 and ZZ413 no crew | canx ZZ412+413 crew | canx ZZ412 / 413 due to crew | \
              ZZ412 and return cancelled, no crew | canx ZZ412/ZZ413 crew shortage | ZZ412-3 XLD, no crew",

@@ -238,7 +238,7 @@ fn an_exact_query_finds_just_the_passages_that_fit_it() {
 
 #[test]
 fn a_question_that_only_shares_a_word_with_a_passage_finds_nothing() {
-    for text in ["Does the lounge have showers?", "What is the uniform policy for pilots?", "Can I buy a gift card?"] {
+    for text in ["Does the lounge have showers?", "What is the uniform policy for pilots?", "Is there wifi on board?"] {
         assert_eq!(found(&library(), text, 3).status, Finding::NothingFound, "{text}");
     }
 }

@@ -129,7 +129,9 @@ impl Tickets<'_> {
         let id = &ticket.id().clone();
         let (turns, conclusions) = self.stored().conversation(id).await?;
         let is_settling = !ticket.open.is_empty() || ticket.summary.erased;
-        let facts = if is_settling { None } else { self.facts_now(&ticket).await? };
+        let facts = if is_settling { Ok(None) } else { self.facts_now(&ticket).await };
+        // A person must be able to read the ticket most of all when the records cannot be.
+        let facts = facts.inspect_err(|error| tracing::warn!(%error, "no facts for a ticket")).ok().flatten();
         let of = |turn: Option<u32>| conclusions.iter().find(|conclusion| Some(conclusion.turn) == turn);
         let shown = of(ticket.referred.filter(|_| ticket.is_waiting()));
         let shown = shown.or(conclusions.iter().rfind(|it| it.triage.is_some())).cloned().unwrap_or_default();

@@ -73,8 +73,8 @@ pub async fn open(context: &Context, case: &Case, received: Received, settings: 
         Err(question) => return turn_away(Decision::asking(question)).await,
     };
     let room = Room { network, now, standing, case: record };
-    let grounds = find_grounds(store, room, (news, words), (received_at, !is_routed), what_if.clone()).await?;
-    let Grounds { trouble, disruptions, shared, basis, config, previous, uncovered, is_over } = match grounds {
+    let grounds = find_grounds(store, room, (news, words), (received_at, !is_routed), what_if).await?;
+    let Grounds { trouble, disruptions, shared, basis, what_if, config, previous, uncovered, is_over } = match grounds {
         Ok(grounds) => grounds,
         Err(problems) => {
             return turn_away(Decision::asking(format!("This does not fit the schedule. What was meant?\n{problems}")))

@@ -145,6 +145,11 @@ impl Intake<'_> {
                 "joined",
             )?;
         }
+        // News may bring the very legs that the what-if names.
+        let stands_alone = news.report.is_none() && news.disruptions.is_empty() && news.with.is_empty();
+        if let Some(what_if) = news.what_if.as_ref().filter(|what_if| stands_alone && !what_if.is_empty()) {
+            self.check_what_if(&self.record(id).await?, what_if).await?;
+        }
         let mut pen = self.store.networks.pen(Writer::Person).await;
         loop {
             let mut record = self.record(id).await?;

@@ -38,6 +38,7 @@ mod untold;
 
 use std::sync::Arc;
 
+pub use self::amending::{Amending, Seen};
 pub use self::case::Case;
 use self::case_record::CaseRecords;
 pub(crate) use self::case_record::{CaseEvent, MOST_REVISIONS, Price};
@@ -45,7 +46,6 @@ pub use self::case_record::{CaseRecord, Standing, Summary, Trouble};
 pub(crate) use self::entry::Entry;
 pub use self::erasure::Kept;
 use self::erasure::Retention;
-pub use self::amending::{Amending, Seen};
 pub use self::handover::{Handover, Note};
 pub use self::log::Live;
 pub(crate) use self::log::{Change, LogEntry, Pen, Present, Troubles, Writer, parts_of};

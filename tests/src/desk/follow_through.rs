@@ -102,7 +102,7 @@ async fn tickets_go_to_those_who_are_available_by_load_and_priority() {
     let say = async |user, body| desk.as_staff(user, "POST", "/v1/desk/availability", body).await;
     say("early", json!({ "available": true, "minutes": 5 })).await;
     say("late", json!({ "available": true })).await;
-    for message in ["Upgrade me.", "I want an agent.", "My lawyer will write.", "I can smell smoke."] {
+    for message in ["Upgrade me.", "Waive the fee.", "My lawyer will write.", "I can smell smoke."] {
         desk.write("LATE1", message).await;
     }
     desk.sweep(0).await;

@@ -11,11 +11,10 @@ use super::clauses::Clause;
 use super::lexicon::LEXICON;
 use super::words::Word;
 
-/// Known words that have nothing to do with a journey, in a request and in any other clause.
+/// Known words that have nothing to do with a journey, in a request, in a clause on the journey, and in any other.
 const MOST_STRAY_ASKED: usize = 1;
-const MOST_STRAY_TOLD: usize = 3;
-/// Such as a signature.
-const LONGEST_FRAGMENT: usize = 3;
+const MOST_STRAY_TOLD: usize = 4;
+const MOST_STRAY_UNANCHORED: usize = 2;
 /// A shorter word is too like too many others for any but a plain slip to be corrected.
 const SHORTEST_GUESS: usize = 6;
 
@@ -42,6 +41,8 @@ pub(super) struct Ledger<'a> {
     /// Shows that a clause is about the journey, the wait or how the writer takes them.
     anchor: Vec<bool>,
     occasion: Vec<bool>,
+    /// Anywhere in the message.
+    has_occasion: bool,
     loaded: Vec<bool>,
     modal: Vec<bool>,
     alarming: Vec<bool>,
@@ -58,7 +59,7 @@ fn any_of(names: &[&str], words: &[Word]) -> Vec<bool> {
 
 impl<'a> Ledger<'a> {
     /// `literal` lacks the figures of speech.
-    pub fn new(words: &'a [Word], literal: &[Word], answered: &'a [bool]) -> Self {
+    pub fn new(words: &'a [Word], literal: &[Word], answered: &'a [bool], has_occasion: bool) -> Self {
         let unless = |name: &str, excuse: &str| {
             let excused = LEXICON.signal(excuse).mark(words);
             Vec::from_iter(
@@ -79,6 +80,7 @@ impl<'a> Ledger<'a> {
             person: unless("person", "company"),
             facility: unless("facility", "located"),
             named: any_of(&["naming"], words),
+            has_occasion,
             words,
             answered,
         }
@@ -94,7 +96,7 @@ impl<'a> Ledger<'a> {
         let is_likely = word.is_slip || word.text.len() >= SHORTEST_GUESS;
         let is_sure = self.answered[at] || (is_likely && !self.is_stray(at));
         match () {
-            () if word.is_label => !self.named[at] && !(word.is_guess && self.answered[at]),
+            () if word.is_label => !(self.named[at] || (word.is_guess && self.answered[at])),
             () => word.senses.is_empty() || (word.is_guess && !is_sure),
         }
     }
@@ -111,7 +113,7 @@ impl<'a> Ledger<'a> {
             words.clone().any(|at| self.is_unknown(at)) || has(&self.loaded) || (!is_question && has(&self.modal));
         let is_denied = says("not never no nothing nobody");
         // Whoever tells why they travel may go on about it.
-        let goes_on = self.occasion.contains(&true) && !is_denied;
+        let goes_on = self.has_occasion && !is_denied;
         let is_anchored = has(self.answered) || has(&self.anchor);
         let is_plain = match request {
             Some(request) => {
@@ -120,8 +122,8 @@ impl<'a> Ledger<'a> {
             None if is_anchored || goes_on => strays <= MOST_STRAY_TOLD,
             None if self.is_idle(words) => true,
             // What "I" or "you" did or will do is never let pass for its small words alone.
-            None if says("i you they") || (says("we") && is_denied) => false,
-            None => strays <= usize::from(words.len() <= LONGEST_FRAGMENT || says("we")),
+            None if says("i me my you") => false,
+            None => strays <= MOST_STRAY_UNANCHORED,
         };
         // They are only who the question or the occasion is about.
         let is_bystander = (has(self.answered) || has(&self.occasion))

@@ -17,8 +17,7 @@ use self::lexicon::LEXICON;
 use self::pieces::Cut;
 pub use self::pieces::mask;
 use self::words::{Sentence, Word};
-use crate::action::Remedy;
-use crate::kinds::{Reason, Risk, Topic};
+use crate::kinds::{Reason, Remedy, Risk, Topic};
 
 /// In words.
 const SHORTEST_PART: usize = 4;
@@ -58,9 +57,9 @@ pub(crate) fn read(message: &str) -> MessageIntent {
         reading.largest_sum = words().filter_map(|word| word.sum).max();
         return reading.settled();
     }
-    let mut is_vague = false;
+    let (mut is_vague, has_occasion) = (false, signalled("occasion"));
     for (sentence, reasons) in sentences.iter().zip(&found) {
-        is_vague |= reading.find_topics(sentence, is_restricted(reasons));
+        is_vague |= reading.find_topics(sentence, is_restricted(reasons), has_occasion);
     }
     (reading.is_upset, reading.accepts) = (signalled("upset"), signalled("acceptance"));
     reading.confirms = words().any(|word| word.text.starts_with("confirm"));
@@ -115,7 +114,7 @@ impl MessageIntent {
     }
 
     /// Says whether the sentence asks for help without saying with what.
-    fn find_topics(&mut self, sentence: &Sentence, is_restricted: bool) -> bool {
+    fn find_topics(&mut self, sentence: &Sentence, is_restricted: bool, has_occasion: bool) -> bool {
         let (words, literal) = (&sentence.words, literal(&sentence.words));
         let requests = requests(sentence, &literal);
         let mut answered = LEXICON.signal("rights").mark(words);
@@ -144,7 +143,7 @@ impl MessageIntent {
         self.claim(&topics, &literal);
         self.topics.extend(&topics);
 
-        let ledger = Ledger::new(words, &literal, &answered);
+        let ledger = Ledger::new(words, &literal, &answered, has_occasion);
         for clause in clauses(sentence, &literal) {
             let is_explained = || LEXICON.reasons.iter().any(|it| it.1.occur(&literal[clause.words.clone()]));
             self.reasons.extend(match ledger.account(&clause) {

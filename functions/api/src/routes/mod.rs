@@ -49,7 +49,14 @@ pub(crate) fn table() -> Vec<Route> {
         ];
     let recovery =
         [cases::routes(), decisions::routes(), exports::routes(), network::routes(), watch::routes(), outbox::routes()];
-    let others = [chart::routes(), tickets::routes(), questions::routes(), search::routes(), controls::routes(), handover::routes()];
+    let others = [
+        chart::routes(),
+        tickets::routes(),
+        questions::routes(),
+        search::routes(),
+        controls::routes(),
+        handover::routes(),
+    ];
     let operation = [live::routes(), finding::routes()];
     recovery.into_iter().chain(operation).chain(others).flatten().chain(own).collect()
 }
