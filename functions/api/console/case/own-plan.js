@@ -15,6 +15,7 @@ import {
   toFinish,
   unsentOf,
 } from "./draft.js";
+import { gather } from "./findings.js";
 import { slipsIn } from "./slips.js";
 
 /** @import {Child} from "../core/dom.js" */
@@ -138,7 +139,8 @@ function unchecked(desk, draft) {
  */
 function verdict(desk, result, plan) {
   const { plan: _, ...rest } = result.asked;
-  const fault = plan.findings.find(({ legality }) => legality === plan.legality && legality !== "legal");
+  const faults = plan.findings.filter(({ legality }) => legality === plan.legality && legality !== "legal");
+  const fault = gather(faults)[0]?.finding;
   const why = fault ? briefly(`${fault.subject}: ${fault.text}`) : result.own_plan?.reason;
   return [
     h("p", {}, h("b", {}, `Your plan: ${money(plan.cost)} `), badge(plan.legality), " ", why),

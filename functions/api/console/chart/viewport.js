@@ -107,6 +107,7 @@ export class Viewport {
     this.#content = content;
     // A flight that is in hand belongs to the plan that it was picked up from.
     if (this.#carry && this.#flightAt(this.cursor) !== this.#carry.flight) this.#carry = this.#grip = undefined;
+    if (!this.#carry) this.#keepToFlight(content.rows);
     const { time } = this.#place;
     if (time < content.whole.start || time > content.whole.end) this.#place.time = content.opening;
     if (before?.look.resource !== content.look.resource || before.look.search !== content.look.search)
@@ -138,7 +139,8 @@ export class Viewport {
     const { element } = this;
     if (!this.#content || !element.clientWidth) return;
     this.#zoom ||= Math.max(1, (element.clientWidth - NAME_WIDTH) / OPENING_MINUTES);
-    if (this.#mustReveal) this.#revealCursor(this.#content.rows);
+    if (this.#mustReveal) this.#reveal(this.cursor?.row, this.#flightAt(this.cursor));
+    this.#mustReveal = false;
     // The first drawing makes room to scroll in.
     this.#draw();
     element.scrollTo(((this.#place.time - this.#content.whole.start) / MINUTE) * this.#zoom, this.#place.top);
@@ -217,14 +219,15 @@ export class Viewport {
     return row?.bars.find(({ flight }) => flight.leg === cursor?.leg)?.flight;
   }
 
-  /** @param {Row[]} rows */
-  #revealCursor(rows) {
+  /**
+   * The cursor stays with its flight when a plan moves that to another row.
+   * @param {Row[]} rows
+   */
+  #keepToFlight(rows) {
     const leg = this.cursor?.leg;
     const holder =
-      !this.#flightAt(this.cursor) && rows.find(({ bars }) => bars.some(({ flight }) => flight.leg === leg));
+      leg && !this.#flightAt(this.cursor) && rows.find(({ bars }) => bars.some(({ flight }) => flight.leg === leg));
     if (holder) this.cursor = { row: holder.name, leg };
-    this.#reveal(this.cursor?.row, this.#flightAt(this.cursor));
-    this.#mustReveal = false;
   }
 
   /**

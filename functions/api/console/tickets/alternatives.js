@@ -22,9 +22,10 @@ export function alternativesOf(ticket) {
       "aria-label": `Rebook on ${alternative.flights.map(({ flight }) => flight).join(" and ")}`,
     }),
   ]);
-  return (
-    rows.length > 0 && panel("Alternatives", table(["Flights, in local times", "Arrives", "Seats", "Move"], rows, ""))
-  );
+  if (rows.length)
+    return panel("Alternatives", table(["Flights, in local times", "Arrives", "Seats", "Move"], rows, ""));
+  const isAwaited = ticket.state === "escalated" && ticket.category === "change";
+  return isAwaited && panel("Alternatives", h("p.faint", {}, "The desk has no other flight to offer this booking."));
 }
 
 /**
