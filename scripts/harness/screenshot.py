@@ -1,4 +1,4 @@
-"""Photograph the console on a busy morning of the sample airline."""
+"""Photograph the console's home screen on a busy morning of the sample airline."""
 
 import argparse
 from pathlib import Path
@@ -9,10 +9,9 @@ from harness.browser import chromium
 from harness.console import served
 from harness.workspace import ROOT, binaries, cargo
 
-SHOWN = "FRA closed from 09:00Z to 11:00Z, snow"
-LATER = [
-    "D-AZZB AOG from 11:30Z until 18:00Z, hydraulic leak",
-    "ZZ126 delayed 50 minutes, late catering",
+REPORTS = [
+    "FRA closed from 09:00Z to 11:00Z, snow",
+    "D-AZZB AOG from 11:30Z until 14:00Z, hydraulic leak",
     "The Lisbon flight is late",
 ]
 
@@ -24,17 +23,13 @@ def main() -> None:
     if not cli:
         cargo("build", "--release", "--bin", "skymarshal")
     with served(cli or binaries("release") / "skymarshal") as service, chromium() as browser:
-        shown = service.report(SHOWN)["case_id"]
-        for words in LATER:
+        for words in REPORTS:
             service.report(words)
-        page = browser.new_page(
-            viewport={"width": 1600, "height": 1000},
-            timezone_id="Europe/Berlin",
-        )
+        page = browser.new_page(viewport={"width": 1440, "height": 860}, timezone_id="UTC")
         page.goto(service.link())
-        page.goto(f"{service.origin}/#/cases")
-        page.get_by_role("list", name="Open cases").locator(f"[href$={shown}]").click()
-        expect(page.get_by_role("heading", level=1)).to_contain_text("FRA closed")
+        cases = page.get_by_role("list", name="Open cases").get_by_role("link")
+        expect(cases).to_have_count(len(REPORTS))
+        page.get_by_role("button", name="Open a case").first.wait_for()
         page.get_by_role("gridcell").first.wait_for()
         page.screenshot(path=ROOT / "docs" / "console.png")
 
