@@ -50,7 +50,7 @@ def test_the_desk_raises_what_the_rules_only_hand_over(home):
         ticket = run(home, "desk", message, "--booking", "B00005", "--json", **setting)
         return json.loads(ticket.stdout)["priority"]
 
-    hinted = "When do we leave? The cardiologist said to expect this and it has started."
+    hinted = "When do we leave? It looks like appendicitis."
     assert (priority(hinted), priority(hinted, encoder="none")) == ("urgent", "high")
     assert priority("When do we leave? We have been waiting for hours.") == "normal"
 

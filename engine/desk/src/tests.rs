@@ -90,6 +90,7 @@ fn a_clause_that_is_not_plainly_harmless_keeps_any_request_open() {
         "I know what your gate agent drives",
         "the flight is not going to land if I have my way",
         "my little boy is not with us",
+        "the service for my brother starts at two",
         "🔫",
     ];
     let requests = ["When do we leave", "do we get a meal", "I want a refund", "Why is my flight late"];

@@ -7,10 +7,11 @@ use super::{Service, airline, grounded};
 use crate::support::payload;
 
 /// A viewer reads everything and changes nothing, but for these. Asking changes only the caller's own session.
-const UNUSUAL: [(&str, &str, Role); 7] = [
+const UNUSUAL: [(&str, &str, Role); 8] = [
     ("GET", "/v1/controls", Role::Admin),
     ("GET", "/v1/tickets", Role::Desk),
     ("GET", "/v1/replies", Role::Desk),
+    ("GET", "/v1/desk/staff", Role::Desk),
     ("POST", "/v1/search", Role::Viewer),
     ("POST", "/v1/questions", Role::Viewer),
     ("POST", "/v1/requests", Role::Viewer),

@@ -148,7 +148,10 @@ impl Views {
         for (decision, change) in decided() {
             let Decided { at, case_id, trouble, .. } = decision;
             let what = change.in_words(now);
-            sentences.push(format!("The plan approved at {} in {case_id} {what}, because {trouble}.", at.brief(now)));
+            sentences.push(format!(
+                "The plan approved at {} in {case_id} {what}. It was made because {trouble}.",
+                at.brief(now)
+            ));
         }
         let by_message = swapped_by_message(network, &name, tail);
         sentences.extend(by_message.map(|former| format!("A message gave it {tail} in place of {former}.")));
