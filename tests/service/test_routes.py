@@ -5,6 +5,7 @@ import subprocess
 
 import pytest
 
+from harness.process import PATIENCE_SECONDS
 from harness.service import TOKEN, serving
 from harness.workspace import ROOT, binaries
 
@@ -82,7 +83,7 @@ def test_schemathesis_finds_no_server_error_and_no_answer_off_the_document(servi
     command += ["--header", f"Authorization: Bearer {TOKEN}", "--seed", "1"]
     command += ["--checks", "not_a_server_error,response_schema_conformance"]
     command += ["--phases", "coverage,fuzzing", "--max-examples", "25"]
-    command += ["--suppress-health-check", "all"]
+    command += ["--suppress-health-check", "all", "--request-timeout", str(PATIENCE_SECONDS)]
     done = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True)
     assert done.returncode == 0, done.stdout + done.stderr
     assert service.process.poll() is None

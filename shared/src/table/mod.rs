@@ -163,14 +163,15 @@ impl Table {
 
     /// Every item of a partition whose `sk` starts with `prefix`, in order, however many pages that takes.
     pub async fn query(&self, pk: &str, prefix: &str) -> Result<Vec<Item>, Error> {
-        let request = self
-            .client
-            .query()
-            .table_name(&self.name)
-            .key_condition_expression("pk = :pk AND begins_with(sk, :prefix)")
-            .expression_attribute_values(":pk", AttributeValue::S(pk.to_owned()))
-            .expression_attribute_values(":prefix", AttributeValue::S(prefix.to_owned()))
-            .consistent_read(true);
+        let request = self.client.query().table_name(&self.name).consistent_read(true);
+        let request = request.expression_attribute_values(":pk", AttributeValue::S(pk.to_owned()));
+        // DynamoDB refuses an empty value for a key.
+        let request = match prefix {
+            "" => request.key_condition_expression("pk = :pk"),
+            _ => request
+                .key_condition_expression("pk = :pk AND begins_with(sk, :prefix)")
+                .expression_attribute_values(":prefix", AttributeValue::S(prefix.to_owned())),
+        };
         let items = request.into_paginator().items().send().try_collect().await;
         items.map_err(|error| Error::from_sdk("Query", error))
     }
