@@ -97,7 +97,8 @@ class Stack:
             for id in self.listed(partition):
                 Case(self, id).act("withdraw")
         unsent = ["room#outbox", "desk#outbox", "desk#recoveries", "desk#running"]
-        for partition in [*unsent, "effort#controls"]:
+        owed = ["desk#actions", "desk#told", "desk#paid", "desk#staff"]
+        for partition in [*unsent, *owed, "effort#controls"]:
             for id in self.listed(partition):
                 self.table.delete_item(Key={"pk": partition, "sk": id})
 

@@ -2,6 +2,7 @@
 
 import hashlib
 import json
+import shutil
 import time
 import uuid
 from fnmatch import fnmatchcase
@@ -9,6 +10,7 @@ from fnmatch import fnmatchcase
 import pytest
 
 from client import Response, Stack, take_messages
+from harness.networks import SPARE_AIRCRAFT
 from harness.process import wait_for
 from rights import grants
 from stand_in import HANG, fail
@@ -128,6 +130,37 @@ def test_an_approved_recovery_tells_the_affected_bookings(stack, desk, event):
     assert "ZZ412" in told["BZZ412"]
     assert "extraordinary circumstance" in told["BZZ412"]
     assert {reply["booking_id"]: reply["text"] for reply in desk.replies()} == told
+
+
+def test_a_passenger_hears_news_picks_a_flight_and_is_paid(stack, desk, event, tmp_path):
+    network = shutil.copytree(SPARE_AIRCRAFT, tmp_path / "network")
+    with (network / "flights.csv").open("a") as flights:
+        flights.write("ZZ414,FRA,LIS,2026-12-14T14:00:00Z,2026-12-14T17:00:00Z,D-AZZB,0\n")
+    stack.load(network)
+    stack.recover(event)
+    name = desk.write(QUESTION)["ticket_id"]
+    stack.post(event | {"id": uuid.uuid4().hex, "report": "ZZ412 now delayed 6 hours"})
+
+    def is_followed_up() -> bool:
+        stack.sweep()
+        return bool(desk.request(f"/v1/tickets/{name}").json()["turns"] == 2)
+
+    wait_for("the update", is_followed_up)
+    assert "Option 1 is ZZ414" in desk.settled(name, turn=2)["reply"]
+
+    stack.enqueue(json.dumps({"id": "pick", "booking_id": "BZZ412", "message": "ZZ414"}))
+    assert "Your new flight is ZZ414" in desk.settled(name, turn=3)["reply"]
+    claim = {"id": "claim", "booking_id": "BZZ412", "message": "claim"}
+    assert stack.request("/v1/tickets", json.dumps(claim)).json()["ticket_id"] == name
+    desk.settled(name, turn=4)
+    assert desk.request("/v1/desk/availability", {"available": True}).status == 200
+    assert desk.request(f"/v1/tickets/{name}").json()["assigned_to"]
+    assert desk.request("/v1/desk/availability", {"available": False}).status == 200
+    assert desk.request(f"/v1/tickets/{name}/approve", {}).status == 200
+    desk.settled(name, turn=5)
+    sent = map(json.loads, take_messages(stack.outputs["OutboundQueueUrl"]))
+    remedies = {it["remedy"] for it in sent if it.get("ticket_id") == name}
+    assert remedies == {"rebooking", "compensation"}
 
 
 def test_the_response_agents_role_can_neither_send_nor_pass_its_own_draft(stack):

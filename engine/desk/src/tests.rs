@@ -222,6 +222,7 @@ fn whatever_befalls_a_booking_its_plain_draft_passes_and_fails_with_any_digit_ch
         }
         let (check, mut draft) = (Check { evidence: &evidence, records: &records }, Draft::of(&triage, &evidence));
         prop_assert_eq!(check.answer(&draft, &triage, None).faults, Vec::<String>::new());
+        prop_assert_eq!(check.by_person(&draft.text(), false).faults, Vec::<String>::new());
         prop_assert!(!draft.text().contains("  ") && !draft.text().contains(" ."), "{}", draft.text());
 
         let digits = draft.statements.iter().enumerate().flat_map(|(place, statement)| {

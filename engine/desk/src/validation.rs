@@ -164,6 +164,7 @@ impl Check<'_> {
     fn loose_sum(&self, text: &str, said: &Figures) -> bool {
         let mut sources = Vec::from_iter(self.evidence.quote.iter().map(|it| Statement::quoting(it).text));
         sources.push("Regulation 261/2004".to_owned());
+        sources.extend(self.evidence.facts.iter().map(|facts| format!("for {} passengers", facts.passengers)));
         let known = Figures::of(&sources.join(" ")).others;
         let is_large = |figure: &String| amount(figure).is_some_and(|it| it > Money::whole(LARGEST_COUNT));
         let is_year = |figure: &String| figure.parse().is_ok_and(|year: u16| (2001..2100).contains(&year));
