@@ -2,18 +2,16 @@
 
 use std::path::PathBuf;
 
-use encoder::Encoder;
+use encoder::{Encoder, NONE, VARIABLE};
 use etcetera::BaseStrategy;
 use skymarshal_shared::models::Encoding;
 
 use crate::exit::Failure;
 
-pub const VARIABLE: &str = "SKYMARSHAL_ENCODER";
-
 /// `None` if the user has turned the encoder off, or has no data folder.
 pub fn folder() -> Option<PathBuf> {
     match named() {
-        Some(folder) => Some(folder).filter(|folder| folder.as_os_str() != "none"),
+        Some(folder) => Some(folder).filter(|folder| folder.as_os_str() != NONE),
         None => Some(etcetera::choose_base_strategy().ok()?.data_dir().join("skymarshal").join("encoder")),
     }
 }

@@ -21,6 +21,9 @@ use tokenizers::{Tokenizer, TruncationParams};
 use self::bert::{Bert, Config};
 use self::weights::Weights;
 
+/// Names the folder, or is [`NONE`].
+pub const VARIABLE: &str = "SKYMARSHAL_ENCODER";
+pub const NONE: &str = "none";
 const CONFIG: &str = "config.json";
 const TOKENIZER: &str = "tokenizer.json";
 const WEIGHTS: &str = "model.safetensors";
@@ -118,7 +121,7 @@ impl From<Encoder> for Encoding {
 
 /// Gives a function the encoder of its layer, if the stack has one.
 pub fn carried_by(environment: Environment) -> Result<Environment, Error> {
-    match std::env::var_os("SKYMARSHAL_ENCODER").filter(|folder| !folder.is_empty()) {
+    match std::env::var_os(VARIABLE).filter(|folder| !folder.is_empty() && folder != NONE) {
         Some(folder) => Ok(environment.with_encoder(Encoder::open(folder.as_ref()).map_err(Error::Internal)?.into())),
         None => Ok(environment),
     }

@@ -95,7 +95,7 @@ pub fn run(Arguments { act: Act::Fetch(fetch) }: Arguments) -> Result<Exit, Fail
     }
     let next = match Some(&folder) == encoders::folder().as_ref() {
         true => "desk, ask, search and serve use it from their next start.".to_owned(),
-        false => format!("Set {} to that folder to use it.", encoders::VARIABLE),
+        false => format!("Set {} to that folder to use it.", encoder::VARIABLE),
     };
     output::print(&format!("Installed {source} in {}.\n{next}", folder.display())).map(|()| Exit::Done)
 }
