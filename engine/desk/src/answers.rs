@@ -2,6 +2,7 @@
 //!
 //! It is acted on with no further reading, so every word of it must be one of a few.
 
+use model::network::journey::FlightState;
 use text::scan::among;
 
 use crate::facts::Alternative;
@@ -28,7 +29,7 @@ pub fn is_an_answer(message: &str) -> bool {
     substance(message).is_some_and(|words| !words.is_empty() && words.iter().all(is_asked_for))
 }
 
-/// The one alternative that it names, by its place in the letter or by a flight.
+/// The one alternative that it names, by its place in the letter or by a new flight.
 pub fn picked<'a>(message: &str, offered: &'a [Alternative]) -> Option<&'a Alternative> {
     let mut words = substance(message)?;
     words.retain(|word| !among(word, ASSENT) && !word.starts_with("confirm"));
@@ -40,7 +41,8 @@ pub fn picked<'a>(message: &str, offered: &'a [Alternative]) -> Option<&'a Alter
     }
     let names = |place: usize, word: &String| {
         PLACES.get(place).is_some_and(|listed| among(word, listed))
-            || offered[place].flights.iter().any(|flight| flight.flight.eq_ignore_ascii_case(word))
+            // To name a flight that they are already on is to choose nothing.
+            || offered[place].flights.iter().any(|it| it.state == FlightState::New && it.flight.eq_ignore_ascii_case(word))
     };
     let mut named =
         (0..offered.len()).filter(|place| !words.is_empty() && words.iter().all(|word| names(*place, word)));

@@ -98,6 +98,10 @@ async fn an_alternative_can_be_flown_and_beats_waiting() {
     assert_eq!(json!([ticket["alternatives"][0]["id"], ticket["alternatives"][1]]), json!([id, null]), "{ticket}");
     assert_eq!(desk.write("LATE1", MOVE_US).await["alternatives"], json!([]));
 
+    let offered = desk.write("MISSED1", MOVE_US).await;
+    desk.follow(&offered, "My flight is ZZ310").await;
+    assert_eq!(desk.on_board("ZZ324/2026-12-14/FRA").await, 0);
+
     let (status, moved) = desk.rebook(&ticket, id).await;
     assert_eq!(json!([status, moved["status"], moved["reasons"]]), json!([200, "escalated", ["legal"]]), "{moved}");
     for words in ["no longer booked on flight ZZ320", "Your new flight is ZZ324", "6 hours later", "EUR 400"] {
