@@ -11,7 +11,6 @@ from collections.abc import Callable
 from datetime import datetime, timedelta
 from pathlib import Path
 from typing import Any
-from urllib.error import HTTPError
 
 import pytest
 from playwright.sync_api import Page, expect
@@ -106,19 +105,6 @@ def course(drawing: Any, legs: set[str]) -> set[tuple[Any, ...]]:
     return {(bar["leg"], bar["row"], bar["start"], "rides" in bar["marks"]) for bar in bars}
 
 
-def approved(service: Served, case: Any) -> bool:
-    """Not if there is no option, or it no longer holds."""
-    approval = {"option": "A", "revision": case["revision"], "consent_by": "Everyone"}
-    try:
-        service.call(f"cases/{case['case_id']}/approve", approval)
-    except HTTPError as refusal:
-        with refusal:
-            if refusal.code != 409:
-                raise
-        return False
-    return True
-
-
 @pytest.mark.parametrize("seed", [1, 2])
 def test_the_chart_and_the_list_agree_on_generated_plans(seed: int, tmp_path: Path) -> None:
     """Each trouble is approved, so later ones meet earlier decisions."""
@@ -141,9 +127,12 @@ def test_the_chart_and_the_list_agree_on_generated_plans(seed: int, tmp_path: Pa
                 seen.update(mark for bar in bars for mark in bar["marks"])
             for plan, drawing in zip(plans[1:], drawings[1:], strict=True):
                 check_against_actions(plan, drawing)
-            if not approved(service, case):
+            if not case["options"]:
                 service.call(f"{path}/withdraw", {"reason": "Nothing to approve"})
                 continue
+            # The clock stands still and nothing else has happened, so any refusal is a fault.
+            approval = {"option": "A", "revision": case["revision"], "consent_by": "Everyone"}
+            service.call(f"{path}/approve", approval)
             [live] = draw(service.call("network"), [None])
             flown = {leg["leg"] for leg in plans[1]["legs"] if not leg["cancelled"]}
             flown -= {leg["leg"] for leg in plans[1]["legs"] if leg["kind"] == "ferry"}
