@@ -73,6 +73,20 @@ def test_opening_takes_a_few_requests_and_its_files_are_then_kept(
     assert [name for name in names if "/v1/" not in name] == [f"{small.origin}/console/config.json"]
 
 
+def test_the_operation_is_asked_for_as_soon_as_the_user_is_known(
+    small: Served, visit: Visit, page: Page
+) -> None:
+    held: list[Route] = []
+    page.route("**/v1/me", lambda route: held.append(route))
+    with page.expect_response("**/v1/pulse"):
+        visit.open_home(small)
+    held.pop().continue_()
+    expect(bar(page, "D-AZZA", "ZZ412")).to_be_visible()
+    reads = [url.split("/v1/")[1].split("?")[0] for url in visit.requested if "/v1/" in url]
+    assert [read for read in reads if read != "pulse"][:2] == ["me", "network/changes"]
+    assert sum(url.endswith("config.json") for url in visit.requested) == 1
+
+
 def test_a_request_that_the_gateway_turned_away_is_sent_again(
     small: Served, visit: Visit, page: Page
 ) -> None:

@@ -24,7 +24,7 @@ export function learnSkew(date) {
 /** @param {Me["now"]} now */
 export function fixClock(now) {
   isStopped = Boolean(now);
-  followClock(now);
+  if (now) followClock(now);
 }
 
 /**

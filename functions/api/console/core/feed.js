@@ -57,7 +57,7 @@ export class Feed {
     const pause = 1000 * (this.error ? Math.min(seconds, 5) : seconds);
     const stale = (this.#costly ? this.#changes < 0 : this.#changes !== changes) && Number.isFinite(seconds);
     // The screen ticks once a second, a little early or late.
-    if (!this.#busy && (!this.#triedAt || stale || Date.now() - this.#triedAt > pause - 500)) void this.#refresh();
+    if (!this.#busy && (!this.#triedAt || stale || Date.now() - this.#triedAt > pause - 500)) void this.refresh();
     return this.value;
   }
 
@@ -70,12 +70,13 @@ export class Feed {
     const isNew = mark !== this.#mark && (!this.#costly || rested >= REST * this.#took);
     if (mark && !this.#busy && (this.error ? rested > 1000 * RETRY_SECONDS : isNew)) {
       this.#mark = mark;
-      void this.#refresh();
+      void this.refresh();
     }
     return this.value;
   }
 
-  async #refresh() {
+  /** Reads it now, for one who cannot wait for a view to ask. */
+  async refresh() {
     const start = Date.now();
     [this.#busy, this.#changes] = [true, changes];
     try {

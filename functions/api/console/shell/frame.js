@@ -3,6 +3,7 @@
 import { dayOf, hourOf, isDrill, operationNow, stampOf, stationTime } from "../core/clock.js";
 import { h } from "../core/dom.js";
 import { icon } from "../core/icons.js";
+import { memo } from "../core/memo.js";
 import { button, notice } from "../core/parts.js";
 import { prefers, toggle } from "../core/preferences.js";
 import { pulse } from "../core/pulse.js";
@@ -17,10 +18,13 @@ import { draftsButton } from "./unsent.js";
 
 /** @import {Page} from "./routes.js" */
 
-const HERE = Intl.DateTimeFormat().resolvedOptions().timeZone;
+/** The browser takes tens of milliseconds to load its zones, so that waits until the first requests are out. */
+const zoneHere = memo(() => Intl.DateTimeFormat().resolvedOptions().timeZone);
 
 export function frame() {
   const { page, rest } = route();
+  // Reads take turns, and the page's own must not wait behind the top bar's counts.
+  const view = page.view(...rest);
   const waiting = openCases.value?.length;
   const title = `${waiting ? `(${waiting}) ` : ""}${page.title} · SkyMarshal`;
   if (document.title !== title) document.title = title;
@@ -30,7 +34,7 @@ export function frame() {
     topBar(page),
     h("div.outage", { role: "alert" }, outage()),
     h("aside", { "aria-label": "Inbox" }, page.aside?.(...rest) ?? cases()),
-    h("main", { key: page.path, tabindex: -1 }, page.view(...rest)),
+    h("main", { key: page.path, tabindex: -1 }, view),
   ];
 }
 
@@ -81,6 +85,6 @@ function clocks() {
     "div.clocks",
     { title: "Every time in the console is in UTC, unless it names another zone" },
     h("time", {}, `${dayOf(now)} `, h("b", {}, `${hourOf(now)} UTC`)),
-    h("small", {}, isDrill() ? "drill's clock" : `${stationTime(now.getTime(), HERE)} here`),
+    h("small", {}, isDrill() ? "drill's clock" : `${stationTime(now.getTime(), zoneHere())} here`),
   );
 }

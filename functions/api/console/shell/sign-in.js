@@ -8,6 +8,7 @@ import { h } from "../core/dom.js";
 import { everythingIsStale } from "../core/feed.js";
 import { button, failure, field } from "../core/parts.js";
 import { patiently } from "../core/patience.js";
+import { pulse } from "../core/pulse.js";
 import { redraw } from "../core/screen.js";
 import { passTabTo, recall, remember, session } from "../core/session.js";
 import { messageOf } from "../core/words.js";
@@ -39,14 +40,13 @@ export async function resume() {
 }
 
 async function identify() {
-  /** @type {Me} */
-  const me = await ask("me");
+  // No page can ask for the operation until it has the pulse.
+  const [me] = await Promise.all([/** @type {Promise<Me>} */ (ask("me")), pulse.refresh()]);
   // The page too holds what the last person read.
   const isChanged = passTabTo(me.user) && session.me !== null;
   session.me = isChanged ? null : me;
   if (isChanged) return location.reload();
   fixClock(me.now);
-  everythingIsStale();
 }
 
 /** @param {string} token */
@@ -55,6 +55,7 @@ async function signIn(token) {
   if (!/^[!-~]+$/.test(token)) throw new Error("That is not a token. Paste it whole, with no spaces.");
   remember("token", token);
   await identify();
+  everythingIsStale();
 }
 
 export function signOut() {
