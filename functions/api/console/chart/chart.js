@@ -51,14 +51,14 @@ export class Chart {
   #resource = "aircraft";
   #search = "";
   #flights = memo(flightsOf);
-  #rows = memo(rowsOf);
+  #rows = { aircraft: memo(rowsOf), crew: memo(rowsOf) };
 
   #content = memo(
     /** @type {(scene: Scene, resource: Resource, search: string, now: number) => Content} */
     (scene, resource, search, now) => {
       const { timeline, disruptions, whole, opening } = scene;
       const rows = matching(
-        this.#rows(resource, timeline, this.#flights(timeline, scene.legs), disruptions, scene.particulars),
+        this.#rows[resource](resource, timeline, this.#flights(timeline, scene.legs), disruptions, scene.particulars),
         search,
       );
       const faults = scene.findings.filter((finding) => finding.legality !== "legal");

@@ -69,11 +69,14 @@ const decided = memo(
 function seatsOf({ duties }) {
   /** @type {Map<string, Seats>} */
   const all = new Map();
-  for (const { crew_id, legs, positioning = [] } of duties) {
+  for (const { crew_id, legs, positioning } of duties) {
     for (const leg of legs) {
-      const seats = all.get(leg) ?? { crew: [], positioning: [] };
-      seats[positioning.includes(leg) ? "positioning" : "crew"].push(crew_id);
-      all.set(leg, seats);
+      let seats = all.get(leg);
+      if (!seats) {
+        seats = { crew: [], positioning: [] };
+        all.set(leg, seats);
+      }
+      (positioning?.includes(leg) ? seats.positioning : seats.crew).push(crew_id);
     }
   }
   return all;
@@ -103,7 +106,7 @@ function asDecided(leg, { crew, positioning }) {
     cause: "",
     settled: SETTLED.includes(leg.state),
     delay: 0,
-    published: Date.parse(leg.published),
+    published: leg.published === leg.departure ? start : Date.parse(leg.published),
     highlighted: false,
     passengers: leg.passengers,
     remarks: leg.remarks,
@@ -119,10 +122,13 @@ function asDecided(leg, { crew, positioning }) {
 function asExpected(leg, seats) {
   const flight = asDecided(leg, seats);
   const { published, scheduled } = flight;
-  [scheduled.start, scheduled.end] = [published, published + flight.end - flight.start];
-  [flight.state, flight.cause, flight.highlighted] = [leg.state, leg.cause ?? "", true];
+  scheduled.start = published;
+  scheduled.end = published + flight.end - flight.start;
+  flight.state = leg.state;
+  flight.cause = leg.cause ?? "";
+  flight.highlighted = true;
   flight.cancelled = leg.state === "cancelled";
-  if (isFlown(flight))
+  if (isFlown(flight) && (leg.expected_departure !== leg.departure || leg.expected_arrival !== leg.arrival))
     [flight.start, flight.end] = [Date.parse(leg.expected_departure), Date.parse(leg.expected_arrival)];
   if (leg.diverted_to) [flight.kind, flight.destination] = ["diverted", leg.diverted_to];
   flight.delay = (flight.start - published) / MINUTE;
@@ -178,7 +184,8 @@ export const isMoved = (flight) =>
   flight.highlighted && (!isFlown(flight) || flight.delay !== 0 || flight.kind !== "scheduled");
 
 /** @type {(some: string[], others: string[]) => boolean} */
-const differ = (some, others) => some.length !== others.length || some.some((member) => !others.includes(member));
+const differ = (some, others) =>
+  some !== others && (some.length !== others.length || some.some((member) => !others.includes(member)));
 
 /** @param {Flight} flight */
 export const isRecrewed = ({ crew, positioning, scheduled }) =>

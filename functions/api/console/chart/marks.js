@@ -5,7 +5,7 @@ import { h } from "../core/dom.js";
 import { icon } from "../core/icons.js";
 import { constraintsOn } from "./constraints.js";
 import { isAdded, isFlown, isRecrewed } from "./flights.js";
-import { flightMatches } from "./rows.js";
+import { coveredAmong, flightMatches } from "./rows.js";
 
 /** @import {Flight} from "./flights.js" */
 /** @import {Bar, Ghost, Resource, Row} from "./rows.js" */
@@ -47,6 +47,7 @@ export function rowMarks(row, scale, look, chosen) {
       behind && station(scale.x(flight.end), flight.destination),
     ];
   });
+  const covered = coveredAmong(row.bars);
   return [
     h(
       "div.row-name",
@@ -56,12 +57,12 @@ export function rowMarks(row, scale, look, chosen) {
       row.remarks && icon("note"),
       look.flagged.has(row.name) && h("span.flag", { role: "img", "aria-label": "has a finding" }, icon("warning")),
     ),
-    row.blocks.filter(scale.shows).map((block) => blockMark(block, scale)),
+    row.blocks.map((block) => blockMark(block, scale)),
     stations,
     row.ghosts.filter(({ flight }) => scale.shows(flight.scheduled)).map((ghost) => ghostMark(ghost, scale, look)),
     row.bars
       .filter(({ flight }) => scale.shows(flight) || flight.leg === chosen)
-      .map((bar) => barMark(bar, scale, look, bar.flight.leg === chosen)),
+      .map((bar) => barMark(bar, scale, look, bar.flight.leg === chosen, covered.has(bar))),
   ];
 }
 
@@ -69,11 +70,12 @@ export function rowMarks(row, scale, look, chosen) {
  * @param {import("./rows.js").Block} block
  * @param {Scale} scale
  */
-function blockMark(block, scale) {
-  const { kind, label, start, end } = block;
+function blockMark({ kind, label, from, until }, scale) {
+  const [start, end] = [Date.parse(from), until ? Date.parse(until) : Number.POSITIVE_INFINITY];
+  if (!scale.shows({ start, end })) return null;
   const title = `${label}, ${timeOf(start)}${end > start && Number.isFinite(end) ? ` to ${timeOf(end)}` : ""}`;
   const text = kind !== "duty" && kind !== "call" && h("span", {}, label);
-  return h("div.block", { class: kind, style: scale.span(block), role: "gridcell", title }, text);
+  return h("div.block", { class: kind, style: scale.span({ start, end }), role: "gridcell", title }, text);
 }
 
 /**
@@ -102,8 +104,9 @@ function routeOf({ number, kind, origin, destination, scheduled }) {
  * @param {Scale} scale
  * @param {Look} look
  * @param {boolean} chosen
+ * @param {boolean} covered
  */
-function barMark({ flight, joined, rides, covered }, scale, look, chosen) {
+function barMark({ flight, joined, rides }, scale, look, chosen, covered) {
   const { cancelled, kind, delay } = flight;
   const [flown, extra, diverted] = [isFlown(flight), isAdded(flight) || kind === "continuation", kind === "diverted"];
   const [late, stranded] = [flown && delay > 0, !flown && !cancelled];

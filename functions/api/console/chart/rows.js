@@ -1,12 +1,13 @@
 // What each row of the chart holds: one row for each aircraft, or for each crew member.
 
+import { memo } from "../core/memo.js";
 import { spaced, titled } from "../core/words.js";
 import { aboard, isFlown, isMoved, isRecrewed } from "./flights.js";
 
 /** @import {Flight, Network} from "./flights.js" */
 /** @typedef {"aircraft" | "crew"} Resource */
 /** @typedef {"outage" | "maintenance" | "standby" | "duty" | "call" | "ride" | "hotel"} BlockKind */
-/** @typedef {{kind: BlockKind, label: string, start: number, end: number}} Block It may have no end in sight */
+/** @typedef {{kind: BlockKind, label: string, from: string, until?: string | null}} Block It may have no end in sight */
 /** @typedef {{flight: Flight, left: boolean}} Ghost Where a flight was scheduled; `left` if it is no longer in this row */
 
 /**
@@ -14,7 +15,6 @@ import { aboard, isFlown, isMoved, isRecrewed } from "./flights.js";
  * @property {Flight} flight
  * @property {boolean} joined The plan brings the flight to this row
  * @property {boolean} rides The member travels on it as a passenger
- * @property {boolean} covered Another flight has its place, so it is drawn below that
  */
 
 /**
@@ -32,7 +32,10 @@ const WEIGHT = { recrewed: 1, moved: 2, reassigned: 3, disrupted: 4 };
 /** @type {Partial<Record<BlockKind, number>>} */
 const WEIGHT_OF_BLOCK = { outage: WEIGHT.disrupted, call: WEIGHT.moved, ride: WEIGHT.moved, hotel: WEIGHT.moved };
 
+const inOrder = memo((/** @type {Flight[]} */ flights) => flights.toSorted((one, other) => one.start - other.start));
+
 /**
+ * There are thousands of rows, so whatever only a row's drawing needs is left to that.
  * @param {Resource} resource
  * @param {Network} timeline
  * @param {Flight[]} flights
@@ -50,10 +53,12 @@ export function rowsOf(resource, timeline, flights, disruptions, particulars) {
           remarks,
         }));
   /** @type {Map<string, Row>} */
-  const rows = new Map(heads.map((head) => [head.name, { ...head, bars: [], ghosts: [], blocks: [], weight: 0 }]));
+  const rows = new Map();
+  for (const { name, about, remarks } of heads)
+    rows.set(name, { name, about, remarks, bars: [], ghosts: [], blocks: [], weight: 0 });
 
   const disrupted = new Set(disruptions.map((disruption) => disruption.leg));
-  for (const flight of flights) place(flight, resource, rows, disrupted.has(flight.leg));
+  for (const flight of inOrder(flights)) place(flight, resource, rows, disrupted.has(flight.leg));
   const blocks =
     resource === "aircraft" ? hangarBlocks(timeline, particulars?.hangar_slots) : crewBlocks(timeline, particulars);
   for (const [name, block] of [...blocks, ...outages(resource, disruptions)]) {
@@ -62,7 +67,6 @@ export function rowsOf(resource, timeline, flights, disruptions, particulars) {
     row.blocks.push(block);
     row.weight = Math.max(row.weight, WEIGHT_OF_BLOCK[block.kind] ?? 0);
   }
-  for (const row of rows.values()) arrange(row.bars);
   return [...rows.values()].sort((one, other) => other.weight - one.weight);
 }
 
@@ -77,39 +81,47 @@ function place(flight, resource, rows, disrupted) {
   const { scheduled } = flight;
   const [now, before] = ofAircraft ? [[flight.tail], [scheduled.tail]] : [aboard(flight), aboard(scheduled)];
   const isElsewhere = isFlown(flight) && (flight.delay !== 0 || flight.destination !== scheduled.destination);
-  for (const name of new Set([...now, ...before])) {
+  const weight = Math.max(
+    !isFlown(flight) && flight.highlighted ? WEIGHT.reassigned : 0,
+    isMoved(flight) && flight.state !== "arrived" ? WEIGHT.moved : 0,
+    ofAircraft && isRecrewed(flight) ? WEIGHT.recrewed : 0,
+  );
+  for (const name of now.concat(before.filter((name) => !now.includes(name)))) {
     const row = rows.get(name);
     if (!row) continue;
-    const [has, had] = [now.includes(name), before.includes(name)];
+    const has = now.includes(name);
+    const had = before.includes(name);
     const rides = !ofAircraft && flight.positioning.includes(name);
-    if (has) row.bars.push({ flight, joined: !had, rides, covered: false });
+    if (has) row.bars.push({ flight, joined: !had, rides });
     if (had && (!has || isElsewhere)) row.ghosts.push({ flight, left: !has });
     const changesSeat = !ofAircraft && rides !== scheduled.positioning.includes(name);
     row.weight = Math.max(
       row.weight,
+      weight,
       disrupted && had ? WEIGHT.disrupted : 0,
-      has !== had || changesSeat || (!isFlown(flight) && flight.highlighted) ? WEIGHT.reassigned : 0,
-      isMoved(flight) && flight.state !== "arrived" ? WEIGHT.moved : 0,
-      ofAircraft && isRecrewed(flight) ? WEIGHT.recrewed : 0,
+      has !== had || changesSeat ? WEIGHT.reassigned : 0,
     );
   }
 }
 
-/** @param {Bar[]} bars */
-function arrange(bars) {
-  bars.sort((one, other) => one.flight.start - other.flight.start);
+/**
+ * The bars whose place another flight has, and that are drawn below it.
+ * @param {Bar[]} bars
+ */
+export function coveredAmong(bars) {
+  /** @type {Set<Bar>} */
+  const covered = new Set();
   for (const [index, bar] of bars.entries()) {
     const { start, end } = bar.flight;
     // Of two that both fly, the later gives way.
-    const rivals = isFlown(bar.flight) ? bars.slice(0, index) : bars;
-    bar.covered = rivals.some(
-      ({ flight, covered }) => !covered && isFlown(flight) && flight.start < end && flight.end > start,
-    );
+    const rivals = (isFlown(bar.flight) ? bars.slice(0, index) : bars).filter((rival) => !covered.has(rival));
+    if (rivals.some(({ flight }) => isFlown(flight) && flight.start < end && flight.end > start)) covered.add(bar);
   }
+  return covered;
 }
 
-/** @type {(kind: BlockKind, label: string, start: string, end?: string | null) => Block} */
-const block = (kind, label, start, end) => ({ kind, label, start: Date.parse(start), end: Date.parse(end ?? start) });
+/** @type {(kind: BlockKind, label: string, from: string, until: Block["until"]) => Block} */
+const block = (kind, label, from, until) => ({ kind, label, from, until });
 
 /**
  * @param {Network} timeline
@@ -122,7 +134,7 @@ function* hangarBlocks({ maintenance }, moved = []) {
     if (!isMovedSlot) yield [tail, block("maintenance", `Maintenance ${airport}`, start, end)];
   }
   for (const { tail, airport, from, until } of moved) {
-    if (from) yield [tail, block("maintenance", `Maintenance ${airport}, moved`, from, until)];
+    if (from) yield [tail, block("maintenance", `Maintenance ${airport}, moved`, from, until ?? from)];
   }
 }
 
@@ -134,21 +146,18 @@ function* hangarBlocks({ maintenance }, moved = []) {
 function* crewBlocks({ duties }, particulars) {
   for (const { crew_id, kind, start, end } of duties) {
     const flies = kind === "flight";
-    yield [crew_id, block(flies ? "duty" : "standby", flies ? "Rostered duty" : titled(kind), start, end)];
+    yield [crew_id, block(flies ? "duty" : "standby", flies ? "Rostered duty" : titled(kind), start, end ?? start)];
   }
   for (const { crew_id, airport, from, until } of particulars?.hotels ?? []) {
-    yield [crew_id, openEnded(block("hotel", `Hotel ${airport}`, from, until), until)];
+    yield [crew_id, block("hotel", `Hotel ${airport}`, from, until)];
   }
   for (const { crew_id, number, mode, origin, destination, departure, arrival } of particulars?.rides ?? []) {
     yield [crew_id, block("ride", `${number ?? titled(mode)} ${origin}–${destination}`, departure, arrival)];
   }
   for (const { crew_id, airport, report } of particulars?.calls ?? []) {
-    yield [crew_id, block("call", `Reports at ${airport}`, report)];
+    yield [crew_id, block("call", `Reports at ${airport}`, report, report)];
   }
 }
-
-/** @type {(block: Block, until: string | null | undefined) => Block} */
-const openEnded = (block, until) => (until ? block : { ...block, end: Number.POSITIVE_INFINITY });
 
 /**
  * @param {Resource} resource
@@ -159,7 +168,7 @@ function* outages(resource, disruptions) {
   for (const { tail, crew_id, cause, from, until } of disruptions) {
     const name = resource === "aircraft" ? tail : crew_id;
     const label = `Out: ${spaced(cause)}${until ? "" : ", no estimate"}`;
-    if (name && from) yield [name, openEnded(block("outage", label, from, until), until)];
+    if (name && from) yield [name, block("outage", label, from, until)];
   }
 }
 
