@@ -4,7 +4,7 @@ import { json } from "node:stream/consumers";
 import { flightsOf } from "../../functions/api/console/chart/flights.js";
 import { rowMarks } from "../../functions/api/console/chart/marks.js";
 import { rowsOf } from "../../functions/api/console/chart/rows.js";
-import { NAME_WIDTH, scaleOf } from "../../functions/api/console/chart/scale.js";
+import { NAME_WIDTH, REM, scaleOf } from "../../functions/api/console/chart/scale.js";
 
 globalThis.localStorage = { getItem: () => null };
 
@@ -21,7 +21,7 @@ function barsOf(resource, { timeline, plan }) {
       .flat(9)
       .filter((view) => view?.properties?.role === "gridcell" && view.properties["data-leg"])
       .map((view) => {
-        const [left, width] = view.properties.style.match(/\d+/g).map(Number);
+        const [left, width] = view.properties.style.match(/[\d.]+/g).map((length) => length * REM);
         const [start, marks] = [left - NAME_WIDTH, view.properties.class.split(" ")];
         return { row: row.name, leg: view.properties["data-leg"], start, end: start + width, marks, text: textOf(view) };
       }),

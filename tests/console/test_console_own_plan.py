@@ -32,9 +32,9 @@ def drag(page: Page, flight: Locator, row: str, minutes: int = 0) -> None:
     assert box is not None
     assert target is not None
     x = box["x"] + box["width"] / 2
-    page.mouse.move(x, box["y"] + 10)
+    page.mouse.move(x, box["y"] + box["height"] / 2)
     page.mouse.down()
-    page.mouse.move(x + box["width"] * minutes / 180, target["y"] + 14, steps=4)
+    page.mouse.move(x + box["width"] * minutes / 180, target["y"] + target["height"] / 3, steps=4)
     page.mouse.up()
 
 
@@ -67,6 +67,20 @@ def test_a_dragged_plan_is_priced_approved_and_exported(
         button(page.get_by_role("group", name="Export your plan"), "ASM").click()
     assert "LIS141455 FRA141755" in export.value.path().read_text()
     assert running(small, BACK) == ("D-AZZB", "14:55")
+
+
+@pytest.mark.parametrize(("width", "height", "times"), [(2560, 1440, 1.5), (3840, 2160, 2.25)])
+def test_on_a_wall_the_text_and_the_chart_grow_and_a_drag_lands_where_it_points(
+    small: Served, visit: Visit, page: Page, width: int, height: int, times: float
+) -> None:
+    open_case(visit, small, GROUNDING)
+    flight = bar(page, "D-AZZB", "ZZ413")
+    sizes = "(it) => [parseFloat(getComputedStyle(it).fontSize), it.offsetHeight, it.offsetWidth]"
+    usual = flight.evaluate(sizes)
+    page.set_viewport_size({"width": width, "height": height})
+    assert flight.evaluate(sizes) == pytest.approx([times * size for size in usual], abs=2)
+    drag(page, flight, "D-AZZA", minutes=25)
+    expect(bar(page, "D-AZZA", "ZZ413")).to_contain_text("+25")
 
 
 def test_the_solver_finishes_a_leg_that_is_dragged_to_another_tail(

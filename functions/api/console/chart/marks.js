@@ -6,6 +6,7 @@ import { icon } from "../core/icons.js";
 import { constraintsOn } from "./constraints.js";
 import { isAdded, isFlown, isRecrewed } from "./flights.js";
 import { coveredAmong, flightMatches } from "./rows.js";
+import { rem } from "./scale.js";
 
 /** @import {Flight} from "./flights.js" */
 /** @import {Bar, Ghost, Resource, Row} from "./rows.js" */
@@ -40,7 +41,7 @@ export function rowMarks(row, scale, look, chosen) {
     const ahead = !previous || room(previous.end, flight.start) > 4 * STATION_WIDTH;
     const behind = !next || room(flight.end, next.start) >= STATION_WIDTH;
     /** @type {(left: number, code: string) => import("../core/dom.js").View} */
-    const station = (left, code) => h("span.station", { style: `left:${left}px`, "aria-hidden": true }, code);
+    const station = (left, code) => h("span.station", { style: `left:${rem(left)}`, "aria-hidden": true }, code);
     if (!scale.shows(flight)) return [];
     return [
       ahead && station(scale.x(flight.start) - STATION_WIDTH, flight.origin),

@@ -10,6 +10,12 @@ import { airportLimit, spaced } from "../core/words.js";
 export const NAME_WIDTH = 148;
 const LEAST_TICK_GAP = 56;
 
+/** The chart's pixels grow with the text: this many make a rem. */
+export const REM = 16;
+
+/** @param {number} pixels */
+export const rem = (pixels) => `${pixels / REM}rem`;
+
 /**
  * @param {Span} whole
  * @param {number} zoom Pixels for each minute
@@ -31,7 +37,7 @@ export function scaleOf(whole, zoom, left, right) {
     /** @param {Span} span */
     span({ start, end }) {
       const [from, until] = [x(Math.max(start, whole.start)), x(Math.min(end, whole.end))];
-      return `left:${from}px;width:${Math.max(until - from, 3)}px`;
+      return `left:${rem(from)};width:${rem(Math.max(until - from, 3))}`;
     },
   };
 }
@@ -55,7 +61,7 @@ function ticksOf({ zoom, drawn }) {
 export function axisOf(scale, now, disruptions) {
   const ticks = ticksOf(scale).map((tick) => ({
     ...tick,
-    place: { class: tick.midnight && "midnight", style: `left:${scale.x(tick.time)}px` },
+    place: { class: tick.midnight && "midnight", style: `left:${rem(scale.x(tick.time))}` },
   }));
   const closures = disruptions
     .filter((disruption) => disruption.kind === "airport")
@@ -65,7 +71,7 @@ export function axisOf(scale, now, disruptions) {
       end: disruption.until ? Date.parse(disruption.until) : Number.POSITIVE_INFINITY,
     }))
     .filter(scale.shows);
-  const present = scale.shows({ start: now, end: now }) && { style: `left:${scale.x(now)}px` };
+  const present = scale.shows({ start: now, end: now }) && { style: `left:${rem(scale.x(now))}` };
   return {
     head: [
       h(

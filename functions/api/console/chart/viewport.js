@@ -6,7 +6,7 @@ import { memo } from "../core/memo.js";
 import { announce, redraw } from "../core/screen.js";
 import { Carry, STEP } from "./carry.js";
 import { rowMarks } from "./marks.js";
-import { axisOf, NAME_WIDTH, scaleOf } from "./scale.js";
+import { axisOf, NAME_WIDTH, REM, rem, scaleOf } from "./scale.js";
 
 /** @import {View} from "../core/dom.js" */
 /** @import {Move} from "./carry.js" */
@@ -32,6 +32,9 @@ const ARROWS = { ArrowUp: [-1, 0], ArrowDown: [1, 0], ArrowLeft: [0, -1], ArrowR
 
 /** @type {(index: number, items: unknown[]) => number} */
 const within = (index, items) => Math.max(0, Math.min(items.length - 1, index));
+
+/** How many of the page's pixels make one of the chart's. */
+const magnification = () => Number.parseFloat(getComputedStyle(document.documentElement).fontSize) / REM;
 
 /**
  * @param {Event} event
@@ -74,10 +77,8 @@ export class Viewport {
     Object.assign(element, { tabIndex: 0, role: "grid", ariaLabel: "Gantt chart", ariaKeyShortcuts: "g" });
     element.onscroll = () => {
       if (!this.#content || !element.clientWidth) return;
-      this.#place = {
-        time: this.#content.whole.start + (element.scrollLeft / this.#zoom) * MINUTE,
-        top: element.scrollTop,
-      };
+      const { left, top } = this.#measure();
+      this.#place = { time: this.#content.whole.start + (left / this.#zoom) * MINUTE, top };
       this.#draw();
     };
     element.onclick = (event) => this.#onClick(event);
@@ -122,7 +123,7 @@ export class Viewport {
 
   /** @param {number} factor */
   zoomBy(factor) {
-    const half = (this.element.clientWidth - NAME_WIDTH) / 2;
+    const half = (this.#measure().width - NAME_WIDTH) / 2;
     const zoom = Math.min(MOST_ZOOM, Math.max(LEAST_ZOOM, this.#zoom * factor));
     this.#place.time += (half / this.#zoom - half / zoom) * MINUTE;
     this.#zoom = zoom;
@@ -135,15 +136,29 @@ export class Viewport {
     this.#restore();
   }
 
+  /** The part of the drawing that is in view, in the chart's pixels. */
+  #measure() {
+    const [{ element }, times] = [this, magnification()];
+    return {
+      left: element.scrollLeft / times,
+      top: element.scrollTop / times,
+      width: element.clientWidth / times,
+      height: element.clientHeight / times,
+      axisHeight: (element.firstElementChild?.clientHeight ?? 0) / times,
+    };
+  }
+
   #restore() {
     const { element } = this;
     if (!this.#content || !element.clientWidth) return;
-    this.#zoom ||= Math.max(1, (element.clientWidth - NAME_WIDTH) / OPENING_MINUTES);
+    this.#zoom ||= Math.max(1, (this.#measure().width - NAME_WIDTH) / OPENING_MINUTES);
     if (this.#mustReveal) this.#reveal(this.cursor?.row, this.#flightAt(this.cursor));
     this.#mustReveal = false;
-    // The first drawing makes room to scroll in.
-    this.#draw();
-    element.scrollTo(((this.#place.time - this.#content.whole.start) / MINUTE) * this.#zoom, this.#place.top);
+    const [left, times] = [((this.#place.time - this.#content.whole.start) / MINUTE) * this.#zoom, magnification()];
+    const { top } = this.#place;
+    // The first drawing makes room to scroll in. It is of where the chart is going, so the second seldom differs.
+    this.#draw({ ...this.#measure(), left, top });
+    element.scrollTo(left * times, top * times);
     this.#draw();
   }
 
@@ -156,14 +171,14 @@ export class Viewport {
     },
   );
 
-  #draw() {
+  #draw({ left, top, width, height } = this.#measure()) {
     const { element, cursor } = this;
     if (!this.#content) return;
     const { rows, whole, look } = this.#content;
-    const stretch = Math.floor(element.scrollLeft / STRETCH);
-    const { scale, axis, built } = this.#drawing(this.#content, this.#zoom, stretch, element.clientWidth, cursor);
-    const first = Math.max(0, Math.floor(element.scrollTop / ROW_HEIGHT) - SPARE_ROWS);
-    const count = Math.ceil(element.clientHeight / ROW_HEIGHT) + 2 * SPARE_ROWS;
+    const stretch = Math.floor(left / STRETCH);
+    const { scale, axis, built } = this.#drawing(this.#content, this.#zoom, stretch, width, cursor);
+    const first = Math.max(0, Math.floor(top / ROW_HEIGHT) - SPARE_ROWS);
+    const count = Math.ceil(height / ROW_HEIGHT) + 2 * SPARE_ROWS;
     const shown = rows.slice(first, first + count).map((row, offset) => {
       const [index, here] = [first + offset, cursor?.row === row.name];
       const view =
@@ -174,7 +189,7 @@ export class Viewport {
             key: row.name,
             id: here && !row.bars.some(({ flight }) => flight.leg === cursor?.leg) ? "chart-cursor" : null,
             class: `${row.weight ? "affected" : ""} ${here ? "here" : ""}`,
-            style: `top:${index * ROW_HEIGHT}px;height:${ROW_HEIGHT}px`,
+            style: `top:${rem(index * ROW_HEIGHT)};height:${rem(ROW_HEIGHT)}`,
             role: "row",
             "aria-rowindex": index + 1,
             "data-row": row.name,
@@ -184,14 +199,14 @@ export class Viewport {
       built.set(row, view);
       return view;
     });
-    const width = `width:${scale.x(whole.end)}px`;
+    const across = `width:${rem(scale.x(whole.end))}`;
     element.ariaRowCount = String(rows.length);
     patch(
       element,
-      h("div.axis", { style: width, "aria-hidden": true }, axis.head),
+      h("div.axis", { style: across, "aria-hidden": true }, axis.head),
       h(
         "div.rows",
-        { style: `${width};height:${rows.length * ROW_HEIGHT}px`, role: "rowgroup" },
+        { style: `${across};height:${rem(rows.length * ROW_HEIGHT)}`, role: "rowgroup" },
         h("div.behind", {}, axis.behind),
         shown,
         this.#carried(scale, rows),
@@ -209,7 +224,7 @@ export class Viewport {
     const carry = this.#carry;
     if (!carry) return null;
     const top = ROW_HEIGHT * rows.findIndex(({ name }) => name === carry.row);
-    const style = `${scale.span(carry)};top:${top}px`;
+    const style = `${scale.span(carry)};top:${rem(top)}`;
     return h("div.carried", { style, "aria-hidden": true }, h("span", {}, carry.words));
   }
 
@@ -236,9 +251,9 @@ export class Viewport {
    */
   #reveal(name, span) {
     const top = ROW_HEIGHT * (this.#content?.rows.findIndex((row) => row.name === name) ?? -1);
-    const height = this.element.clientHeight - (this.element.firstElementChild?.clientHeight ?? 0);
-    if (top >= 0) this.#place.top = Math.min(top, Math.max(this.#place.top, top + ROW_HEIGHT - height));
-    const visible = ((this.element.clientWidth - NAME_WIDTH) / this.#zoom) * MINUTE;
+    const { width, height, axisHeight } = this.#measure();
+    if (top >= 0) this.#place.top = Math.min(top, Math.max(this.#place.top, top + ROW_HEIGHT + axisHeight - height));
+    const visible = ((width - NAME_WIDTH) / this.#zoom) * MINUTE;
     if (span)
       this.#place.time = Math.min(span.start - HOUR / 2, Math.max(this.#place.time, span.end + HOUR / 2 - visible));
   }
@@ -275,7 +290,8 @@ export class Viewport {
   /** @param {PointerEvent} event */
   #pointOf({ clientX, clientY }) {
     const { left = 0, top = 0 } = this.element.lastElementChild?.getBoundingClientRect() ?? {};
-    return { x: clientX - left, y: clientY - top };
+    const times = magnification();
+    return { x: (clientX - left) / times, y: (clientY - top) / times };
   }
 
   /** @param {PointerEvent} event */
@@ -300,10 +316,10 @@ export class Viewport {
     }
     const shift = Math.abs(x - grip.x) < SLACK ? 0 : ((x - grip.x) / this.#zoom) * MINUTE;
     carry.bringTo(carry.flight.start + shift, rows[within(Math.floor(y / ROW_HEIGHT), rows)]?.name);
-    const { left, right, top, bottom } = element.getBoundingClientRect();
+    const { left, top, width, height, axisHeight } = this.#measure();
     /** @type {(at: number, from: number, until: number) => number} */
-    const push = (at, from, until) => EDGE * (Number(at > until - EDGE) - Number(at < from + EDGE));
-    element.scrollBy(push(event.clientX, left + NAME_WIDTH - EDGE, right), push(event.clientY, top, bottom));
+    const push = (at, from, until) => EDGE * magnification() * (Number(at > until - EDGE) - Number(at < from + EDGE));
+    element.scrollBy(push(x - left, NAME_WIDTH - EDGE, width), push(y + axisHeight - top, 0, height));
     this.#draw();
   }
 
@@ -311,7 +327,7 @@ export class Viewport {
   #onKey(event) {
     if (!this.#content || event.altKey || event.ctrlKey || event.metaKey) return;
     const { rows } = this.#content;
-    const page = Math.floor(this.element.clientHeight / ROW_HEIGHT) - 1;
+    const page = Math.floor(this.#measure().height / ROW_HEIGHT) - 1;
     /** @type {typeof ARROWS} */
     const moves = {
       ...ARROWS,
