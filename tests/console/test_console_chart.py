@@ -18,7 +18,7 @@ from playwright.sync_api import Page, expect
 from harness import networks
 from harness.console import Served, served
 from harness.workspace import binaries
-from visit import Visit, bar, button, link
+from visit import Visit, bar, button, card, link
 
 NOW = "2026-12-14T08:20:00Z"
 DRAWN = Path(__file__).with_name("drawn.mjs")
@@ -151,6 +151,20 @@ def test_the_operation_shows_expected_times_before_anything_is_decided(
         expect(bar(page, "D-AZZA", flight)).to_have_accessible_name(re.compile(said))
     expect(page.locator('.ghost[title^="ZZ412 was scheduled here at 10:45Z"]')).to_be_visible()
     expect(page.locator(".now-label")).to_have_text("10:00Z")
+
+
+def test_on_a_laptop_a_cases_chart_is_whole_on_the_first_screen(
+    serve: Callable[..., Served], visit: Visit, page: Page
+) -> None:
+    sample = serve("--time-limit", "0.5")
+    sample.report("D-AZZA AOG at FRA, no estimate, next update 10:00Z")
+    page.set_viewport_size({"width": 1366, "height": 768})
+    visit.open(sample)
+    expect(button(page, "Approve A")).to_be_in_viewport(ratio=1)
+    expect(card(page, "Chart")).to_be_in_viewport(ratio=1)
+    expect(page.get_by_role("rowheader").nth(4)).to_be_in_viewport(ratio=1)
+    button(page, "Options in full").click()
+    expect(card(page, "Option A").get_by_text("The price is the mean of")).to_be_visible()
 
 
 def test_a_diversion_ends_at_its_alternate_and_an_outage_with_no_end_is_drawn(

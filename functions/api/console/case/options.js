@@ -3,6 +3,7 @@
 import { lengthOf, timeOf } from "../core/clock.js";
 import { h } from "../core/dom.js";
 import { badge, button } from "../core/parts.js";
+import { prefers, toggle } from "../core/preferences.js";
 import { changing } from "../core/screen.js";
 import { figure, planName } from "../core/words.js";
 import { approve, partButton } from "./approval.js";
@@ -22,7 +23,14 @@ const MOST_ACTIONS = 2;
  */
 export function optionCards(desk, result) {
   const cards = plansOf(result).map((plan) => card(desk, result, plan));
-  return cards.length > 0 && h("div.options", { role: "group", "aria-label": "Options" }, cards);
+  const folded = !prefers("whole-cards") && "folded";
+  return cards.length > 0 && h("div.options", { class: folded, role: "group", "aria-label": "Options" }, cards);
+}
+
+/** Only a low screen folds the cards, and shows this. */
+export function unfoldButton() {
+  const flip = changing(() => toggle("whole-cards"));
+  return button("Options in full", flip, { class: "unfold", "aria-pressed": prefers("whole-cards") });
 }
 
 /**

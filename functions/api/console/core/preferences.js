@@ -1,6 +1,6 @@
 // What a person has chosen on this computer.
 
-/** @typedef {"dark" | "no-shortcuts"} Preference */
+/** @typedef {"dark" | "no-shortcuts" | "whole-cards"} Preference */
 
 /** @type {Map<Preference, boolean>} */
 const known = new Map();

@@ -10,7 +10,7 @@ import { Desk } from "../case/desk.js";
 import { effortTab } from "../case/effort.js";
 import { caseHeader } from "../case/header.js";
 import { caveats, notices } from "../case/notices.js";
-import { optionCards } from "../case/options.js";
+import { optionCards, unfoldButton } from "../case/options.js";
 import { noticesTab } from "../case/passengers.js";
 import { h } from "../core/dom.js";
 import { failure, tabLinks } from "../core/parts.js";
@@ -56,7 +56,7 @@ export function casesPage(id, tab) {
     failure(desk.error && `This case may be out of date. ${desk.error}`),
     notices(desk, result),
     optionCards(desk, result),
-    caveats(result),
+    hasPlans(result) ? h("div.spread", {}, caveats(result), unfoldButton()) : caveats(result),
     tabLinks("Parts of the case", `#/cases/${id}`, tabs, shown?.[0]),
     shown?.[2](desk, result),
   );
