@@ -131,9 +131,10 @@ def test_a_ban_and_a_plan_of_ones_own_are_set_from_the_chart(
     page.get_by_label("Minutes late").fill("20")
     button(page, "Put in my plan").click()
     expect(bar(page, "D-AZZB", "ZZ413")).to_contain_text("+20")
+    expect(card(page, "Your plan")).to_contain_text("Legal")
     bar(page, "D-AZZB", "ZZ412").click()
     button(page, "No swap").click()
-    button(page, "Check and price").click()
+    button(page, "Solve with this").click()
 
     expect(card(page, "Your plan")).to_contain_text("Breaks the what-if")
     button(page, "Option A").click()

@@ -1,11 +1,12 @@
 """A controller's own plan and constraints, from the chart to approval and export."""
 
 import re
+from datetime import UTC, datetime
 from typing import Any
 from urllib.error import HTTPError
 
 import pytest
-from playwright.sync_api import Locator, Page, expect
+from playwright.sync_api import Locator, Page, Route, expect
 
 from harness.console import Served
 from visit import GROUNDING, Visit, bar, button, card, link
@@ -49,11 +50,6 @@ def test_a_dragged_plan_is_priced_approved_and_exported(
     case_id = open_case(visit, small, GROUNDING)
     drag(page, bar(page, "D-AZZB", "ZZ413"), "D-AZZB", minutes=25)
     expect(bar(page, "D-AZZB", "ZZ413")).to_contain_text("+25")
-    page.reload()
-    button(page, "Draft").click()
-    expect(what_if(page)).to_contain_text("ZZ413 flies at 14:55Z")
-    button(page, "Check and price").click()
-
     expect(what_if(page)).to_contain_text("Legal")
     case = small.solved(case_id)
     assert "own" not in [option["aim"] for option in case["options"]]
@@ -90,7 +86,6 @@ def test_the_solver_finishes_a_leg_that_is_dragged_to_another_tail(
     button(page, "Waiting").click()
     drag(page, bar(page, "D-AZZA", "ZZ412"), "D-AZZB")
     expect(bar(page, "D-AZZB", "ZZ412")).to_have_accessible_name(re.compile("11:15Z.*swapped"))
-    button(page, "Check and price").click()
     expect(what_if(page)).to_contain_text("Illegal")
     expect(button(page, "Approve your plan")).to_have_count(0)
 
@@ -113,14 +108,68 @@ def test_the_keyboard_alone_moves_a_leg_and_approves_the_plan(
     for key in ("Shift+ArrowLeft", "ArrowRight", "ArrowRight", "Enter", "Shift+ArrowUp", "Enter"):
         page.keyboard.press(key)
     expect(bar(page, "D-AZZA", "ZZ413")).to_have_attribute("aria-selected", "true")
+    expect(what_if(page)).to_contain_text("Illegal")
+    expect(page.get_by_role("grid")).to_be_focused()
     button(page, "Step back").press("Enter")
     expect(bar(page, "D-AZZB", "ZZ413")).to_contain_text("+10")
-    button(page, "Check and price").press("Enter")
     expect(what_if(page)).to_contain_text("Legal")
     page.keyboard.press("a")
     button(page, "Approve and apply").press("Enter")
     expect(page.get_by_text("Your plan approved by local")).to_be_visible()
     assert running(small, BACK) == ("D-AZZB", "14:40")
+
+
+def test_the_answer_for_an_older_draft_is_never_shown_for_a_newer(
+    small: Served, visit: Visit, page: Page
+) -> None:
+    case_id = open_case(visit, small, GROUNDING)
+    held: list[Route] = []
+    page.route("**/revise", lambda route: held.append(route))
+    with page.expect_request("**/revise"):
+        drag(page, bar(page, "D-AZZB", "ZZ413"), "D-AZZA")
+    expect(button(page, "Approve A")).to_be_disabled()
+    drag(page, bar(page, "D-AZZA", "ZZ413"), "D-AZZB", minutes=25)
+    with page.expect_request("**/revise"):
+        held.pop().continue_()
+    assert small.solved(case_id)["own_plan"]["legality"] == "illegal"
+    expect(page.get_by_label("Revision", exact=True)).to_be_visible()
+    expect(what_if(page)).to_contain_text("Checking: ZZ413")
+    expect(card(page, "Your plan")).to_contain_text("Not yet priced")
+    expect(page.get_by_text("Your plan is illegal")).to_have_count(0)
+    expect(bar(page, "D-AZZB", "ZZ413")).to_contain_text("+25")
+    held.pop().continue_()
+    expect(what_if(page)).to_contain_text("Legal")
+    assert small.solved(case_id)["revision"] == 3
+
+
+def test_a_verdict_takes_no_flight_out_of_the_hand(small: Served, visit: Visit, page: Page) -> None:
+    open_case(visit, small, GROUNDING)
+    held: list[Route] = []
+    page.route("**/revise", lambda route: held.append(route), times=1)
+    with page.expect_request("**/revise"):
+        drag(page, bar(page, "D-AZZB", "ZZ413"), "D-AZZB", minutes=25)
+    page.keyboard.press("Shift+ArrowRight")
+    with page.expect_request_finished(lambda request: "network?revision=2" in request.url):
+        held.pop().continue_()
+    # The next pulse shows that the page has been drawn since.
+    page.wait_for_event("request", lambda request: request.url.endswith("/pulse"))
+    page.keyboard.press("Enter")
+    expect(what_if(page)).to_contain_text("Legal")
+    expect(bar(page, "D-AZZB", "ZZ413")).to_contain_text("+30")
+
+
+def test_a_draft_outlasts_a_failed_check_and_a_reload(
+    small: Served, visit: Visit, page: Page
+) -> None:
+    visit.expected.append("503")
+    open_case(visit, small, GROUNDING)
+    page.route("**/revise", lambda route: route.fulfill(status=503, json={}), times=1)
+    drag(page, bar(page, "D-AZZB", "ZZ413"), "D-AZZB", minutes=25)
+    expect(page.get_by_text("Nothing has changed.")).to_be_visible()
+    page.reload()
+    expect(what_if(page)).to_contain_text("Not yet checked: ZZ413 flies at 14:55Z")
+    button(page, "Check and price").click()
+    expect(what_if(page)).to_contain_text("Legal")
 
 
 def test_lock_holds_the_time_and_the_aircraft_on_screen(
@@ -166,6 +215,8 @@ def test_a_slip_is_refused_at_its_box_and_leaves_the_case_as_it_was(
     button(page, "Put in my plan").click()
     expect(dialog.get_by_label("Aircraft")).to_have_attribute("aria-invalid", "true")
     dialog.get_by_label("Aircraft").fill("d-azza")
+    # The draft is discarded before it is due to be checked.
+    page.clock.set_fixed_time(datetime.now(UTC))
     button(page, "Put in my plan").click()
     expect(bar(page, "D-AZZA", "ZZ412")).to_have_attribute("aria-selected", "true")
     button(page, "Discard").click()

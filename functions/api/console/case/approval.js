@@ -168,4 +168,5 @@ export const partButton = (desk, result, plan) =>
   hasParts(plan) &&
   button("In part", () => approvePart(desk, result, plan), {
     "aria-label": `In part: approve some of ${nameOf(plan)}`,
+    disabled: Boolean(desk.check),
   });

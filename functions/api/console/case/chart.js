@@ -1,17 +1,15 @@
 // A case's chart: the network as the case found it, under the schedule, waiting, an option or a draft.
 
 import { constraintsOf } from "../chart/constraints.js";
-import { ask, casePath } from "../core/api.js";
 import { operationNow } from "../core/clock.js";
 import { h } from "../core/dom.js";
-import { Feed } from "../core/feed.js";
 import { memo } from "../core/memo.js";
 import { choice, failure } from "../core/parts.js";
 import { changing } from "../core/screen.js";
-import { hoursOf, plansOf } from "./desk.js";
+import { hoursOf, networkOf, plansOf } from "./desk.js";
 import { draftOf, unsentOf } from "./draft.js";
 import { editFlight, flightActions } from "./flight-actions.js";
-import { followOwnPlan, ownPlanBar } from "./own-plan.js";
+import { ownPlanBar } from "./own-plan.js";
 
 /** @import {Scene} from "../chart/chart.js" */
 /** @import {Network} from "../chart/flights.js" */
@@ -19,24 +17,6 @@ import { followOwnPlan, ownPlanBar } from "./own-plan.js";
 
 /** @type {PlanLeg[]} */
 const NO_CHANGES = [];
-
-/** @param {Case} result */
-function networkPath(result) {
-  /** @param {number} time */
-  const minute = (time) => `${new Date(time).toISOString().slice(0, 16)}:00Z`;
-  const { start, end } = hoursOf(result).whole;
-  const query = new URLSearchParams({ revision: String(result.revision), from: minute(start), until: minute(end) });
-  return `${casePath(result.case_id)}/network?${query}`;
-}
-
-/** @type {(path: string) => Feed<Network>} */
-const feedOf = memo((path) => new Feed(() => ask(path)));
-
-/**
- * @param {Case} result
- * @returns {Promise<Network>}
- */
-export const readNetwork = async (result) => feedOf(networkPath(result)).value ?? ask(networkPath(result));
 
 /**
  * @param {Desk} desk
@@ -67,7 +47,7 @@ function planChoice(desk, result) {
   /** @type {[string, string, string?][]} */
   const views = plansOf(result).map((plan) => [plan.id, names[plan.id] ?? plan.id]);
   views.unshift(["schedule", "Schedule", "s"]);
-  if (desk.mayRevise(result) && unsentOf(result)?.edited) views.push(["draft", "Draft"]);
+  if (desk.hasDraftPlan(result)) views.push(["draft", "Draft"]);
   const choose = changing((/** @type {string} */ view) => {
     desk.chosen = view;
   });
@@ -79,8 +59,7 @@ function planChoice(desk, result) {
  * @param {Case} result
  */
 export function chartTab(desk, result) {
-  followOwnPlan(desk, result);
-  const feed = feedOf(networkPath(result));
+  const feed = networkOf(result);
   const timeline = feed.every(Number.POSITIVE_INFINITY);
   if (!timeline) return failure(feed.error) || h("p.blank", {}, "Loading the chart…");
 

@@ -5,9 +5,17 @@ import { ask, askAll, askCase, casePath } from "../core/api.js";
 import { DAY, HOUR, MINUTE } from "../core/clock.js";
 import { everythingIsStale, Feed } from "../core/feed.js";
 import { memo } from "../core/memo.js";
+import { redraw } from "../core/screen.js";
 import { may } from "../core/session.js";
 import { TrailFilter } from "../core/trail.js";
 import { briefly } from "../core/words.js";
+import { keepSteps, stepsSoFar, unsentOf } from "./draft.js";
+
+/** @import {Network} from "../chart/flights.js" */
+/** @import {Supposal} from "./draft.js" */
+
+/** Each check makes a revision, so moves that follow each other within so many milliseconds share one. */
+const PAUSE = 1000;
 
 /**
  * Waiting, the options, and a person's own plan if it is not among them.
@@ -31,6 +39,41 @@ export const hoursOf = memo((/** @type {Case} */ result) => {
   return { now, whole, opening: Math.max(whole.start, (near ? now : first) - HOUR) };
 });
 
+/** @param {Case} result */
+function networkPath(result) {
+  /** @param {number} time */
+  const minute = (time) => `${new Date(time).toISOString().slice(0, 16)}:00Z`;
+  const { start, end } = hoursOf(result).whole;
+  const query = new URLSearchParams({ revision: String(result.revision), from: minute(start), until: minute(end) });
+  return `${casePath(result.case_id)}/network?${query}`;
+}
+
+/**
+ * The last two: the one on the chart, and the one that is to replace it.
+ * @type {Map<string, Feed<Network>>}
+ */
+let networks = new Map();
+
+/** @param {Case} result */
+export function networkOf(result) {
+  const path = networkPath(result);
+  const feed = networks.get(path) ?? new Feed(() => ask(path));
+  if (!networks.has(path)) networks = new Map([...networks].slice(-1)).set(path, feed);
+  return feed;
+}
+
+/**
+ * @param {Case} result
+ * @returns {Promise<Network>}
+ */
+export const readNetwork = async (result) => networkOf(result).value ?? ask(networkPath(result));
+
+/** The verdict and the price of a person's plan say nothing of their newer draft. */
+const withoutOwnPlan = memo(
+  /** @type {(result: Case) => Case} */
+  (result) => ({ ...result, own_plan: null, options: result.options.filter(({ aim }) => aim !== "own") }),
+);
+
 export class Desk {
   chart = new Chart();
   /** A plan's id, `schedule` or `draft`. Empty for the default. */
@@ -39,6 +82,13 @@ export class Desk {
   earlier = 0;
   /** Why the last request from the page itself failed. */
   refusal = "";
+  /** When the draft is to be checked, or 0. */
+  checkAt = 0;
+  /**
+   * A check that is under way. The revision before it stays on the screen, so that the person can go on working.
+   * @type {{before: Case, steps: Supposal[], revision?: number} | undefined}
+   */
+  check;
   #sending = false;
   /** @type {Feed<Case>} */
   #latest = new Feed(() => askCase(this.id));
@@ -56,7 +106,7 @@ export class Desk {
 
   /** A letter names another plan in the next revision, so the choice does not carry over. */
   #forgetChoice = memo((/** @type {number | undefined} */ _revision) => {
-    this.chosen = "";
+    if (this.chosen !== "draft") this.chosen = "";
   });
 
   /** @param {string} id */
@@ -72,15 +122,36 @@ export class Desk {
     return this.#feed.error;
   }
 
+  get latest() {
+    return this.#latest.value;
+  }
+
   get revisions() {
-    return this.#latest.value?.revision ?? 1;
+    return (this.check?.before ?? this.latest)?.revision ?? 1;
   }
 
   read() {
-    const latest = this.#latest.every(this.#latest.value?.status === "running" ? 1 : 20);
-    const result = this.earlier ? this.#feed.every(Number.POSITIVE_INFINITY) : latest;
+    const latest = this.#latest.every(this.check || this.latest?.status === "running" ? 1 : 20);
+    const result = this.earlier ? this.#feed.every(Number.POSITIVE_INFINITY) : (this.check?.before ?? latest);
     this.#forgetChoice(result?.revision);
-    return result;
+    return result && this.hasDraftPlan(result) ? withoutOwnPlan(result) : result;
+  }
+
+  /** @param {Case} result */
+  hasDraftPlan(result) {
+    return this.mayRevise(result) && Boolean(unsentOf(result)?.edited);
+  }
+
+  /** @param {Supposal} draft */
+  suppose(draft) {
+    this.redraft([...stepsSoFar(this.id), draft]);
+  }
+
+  /** @param {Supposal[]} steps The last is the draft */
+  redraft(steps) {
+    keepSteps(this.id, steps);
+    this.checkAt = Date.now() + PAUSE;
+    setTimeout(redraw, PAUSE);
   }
 
   /** @param {Case} result */

@@ -34,6 +34,12 @@ const MOST_LISTED = 4;
  */
 const histories = new Map();
 
+/**
+ * The steps to each case's plan that was last checked, so that a check does not end the way back.
+ * @type {Map<string, Supposal[]>}
+ */
+export const checkedSteps = new Map();
+
 /** @param {string} id A case's */
 const storeOf = (id) => new Draft("What-if on the chart", `cases/${id}`);
 
@@ -41,7 +47,7 @@ const storeOf = (id) => new Draft("What-if on the chart", `cases/${id}`);
  * @param {string} id
  * @returns {Supposal[]}
  */
-export function stepsOf(id) {
+function stepsOf(id) {
   const stored = storeOf(id).kept?.details.draft;
   if (!stored) histories.delete(id);
   else if (!histories.has(id)) histories.set(id, [JSON.parse(stored)]);
@@ -71,8 +77,8 @@ export const unsentOf = (result) => stepsOf(result.case_id).at(-1);
 /** @type {(result: Case) => Supposal} */
 export const draftOf = (result) => unsentOf(result) ?? result.asked;
 
-/** @type {(result: Case, draft: Supposal) => void} */
-export const suppose = ({ case_id }, draft) => keepSteps(case_id, [...stepsOf(case_id), draft]);
+/** @param {string} id */
+export const stepsSoFar = (id) => (stepsOf(id).length ? stepsOf(id) : (checkedSteps.get(id) ?? []));
 
 /** @param {Supposal} draft */
 export function draftInWords(draft) {

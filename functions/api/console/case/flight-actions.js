@@ -7,7 +7,7 @@ import { openDialog } from "../core/dialog.js";
 import { h } from "../core/dom.js";
 import { button } from "../core/parts.js";
 import { changing } from "../core/screen.js";
-import { asDrawn, checkingOf, draftOf, suppose, unlocked, withEdit } from "./draft.js";
+import { asDrawn, checkingOf, draftOf, unlocked, withEdit } from "./draft.js";
 import { Boxes, wordsIn } from "./slips.js";
 
 /** @import {Scene} from "../chart/chart.js" */
@@ -34,7 +34,7 @@ export function editFlight(desk, result, scene, flight, edit) {
   const draft = draftOf(result);
   const checked = desk.shownPlan(result)?.aim === "own" ? checkingOf(desk.id).changes : undefined;
   const changes = (scene.legs === draft.edited ? draft.changes : checked) ?? [];
-  suppose(result, withEdit(draft, { legs: scene.legs ?? [], changes }, flight, edit));
+  desk.suppose(withEdit(draft, { legs: scene.legs ?? [], changes }, flight, edit));
   desk.chosen = "draft";
 }
 
@@ -50,15 +50,14 @@ export function flightActions(desk, result, scene, flight) {
   const holds = (/** @type {string} */ name) => names(name, flight.leg);
   const isLocked = Boolean(draft.lock?.some(holds) || draft.finish?.some(({ leg }) => holds(leg)));
   const lock = () =>
-    suppose(
-      result,
+    desk.suppose(
       isLocked ? unlocked(draft, flight.leg) : { ...draft, finish: [...(draft.finish ?? []), asDrawn(flight)] },
     );
   const bans = BANS.map(([ban, name, title]) => {
     const legs = draft[ban] ?? [];
     const [all, on] = [legs.some(isAll), legs.some(holds)];
     const flip = () =>
-      suppose(result, { ...draft, [ban]: on ? legs.filter((leg) => !holds(leg)) : [...legs, flight.leg] });
+      desk.suppose({ ...draft, [ban]: on ? legs.filter((leg) => !holds(leg)) : [...legs, flight.leg] });
     return button(name, changing(flip), { "aria-pressed": all || on, disabled: all, title });
   });
   return [

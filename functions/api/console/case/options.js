@@ -23,8 +23,23 @@ const MOST_ACTIONS = 2;
  */
 export function optionCards(desk, result) {
   const cards = plansOf(result).map((plan) => card(desk, result, plan));
+  if (desk.hasDraftPlan(result)) cards.push(draftCard(desk));
   const folded = !prefers("whole-cards") && "folded";
   return cards.length > 0 && h("div.options", { class: folded, role: "group", "aria-label": "Options" }, cards);
+}
+
+/** @param {Desk} desk */
+function draftCard(desk) {
+  const shown = desk.chosen === "draft";
+  const onclick = changing(() => {
+    desk.chosen = "draft";
+  });
+  return h(
+    "section.option.unoffered",
+    { key: "draft", class: shown && "shown", "aria-label": "Your plan", onclick },
+    h("header", {}, h("h2", {}, button("Your plan", onclick, { "aria-pressed": shown }))),
+    h("p.faint", {}, "Not yet priced"),
+  );
 }
 
 /** Only a low screen folds the cards, and shows this. */
@@ -83,6 +98,7 @@ function card(desk, result, plan) {
       approvable &&
         button(`Approve ${rank ? plan.id : "your plan"}`, () => approve(desk, result, plan), {
           class: shown && "primary",
+          disabled: Boolean(desk.check),
           "aria-keyshortcuts": shown ? "a" : null,
         }),
     ),

@@ -3,14 +3,17 @@
 import { h } from "../core/dom.js";
 import { badge, button, failure } from "../core/parts.js";
 import { announce, changing, redraw } from "../core/screen.js";
+import { isOpen } from "../core/summaries.js";
 import { briefly, messageOf, money, spaced } from "../core/words.js";
+import { networkOf } from "./desk.js";
 import {
+  checkedSteps,
   checkingOf,
   draftInWords,
   draftOf,
   keepChecking,
   keepSteps,
-  stepsOf,
+  stepsSoFar,
   toCheck,
   toFinish,
   unsentOf,
@@ -43,7 +46,18 @@ export async function sendWhatIf(desk, draft, whatIf) {
   const { revision } = await desk.post("revise", { what_if: whatIf });
   if (!whatIf.plan) keepChecking(desk.id, {});
   else if (draft.edited) keepChecking(desk.id, { changes: draft.changes, revision });
+  checkedSteps.delete(desk.id);
   keepSteps(desk.id, []);
+}
+
+/**
+ * @param {Supposal} draft
+ * @param {WhatIf} whatIf
+ * @param {unknown} error
+ */
+function refuse(draft, whatIf, error) {
+  const slips = slipsIn(error, whatIf).map(([, slip]) => slip);
+  refused = { draft, why: `Nothing has changed. ${slips.join(" ") || messageOf(error)}` };
 }
 
 /**
@@ -53,32 +67,73 @@ export async function sendWhatIf(desk, draft, whatIf) {
  */
 async function send(desk, draft, whatIf) {
   if (isSending) return;
-  [isSending, refused] = [true, undefined];
+  [isSending, refused, desk.checkAt] = [true, undefined, 0];
   try {
     await sendWhatIf(desk, draft, whatIf);
   } catch (error) {
-    const slips = slipsIn(error, whatIf).map(([, slip]) => slip);
-    refused = { draft, why: `Nothing has changed. ${slips.join(" ") || messageOf(error)}` };
+    refuse(draft, whatIf, error);
   }
   isSending = false;
   redraw();
 }
 
 /**
- * Turns to a plan that has just been checked, and away from a draft that is gone.
+ * @param {Desk} desk
+ * @param {Case} result
+ */
+async function startCheck(desk, result) {
+  const draft = draftOf(result);
+  [desk.check, desk.checkAt, refused] = [{ before: result, steps: stepsSoFar(desk.id) }, 0, undefined];
+  redraw();
+  try {
+    /** @type {Summary} */
+    const { revision } = await desk.post("revise", { what_if: toCheck(draft) });
+    desk.check.revision = revision;
+  } catch (error) {
+    desk.check = undefined;
+    refuse(draft, toCheck(draft), error);
+  }
+  redraw();
+}
+
+/**
+ * Lets the revision that checked a draft onto the screen, once it can be drawn and takes no flight out of the hand.
+ * @param {Desk} desk
+ */
+export function finishCheck(desk) {
+  const { check, latest } = desk;
+  if (!check?.revision || !latest || latest.revision < check.revision || latest.status === "running") return;
+  const network = latest.baseline && networkOf(latest);
+  if (network && !network.every(Number.POSITIVE_INFINITY) && !network.error) return;
+  if (desk.chart.hasFlightInHand) return;
+  desk.check = undefined;
+  // After someone else's revision, the plan in the case may be theirs.
+  if (latest.revision > check.revision || !ownPlanOf(latest)) return;
+  const draft = check.steps.at(-1);
+  const isNewest = unsentOf(latest) === draft;
+  checkedSteps.set(desk.id, check.steps);
+  keepChecking(desk.id, { changes: draft?.changes, revision: isNewest ? check.revision : undefined });
+  if (isNewest) keepSteps(desk.id, []);
+}
+
+/**
+ * Has a draft checked when that is due, turns to the plan once it is checked, and away from a draft that is gone.
  * @param {Desk} desk
  * @param {Case} result
  */
 export function followOwnPlan(desk, result) {
-  const [{ changes, revision }, own, before] = [checkingOf(desk.id), ownPlanOf(result), desk.chosen];
-  if (desk.chosen === "draft" && !unsentOf(result)?.edited) desk.chosen = "";
+  const [{ changes, revision }, own, hasDraft] = [checkingOf(desk.id), ownPlanOf(result), desk.hasDraftPlan(result)];
+  // A check would reopen a closed case, so there it waits for its button.
+  if (!hasDraft || !isOpen(result)) desk.checkAt = 0;
+  // A dialog may be about to approve the revision that a check would replace.
+  const isBusy = desk.check || desk.chart.hasFlightInHand || document.querySelector("dialog[open]");
+  if (desk.checkAt && desk.checkAt <= Date.now() && !isBusy) void startCheck(desk, result);
+  if (desk.chosen === "draft" && !hasDraft) desk.chosen = "";
   if (own && revision && revision <= result.revision) {
     keepChecking(desk.id, { changes });
     desk.chosen = own.id;
     announce(`Your plan is checked: ${spaced(own.legality)}, ${money(own.cost)}.`);
   }
-  // The cards above have been drawn already.
-  if (desk.chosen !== before) redraw();
 }
 
 /**
@@ -88,7 +143,9 @@ export function followOwnPlan(desk, result) {
 export function ownPlanBar(desk, result) {
   if (!desk.mayRevise(result)) return null;
   const [draft, shown] = [draftOf(result), desk.shownPlan(result)];
-  const parts = unsentOf(result) ? unchecked(desk, draft) : shown?.aim === "own" && verdict(desk, result, shown);
+  const parts = unsentOf(result)
+    ? unchecked(desk, result, draft)
+    : shown?.aim === "own" && verdict(desk, result, shown);
   const why = refused?.draft === draft ? refused.why : "";
   return parts && [h("div.draft", { role: "group", "aria-label": "Your what-if" }, parts), failure(why)];
 }
@@ -102,31 +159,43 @@ export function ownPlanBar(desk, result) {
 const finishButton = (desk, draft, changes, isBest) =>
   changes &&
   button("Let the solver finish it", () => send(desk, draft, toFinish(draft, changes)), {
+    key: "finish",
     class: isBest && "primary",
+    disabled: Boolean(desk.check),
     title: "Keeps your changes, and plans the rest around them.",
   });
 
+/** @param {Desk} desk */
+function stepBackButton(desk) {
+  const steps = stepsSoFar(desk.id).slice(0, -1);
+  const back = changing(() => {
+    desk.redraft(steps);
+    if (steps.at(-1)?.edited) desk.chosen = "draft";
+  });
+  return steps.length > 0 && button("Step back", back, { key: "back" });
+}
+
 /**
+ * Its buttons have keys, so that a verdict that comes by itself never puts another under the focus.
  * @param {Desk} desk
+ * @param {Case} result
  * @param {Supposal} draft
  * @returns {Child}
  */
-function unchecked(desk, draft) {
-  const { edited, changes } = draft;
-  const steps = stepsOf(desk.id);
-  /** @param {number} count */
-  const backTo = (count) => changing(() => keepSteps(desk.id, steps.slice(0, count)));
+function unchecked(desk, result, draft) {
+  const isComing = desk.check || desk.checkAt;
+  const solve = draft.edited ? () => startCheck(desk, result) : () => send(desk, draft, toCheck(draft));
+  const discard = changing(() => keepSteps(desk.id, []));
   return [
-    h("p", {}, h("b", {}, "Not yet checked: "), draftInWords(draft)),
+    h("p", {}, h("b", {}, isComing ? "Checking: " : "Not yet checked: "), draftInWords(draft)),
     h(
       "div.buttons",
       {},
-      button(edited ? "Check and price" : "Solve with this", () => send(desk, draft, toCheck(draft)), {
-        class: "primary",
-      }),
-      finishButton(desk, draft, changes, false),
-      steps.length > 1 && button("Step back", backTo(-1)),
-      button("Discard", backTo(0)),
+      !isComing &&
+        button(draft.edited ? "Check and price" : "Solve with this", solve, { key: "solve", class: "primary" }),
+      finishButton(desk, draft, draft.changes, false),
+      stepBackButton(desk),
+      button("Discard", discard, { key: "discard", disabled: Boolean(desk.check) }),
     ),
   ];
 }
@@ -148,7 +217,8 @@ function verdict(desk, result, plan) {
       "div.buttons",
       {},
       finishButton(desk, result.asked, checkingOf(desk.id).changes, !mayBeFlown(plan)),
-      button("Drop my plan", () => send(desk, result.asked, rest)),
+      stepBackButton(desk),
+      button("Drop my plan", () => send(desk, result.asked, rest), { key: "drop" }),
     ),
   ];
 }

@@ -111,6 +111,10 @@ export class Chart {
     );
   }
 
+  get hasFlightInHand() {
+    return this.#viewport.hasFlightInHand;
+  }
+
   /** @param {number} time */
   goTo(time) {
     this.#viewport.goTo(time);

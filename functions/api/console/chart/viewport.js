@@ -116,6 +116,10 @@ export class Viewport {
     this.#restore();
   }
 
+  get hasFlightInHand() {
+    return this.element.isConnected && Boolean(this.#carry ?? this.#grip);
+  }
+
   /** @param {Cursor} cursor */
   choose(cursor) {
     [this.cursor, this.#mustReveal, this.#wasChosen] = [cursor, true, true];

@@ -11,6 +11,7 @@ import { effortTab } from "../case/effort.js";
 import { caseHeader } from "../case/header.js";
 import { caveats, notices } from "../case/notices.js";
 import { optionCards, unfoldButton } from "../case/options.js";
+import { finishCheck, followOwnPlan } from "../case/own-plan.js";
 import { noticesTab } from "../case/passengers.js";
 import { h } from "../core/dom.js";
 import { failure, tabLinks } from "../core/parts.js";
@@ -45,8 +46,10 @@ let desk;
 export function casesPage(id, tab) {
   if (!id) return noCase();
   if (desk?.id !== id) desk = new Desk(id);
+  finishCheck(desk);
   const result = desk.read();
   if (!result) return failure(desk.error) || h("p.blank", {}, "Loading…");
+  followOwnPlan(desk, result);
   const tabs = TABS.filter(([, , , has]) => has(result));
   const shown = tabs.find(([path]) => path === tab) ?? tabs[0];
   return h(
