@@ -140,7 +140,8 @@ def test_a_part_that_does_not_hold_alone_is_completed_and_then_approved(
     expect(button(dialog, "Approve 1 action")).to_be_visible()
     page.keyboard.press("Enter")
     expect(dialog.get_by_role("alert")).to_contain_text("Nothing is approved yet")
-    expect(dialog.get_by_role("listitem").filter(has_text="Needed")).to_contain_text("Fly ZZ3")
+    needed = dialog.get_by_role("listitem").filter(has_text="Needed")
+    expect(needed).to_contain_text(re.compile("Fly ZZ3.*ZZ3 shares the rotation of T0 with ZZ[12]"))
     expect(second).to_be_checked()
     expect(delay).not_to_be_checked()
     assert plans_out(three) == []
@@ -150,6 +151,40 @@ def test_a_part_that_does_not_hold_alone_is_completed_and_then_approved(
     [part] = plans_out(three)
     assert {leg["leg"][:3]: leg["tail"] for leg in part["legs"]} == trade
     assert three.solved(case_id)["revision"] == 2
+
+
+def test_a_part_says_when_passengers_tie_another_action_to_it(
+    serve: Callable[..., Served], visit: Visit, page: Page, tmp_path: Path
+) -> None:
+    visit.expected.append("422")
+    files = {
+        "flights": [
+            "flight,origin,destination,departure,arrival,tail",
+            "ZZ1,FRA,LIS,2026-12-14T12:00Z,2026-12-14T14:00Z,T1",
+            "ZZ2,FRA,LIS,2026-12-14T13:00Z,2026-12-14T15:00Z,T2",
+        ],
+        "aircraft": [
+            "tail,type,seats,min_turn_minutes,airport",
+            *(f"{tail},A320,180,35,FRA" for tail in ("T1", "T2")),
+        ],
+        "bookings": ["booking_id,passengers,cabin,fare,legs", "B1,9,economy,150,ZZ1/2026-12-14"],
+    }
+    for name, rows in files.items():
+        (tmp_path / f"{name}.csv").write_text("\n".join(rows))
+    shutil.copy(SPARE_AIRCRAFT / "airline.toml", tmp_path)
+    service = serve("--network", tmp_path, "--now", "2026-12-14T10:00:00Z")
+    plan = [
+        {"leg": "ZZ1/2026-12-14", "cancelled": True},
+        {"leg": "ZZ2/2026-12-14", "delay_minutes": 20},
+    ]
+    event = {"id": "own", "report": "ZZ2 delayed 20 minutes, ATC", "what_if": {"plan": plan}}
+    service.solved(service.call("disruptions", event)["case_id"])
+    visit.open(service)
+    page.get_by_role("button", name=re.compile("^In part")).last.click()
+    page.get_by_role("checkbox", name="Cancel ZZ1").check()
+    button(page, "Approve 1 action").click()
+    needed = page.get_by_role("listitem").filter(has_text="Needed")
+    expect(needed).to_contain_text("ZZ2 shares the rebooked passengers of B1 with ZZ1.")
 
 
 def test_an_approved_plan_goes_to_the_outbox_and_so_does_its_undoing(

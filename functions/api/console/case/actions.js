@@ -10,7 +10,7 @@ import { isOffered } from "./own-plan.js";
 import { dueSooner, waitingForNews } from "./timing.js";
 
 /** @import {Child} from "../core/dom.js" */
-/** @typedef {{control?: (action: Action) => Child, needed?: number[]}} Choosing */
+/** @typedef {{control?: (action: Action) => Child, needed?: Map<number, string>}} Choosing `needed` says why each is */
 
 /**
  * @param {Plan} plan
@@ -23,7 +23,7 @@ function listOf(plan, actions, { control, needed } = {}) {
     const { id, by, who, text, why, because } = action;
     const marks = [
       urgent?.includes(id) && h("b.action-tag.active", {}, "Now"),
-      needed?.includes(id) && h("b.action-tag.caution", {}, "Needed"),
+      needed?.has(id) && h("b.action-tag.caution", {}, "Needed"),
     ];
     return h(
       "li",
@@ -36,6 +36,7 @@ function listOf(plan, actions, { control, needed } = {}) {
         marks,
         text,
         h("small", {}, ` ${titled(who)}${because ? `. No later: ${because}` : ""}.`),
+        needed?.has(id) && h("small.tie", {}, needed.get(id)),
         why && h("small.reason", {}, briefly(why)),
       ),
     );

@@ -1,5 +1,6 @@
 // Approving a plan, whole or in part.
 
+import { aboard, flightsOf } from "../chart/flights.js";
 import { Refusal } from "../core/api.js";
 import { openDialog } from "../core/dialog.js";
 import { h } from "../core/dom.js";
@@ -8,10 +9,12 @@ import { announce } from "../core/screen.js";
 import { counted, planName } from "../core/words.js";
 import { timetable } from "./actions.js";
 import { endsOf, priceOf } from "./costs.js";
+import { readNetwork } from "./desk.js";
 import { caveats } from "./notices.js";
 import { hasLapsed, waitingForNews } from "./timing.js";
 import { warningsOf } from "./warnings.js";
 
+/** @import {Flight} from "../chart/flights.js" */
 /** @import {Desk} from "./desk.js" */
 
 /**
@@ -28,6 +31,56 @@ function groupsOf({ actions }) {
     groups = [...groups.filter((group) => !joined.includes(group)), [...joined.flat(), action]];
   }
   return groups;
+}
+
+/**
+ * What a flight may share with another, the closest tie first, with and without the plan.
+ * @param {Flight} flight
+ * @param {Plan} plan
+ */
+const tiesOf = (flight, { journeys, particulars }) => [
+  ...[flight.tail, flight.scheduled.tail].map((tail) => `the rotation of ${tail}`),
+  ...[...aboard(flight), ...aboard(flight.scheduled)].map((member) => `crew member ${member}`),
+  ...journeys
+    .filter(({ legs }, index) => legs.includes(flight.leg) || particulars?.journeys[index]?.booked.includes(flight.leg))
+    .map(({ booking_id }) => `the rebooked passengers of ${booking_id}`),
+];
+
+/**
+ * Why each action that the service asks for goes with the ticked ones, directly or through another that it asks for.
+ * @param {Plan} plan
+ * @param {Flight[]} flights Under the plan
+ * @param {number[]} ticked
+ * @param {number[]} needs
+ */
+function whyNeeded(plan, flights, ticked, needs) {
+  const byLeg = new Map(flights.map((flight) => [flight.leg, flight]));
+  /** @param {number} id */
+  const flightsIn = (id) =>
+    (plan.actions.find((it) => it.id === id)?.legs ?? []).flatMap((leg) => byLeg.get(leg) ?? []);
+  /** @param {number} id */
+  const tiesIn = (id) => flightsIn(id).flatMap((flight) => tiesOf(flight, plan).map((tie) => ({ tie, flight })));
+  const unexplained = new Map(needs.map((id) => [id, tiesIn(id)]));
+  // The service also counts cargo and airports' capacity, and stops looking for a smaller part after some trials.
+  const untied = "It shares no aircraft, crew or passengers with your part, but the check asks for it.";
+  const reasons = new Map(needs.map((id) => [id, untied]));
+  const reached = [...ticked];
+  for (const from of reached) {
+    const holders = new Map(tiesIn(from).map(({ tie, flight }) => [tie, flight]));
+    for (const [id, ties] of unexplained) {
+      const shared = ties.find(({ tie }) => holders.has(tie));
+      const other = shared && holders.get(shared.tie);
+      if (!other) continue;
+      const tie =
+        other === shared.flight
+          ? "is in another ticked action too, and a flight is decided whole"
+          : `shares ${shared.tie} with ${other.number}`;
+      reasons.set(id, `${shared.flight.number} ${tie}.`);
+      unexplained.delete(id);
+      reached.push(id);
+    }
+  }
+  return reasons;
 }
 
 /** @param {Plan} plan */
@@ -108,8 +161,8 @@ function approvePart(desk, result, plan) {
   const groups = groupsOf(plan);
   /** @type {Set<Action[]>} */
   const chosen = new Set();
-  /** @type {number[]} */
-  let added = [];
+  /** @type {Map<number, string>} */
+  let added = new Map();
   /** @param {number[]} ids */
   const choose = (ids) => {
     for (const group of groups) if (group.some(({ id }) => ids.includes(id))) chosen.add(group);
@@ -133,13 +186,13 @@ function approvePart(desk, result, plan) {
       announce(isWhole() ? `${planName(plan)} is applied.` : "That part is applied. The rest is being solved again.");
     } catch (error) {
       if (!(error instanceof Refusal && error.needs.length)) throw error;
-      added = error.needs;
-      choose(added);
-      const more = isWhole() ? "That takes the whole plan" : `It holds with ${counted(added.length, "more action")}`;
+      added = whyNeeded(plan, flightsOf(await readNetwork(result), plan.legs), chosenIds(), error.needs);
+      choose(error.needs);
+      const more = isWhole() ? "That takes the whole plan" : `It holds with ${counted(added.size, "more action")}`;
       const broken = error.message.match(/not legal alone: (.*)/s)?.[1];
       const why = broken ? `Alone, that part breaks a rule. ${broken}` : "That part cannot be done alone.";
       throw new Error(
-        `Nothing is approved yet. ${why}\n${more}, now ticked and marked Needed. Check, and approve again.`,
+        `Nothing is approved yet. ${why}\n${more}, now ticked and marked Needed, with the reason. Check, and approve again.`,
       );
     }
   }
