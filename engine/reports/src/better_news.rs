@@ -42,7 +42,7 @@ fn is_plain(clause: &Clause, at: usize) -> bool {
     }
 }
 
-/// From just before now, or before an end that is past.
+/// From now, or from just before an end that has come.
 fn period(statement: &Statement, place: AirportId, desk: &Desk) -> Result<Span, Gap> {
     let now = desk.now;
     let is_ahead = statement.any(|term| term.kind().is_some() && better_words::is_ahead(term));
@@ -80,7 +80,7 @@ fn period(statement: &Statement, place: AirportId, desk: &Desk) -> Result<Span, 
         },
         _ => return Err(Missing::Period.ask("at what time is it back (give one time)")),
     };
-    Ok(Span::new(until.min(now) - 1, until))
+    Ok(Span::new(now.min(until - 1), until))
 }
 
 fn read(statement: &Statement, subject: Subject, desk: &Desk) -> Result<Vec<Disruption>, Gap> {
