@@ -163,7 +163,7 @@ impl Views {
 
     fn approved(&self, Decided { at, case_id, trouble, legs, .. }: &Decided) -> Vec<Row> {
         let Some(legs) = legs else {
-            let text = format!("The plan of {case_id} was taken back");
+            let text = "An approved plan was taken back".to_owned();
             return vec![self.change(
                 *at,
                 "decision",

@@ -146,12 +146,9 @@ impl Views {
         let decided =
             || self.decided.iter().filter(|it| !it.is_undone).filter_map(|it| Some((it, it.change_of(&name)?)));
         for (decision, change) in decided() {
-            let Decided { at, case_id, trouble, .. } = decision;
+            let Decided { at, trouble, .. } = decision;
             let what = change.in_words(now);
-            sentences.push(format!(
-                "The plan approved at {} in {case_id} {what}. It was made because {trouble}.",
-                at.brief(now)
-            ));
+            sentences.push(format!("The plan approved at {} {what}. It was made because {trouble}.", at.brief(now)));
         }
         let by_message = swapped_by_message(network, &name, tail);
         sentences.extend(by_message.map(|former| format!("A message gave it {tail} in place of {former}.")));
