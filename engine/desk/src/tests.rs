@@ -129,6 +129,15 @@ fn the_airport_and_a_person_are_asked_for_by_their_own_reasons() {
 }
 
 #[test]
+fn a_request_for_a_person_is_understood_and_excuses_nothing_beside_it() {
+    for message in ["I want to speak to a person", "When do we leave? Can I talk to a real person please"] {
+        assert_eq!(Triage::of(message, None).reasons, [Reason::Person], "{message}");
+    }
+    let reasons = Triage::of("I want to speak to a person about my zolpidem", None).reasons;
+    assert!(reasons.iter().any(|reason| reason.priority() > Priority::Normal), "{reasons:?}");
+}
+
+#[test]
 fn nobody_available_is_passed_over_and_no_urgent_ticket_is_left() {
     let priorities = select(vec![Priority::Low, Priority::Normal, Priority::High, Priority::Urgent]);
     let queue = prop::collection::vec((priorities, select(vec![None, None, Some("a"), Some("gone")])), 0..60);

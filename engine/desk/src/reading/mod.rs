@@ -127,6 +127,9 @@ impl MessageIntent {
                 answered[at] = true;
             }
         }
+        // Whoever asks for a person has been understood, and gets one.
+        let for_a_person = LEXICON.reasons.iter().filter(|(reason, _)| *reason == Reason::Person);
+        for_a_person.flat_map(|(_, phrases)| phrases.find(&literal)).flatten().for_each(|at| answered[at] = true);
         let rights = [Topic::Compensation, Topic::Care, Topic::Refund];
         if LEXICON.signal("rights").occur(words) && !rights.iter().any(|topic| topics.contains(topic)) {
             self.topics.extend(rights);
