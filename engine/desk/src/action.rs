@@ -51,8 +51,8 @@ impl Remedy {
     }
 
     /// One action for each journey that it is due for. Failing those, an exception covers the journeys in question.
-    /// An error says why there is none.
-    pub fn actions(self, facts: &Facts, is_exception: bool) -> Result<Vec<Action>, String> {
+    /// Each comes with its journey's destination. An error says why there is none.
+    pub fn actions(self, facts: &Facts, is_exception: bool) -> Result<Vec<(&str, Action)>, String> {
         let (due, others): (Vec<_>, Vec<_>) = facts.in_question().into_iter().partition(|it| self.is_due(it));
         let journeys = match self {
             Self::Rebooking => return Err("a rebooking needs a seat, so it has a route of its own".to_owned()),
@@ -70,6 +70,6 @@ impl Remedy {
             let amount = each.map(|each| each.times(facts.passengers));
             Action { remedy: self, passengers: facts.passengers, amount, due: journey.due, legs: Vec::new() }
         };
-        Ok(journeys.into_iter().map(action).collect())
+        Ok(journeys.into_iter().map(|journey| (journey.to.as_str(), action(journey))).collect())
     }
 }

@@ -2,49 +2,65 @@
 //!
 //! It is acted on with no further reading, so every word of it must be one of a few.
 
-use model::network::journey::FlightState;
 use text::scan::among;
 
-use crate::facts::Alternative;
+use crate::facts::{Alternative, Facts};
+use crate::sentences::option;
 
-const POLITE: &str = "hi hello ok okay please pls plz thanks thank you thx cheers great good fine perfect then \
-    i we i'll we'll ill i'd we'd will would like want take choose pick go with for book rebook put move me us on onto \
-    to the an a that it is my our do flight option number";
+const COURTESY: &str = "hi hello ok okay please pls plz thanks thank you thx cheers great good fine perfect then";
+const CHOOSING: &str = "i we i'll we'll ill i'd we'd will would like want take choose pick go with for book rebook put \
+    move me us on onto to the an a that it is my our do flight option number";
 const ASSENT: &str = "yes yeah yep";
 const KEYWORDS: &str = "claim confirm confirmed agent";
-const PLACES: [&str; 3] = ["1 first 1st", "2 two second 2nd", "3 three third 3rd"];
+/// As a figure, a word and an ordinal.
+const PLACES: [[&str; 3]; 3] = [["1", "one", "first 1st"], ["2", "two", "second 2nd"], ["3", "three", "third 3rd"]];
 
-/// The words that are not mere politeness. A question, or any other sign, is no answer.
-fn substance(message: &str) -> Option<Vec<String>> {
+/// Without its courtesies. A question, or any other sign, is no answer.
+fn words(message: &str) -> Option<Vec<String>> {
     let text = message.to_lowercase().replace('’', "'");
     let is_mark = |letter: char| letter.is_whitespace() || ".,!:#\"“”".contains(letter);
     let words = text.split(is_mark).map(|word| word.trim_matches('\''));
-    let words = Vec::from_iter(words.filter(|word| !word.is_empty() && !among(word, POLITE)).map(str::to_owned));
-    words.iter().all(|word| word.chars().all(|letter| letter.is_ascii_alphanumeric())).then_some(words)
+    let words = Vec::from_iter(words.filter(|word| !word.is_empty() && !among(word, COURTESY)).map(str::to_owned));
+    words.iter().all(|word| word.chars().all(|it| it.is_ascii_alphanumeric() || it == '\'')).then_some(words)
 }
 
 /// Whether it is one of the words that a letter asks for, which mean nothing by themselves.
 pub fn is_an_answer(message: &str) -> bool {
-    let is_asked_for = |word: &String| among(word, KEYWORDS) || among(word, ASSENT);
-    substance(message).is_some_and(|words| !words.is_empty() && words.iter().all(is_asked_for))
+    let mut words = words(message).unwrap_or_default();
+    words.retain(|word| !among(word, CHOOSING));
+    !words.is_empty() && words.iter().all(|word| among(word, KEYWORDS) || among(word, ASSENT))
 }
 
-/// The one alternative that it names, by its place in the letter or by a new flight.
-pub fn picked<'a>(message: &str, offered: &'a [Alternative]) -> Option<&'a Alternative> {
-    let mut words = substance(message)?;
-    words.retain(|word| !among(word, ASSENT) && !word.starts_with("confirm"));
-    // "The second one" and "option one".
-    match words.iter().position(|word| word == "one") {
-        Some(0) if words.len() == 1 && message.to_lowercase().contains("option one") => words[0] = "1".to_owned(),
-        Some(at) => drop(words.remove(at)),
-        None => {}
+/// A number can also count passengers, as in "rebook us two", so the word before it must show that it names a place.
+fn names_place(words: &[String], at: usize, [figure, spelt, ordinal]: [&str; 3]) -> bool {
+    let (word, follows) = (&words[at], |listed| at > 0 && among(&words[at - 1], listed));
+    let is_alone = words.len() == 1;
+    match () {
+        () if word == figure => is_alone || follows("option number take choose pick with"),
+        () if word == spelt => (is_alone && spelt != "one") || follows("option number"),
+        () => among(word, ordinal) && (follows("the") || at == 0),
     }
-    let names = |place: usize, word: &String| {
-        PLACES.get(place).is_some_and(|listed| among(word, listed))
-            // To name a flight that they are already on is to choose nothing.
-            || offered[place].flights.iter().any(|it| it.state == FlightState::New && it.flight.eq_ignore_ascii_case(word))
+}
+
+/// The one alternative that a message names, by its place or by a new flight, of those that `letter` offers.
+pub fn picked<'a>(message: &str, facts: &'a Facts, letter: &str) -> Option<&'a Alternative> {
+    let mut words = words(message)?;
+    words.retain(|word| !among(word, ASSENT) && !word.starts_with("confirm"));
+    // "The second one".
+    words.dedup_by(|word, before| word == "one" && PLACES.iter().any(|[.., ordinal]| among(before, ordinal)));
+    // To name their own flight is to choose nothing, though the next day's has the same number.
+    let own = || facts.journeys.iter().flat_map(|journey| &journey.flights);
+    let is_new = |word: &str| own().all(|it| !it.flight.eq_ignore_ascii_case(word));
+    let said = Vec::from_iter((0..words.len()).filter(|at| !among(&words[*at], CHOOSING)));
+    let is_named = |(place, alternative): &(usize, &Alternative)| {
+        let has = |word: &str| alternative.flights.iter().any(|it| it.flight.eq_ignore_ascii_case(word));
+        let names = |at: &usize| {
+            PLACES.get(*place).is_some_and(|forms| names_place(&words, *at, *forms))
+                || (has(&words[*at]) && is_new(&words[*at]))
+        };
+        !said.is_empty() && said.iter().all(names)
     };
-    let mut named =
-        (0..offered.len()).filter(|place| !words.is_empty() && words.iter().all(|word| names(*place, word)));
-    named.next().filter(|_| named.next().is_none()).map(|place| &offered[place])
+    let mut named = facts.alternatives.iter().enumerate().filter(is_named);
+    let (place, only) = named.next().filter(|_| named.next().is_none())?;
+    letter.contains(&option(place, only)).then_some(only)
 }

@@ -164,19 +164,9 @@ impl Writer<'_> {
     }
 
     fn offer(&mut self, alternatives: &[&Alternative]) {
-        let flight = |flight: &BookedFlight| {
-            let [departure, arrival] =
-                [&flight.departure, &flight.arrival].map(|it| format!("{} on {}", it.clock, it.day));
-            let (number, from, to) = (flight.flight.clone(), flight.from.clone(), flight.to.clone());
-            let values =
-                [("flight", number), ("from", from), ("to", to), ("departure", departure), ("arrival", arrival)];
-            fill(wording("journey", "option_flight"), &values)
-        };
         self.say("offer");
-        for (number, alternative) in (1..).zip(alternatives) {
-            let flights =
-                Vec::from_iter(alternative.flights.iter().map(flight)).join(wording("journey", "option_then"));
-            self.say_with("option", vec![("number", format!("{number}")), ("flights", flights)]);
+        for (place, alternative) in alternatives.iter().enumerate() {
+            self.say_with("option", option_values(place, alternative));
         }
         self.say("pick");
     }
@@ -254,4 +244,20 @@ impl Writer<'_> {
             self.say(if rights.refund.is_some() { "claim" } else { "fare_rules" });
         }
     }
+}
+
+fn option_values(place: usize, alternative: &Alternative) -> Vec<(&'static str, String)> {
+    let flight = |flight: &BookedFlight| {
+        let [departure, arrival] = [&flight.departure, &flight.arrival].map(|it| format!("{} on {}", it.clock, it.day));
+        let (number, from, to) = (flight.flight.clone(), flight.from.clone(), flight.to.clone());
+        let values = [("flight", number), ("from", from), ("to", to), ("departure", departure), ("arrival", arrival)];
+        fill(wording("journey", "option_flight"), &values)
+    };
+    let flights = Vec::from_iter(alternative.flights.iter().map(flight)).join(wording("journey", "option_then"));
+    vec![("number", (place + 1).to_string()), ("flights", flights)]
+}
+
+/// The sentence in which a letter offers this alternative, in this place.
+pub(crate) fn option(place: usize, alternative: &Alternative) -> String {
+    fill(wording("journey", "option"), &option_values(place, alternative))
 }

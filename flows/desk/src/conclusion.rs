@@ -79,6 +79,7 @@ impl Ticket {
     pub fn take(&mut self, Conclusion { turn, at, reasons, triage, effort, letter, .. }: &Conclusion) {
         let (was_waiting, summary) = (self.is_waiting(), &mut self.summary);
         self.open.retain(|open| open != turn);
+        self.written = self.written.max(letter.as_ref().map(|_| *turn));
         if let Some(triage) = triage {
             summary.topics.extend(triage.topics.iter().filter(|it| !summary.topics.contains(it)).collect::<Vec<_>>());
             summary.language = Some(triage.language.clone());

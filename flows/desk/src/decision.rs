@@ -10,7 +10,7 @@ use serde::Deserialize;
 use skymarshal_shared::Error;
 use skymarshal_shared::cases::{Refusal, words};
 use skymarshal_shared::store::TicketId;
-use skymarshal_shared::table::{Document, Turns};
+use skymarshal_shared::table::{Document, Turns, Write};
 use tiers::delegation::{COORDINATOR, TaskState};
 
 use crate::conclusion::Conclusion;
@@ -136,10 +136,11 @@ impl Tickets<'_> {
             let (note, exception) = (note.map(str::to_owned), exception.map(str::to_owned));
             let mut turn = Turn { text: Some(text), note, exception, ..Turn::new(kind, who, now) };
             let facts = self.try_reply(&ticket, &turn, referral.evidence.unwrap_or_default()).await?;
-            turn.actions = self.granted(&ticket, &turn, remedies, facts.as_ref()).await?;
+            let writes;
+            (turn.actions, writes) = self.granted(&ticket, &turn, remedies, facts.as_ref()).await?;
             ticket.summary.deadline = None;
             let number = ticket.summary.turns + 1;
-            if self.add_turn(ticket, turn, Vec::new()).await? {
+            if self.add_turn(ticket, turn, writes).await? {
                 return Ok(self.run_turn(id, number).await?);
             }
             turns.wait().await?;
@@ -173,28 +174,37 @@ impl Tickets<'_> {
         self.stored().file(ticket, writes).await.map(|_| true)
     }
 
-    /// What a reply grants. No journey is paid twice, whichever ticket asks.
+    /// What a reply grants, and the record of it. No journey gets the same twice, whichever ticket asks.
     async fn granted(
         self,
         ticket: &Ticket,
         turn: &Turn,
         named: &[Remedy],
         facts: Option<&Facts>,
-    ) -> Result<Vec<Action>, Refusal> {
+    ) -> Result<(Vec<Action>, Vec<Write>), Refusal> {
         let stated = Remedy::stated_in(turn.text.as_deref().unwrap_or_default());
-        let mut granted = Vec::new();
+        let (mut granted, mut writes) = (Vec::new(), Vec::new());
         for remedy in BTreeSet::from_iter(stated.iter().chain(named).copied()) {
             let facts = facts.ok_or_else(|| "there is no such booking".to_owned());
             let unfit = |why| Refusal::Unfit(format!("The {remedy} cannot be granted: {why}. Take it out."));
-            for action in facts.and_then(|facts| remedy.actions(facts, turn.is_exception())).map_err(unfit)? {
-                match self.stored().paid_on(ticket, remedy, action.due).await? {
-                    None => granted.push(action),
-                    Some(earlier) if earlier == *ticket.id() => {}
-                    Some(earlier) => return Err(unfit(format!("that was granted on {earlier}"))),
+            for (to, action) in facts.and_then(|facts| remedy.actions(facts, turn.is_exception())).map_err(unfit)? {
+                let grants = self.stored().grants(ticket, remedy, to).await?;
+                match grants.repeated(action.due, turn.now).filter(|_| remedy.is_payment() || !turn.is_exception()) {
+                    None => {
+                        writes.push(self.stored().granting(grants, ticket, action.due, turn.now).await?);
+                        granted.push(action);
+                    }
+                    Some(earlier) if earlier == ticket.id() => {}
+                    Some(earlier) if remedy.is_payment() => {
+                        return Err(unfit(format!("that was granted on {earlier}")));
+                    }
+                    Some(earlier) => {
+                        return Err(unfit(format!("one was granted on {earlier}, and a second needs an exception")));
+                    }
                 }
             }
         }
-        Ok(granted)
+        Ok((granted, writes))
     }
 
     /// Tells the person at once what validation would find, or gives the facts that the reply was held against.

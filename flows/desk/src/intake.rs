@@ -175,6 +175,8 @@ impl Tickets<'_> {
     /// One that picks a flight takes the seat at once, so that seats go in the order in which passengers answer.
     async fn add_message(self, ticket: Ticket, mut turn: Turn) -> Result<bool, Error> {
         if let Some(chosen) = self.stored().pick(&ticket, turn.text.as_deref().unwrap_or_default()).await? {
+            // A message can be delivered long after it was written, when the flight has left.
+            turn.now = turn.now.max(self.now().await?);
             match self.stored().take_seat(&ticket, &turn, &chosen).await? {
                 Seat::Gone => turn.occasion = Some(Occasion::SeatGone),
                 Seat::Refunded => turn.reason = Some(Reason::Change),

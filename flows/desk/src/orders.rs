@@ -1,20 +1,17 @@
-//! Actions on their way to the airline's own systems, and the record of what has been paid.
+//! Actions on their way to the airline's own systems.
 
-use desk::{Action, Remedy};
+use desk::Action;
 use jiff::Timestamp;
-use model::time::Time;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use skymarshal_shared::Error;
 use skymarshal_shared::store::TicketId;
 use skymarshal_shared::table::{Document, Key, Write};
-use text::words::digest;
 
 use crate::ticket::{Ticket, TicketStore};
 use crate::turn::Turn;
 
 const ORDERS: &str = "desk#actions";
-const PAID: &str = "desk#paid";
 
 #[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
 #[serde(tag = "kind", rename = "action")]
@@ -30,30 +27,17 @@ pub struct Order {
     pub action: Action,
 }
 
-fn payment_key(ticket: &Ticket, remedy: Remedy, due: Time) -> Key {
-    Key::new(PAID, digest(format!("{} {remedy} {due}", ticket.summary.booking_id.to_uppercase()).as_bytes()))
-}
-
 impl TicketStore<'_> {
-    /// The writes that put a turn's actions in the outbox. They fail if a payment has been made before.
+    /// The writes that put a turn's actions in the outbox.
     pub(super) async fn ordering(self, ticket: &Ticket, turn: &Turn) -> Result<Vec<Write>, Error> {
         let mut writes = Vec::new();
         for (place, action) in turn.actions.iter().cloned().enumerate() {
             let id = format!("action-{:017}-{}-{}-{place}", turn.at.as_microsecond(), ticket.id(), turn.number);
-            if action.remedy.is_payment() {
-                let key = payment_key(ticket, action.remedy, action.due);
-                writes.push(Document::of(ticket.id())?.replacing(&self.table, &key, None).await?);
-            }
             let (ticket_id, booking_id) = (ticket.id().clone(), ticket.summary.booking_id.clone());
             let order = Order { id, ticket_id, booking_id, approved_at: turn.at, action };
             writes.push(Document::of(&order)?.putting(&self.table, &Key::new(ORDERS, &order.id)).await?);
         }
         Ok(writes)
-    }
-
-    /// The ticket on which one of this booking's journeys was paid this.
-    pub(super) async fn paid_on(self, ticket: &Ticket, remedy: Remedy, due: Time) -> Result<Option<TicketId>, Error> {
-        Document::read(&self.table, &payment_key(ticket, remedy, due)).await?.map(|it| it.parse()).transpose()
     }
 
     /// Oldest first.

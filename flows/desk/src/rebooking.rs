@@ -1,6 +1,6 @@
 //! A person moves a ticket's booking to one of its alternatives.
 
-use desk::{Alternative, Facts};
+use desk::{Alternative, Draft, Evidence, Facts, Occasion, Triage};
 use schemars::JsonSchema;
 use serde::Deserialize;
 use skymarshal_shared::Error;
@@ -21,6 +21,8 @@ pub struct Rebooking {
     alternative: String,
     /// The ticket's `turns` as it was looked at. With it, a later message cannot be passed over.
     turns: Option<u32>,
+    /// The letter as it was looked at. With it, no seat is taken if the letter would now be another.
+    reply: Option<String>,
 }
 
 fn gone(left: &[Alternative]) -> Error {
@@ -42,15 +44,43 @@ impl Tickets<'_> {
         Ok(self.facts_now(ticket).await?.map(|facts| facts.alternatives).unwrap_or_default())
     }
 
+    async fn chosen(self, ticket: &Ticket, id: &str) -> Result<Alternative, Error> {
+        let offered = self.alternatives(ticket).await?;
+        offered.iter().find(|it| it.id.eq_ignore_ascii_case(id.trim())).cloned().ok_or_else(|| gone(&offered))
+    }
+
+    async fn letter_for(self, ticket: &Ticket, chosen: &Alternative) -> Result<String, Error> {
+        let (booking_id, now) = (&ticket.summary.booking_id, self.now_for(ticket).await?);
+        let Some(records) = self.stored().records_if_moved(booking_id, &chosen.id, now).await? else {
+            return Err(gone(&self.alternatives(ticket).await?));
+        };
+        let draft =
+            Draft::of(&Triage::of_notice(Some(Occasion::Rebooked)), &Evidence::of(&records, booking_id, &[], now));
+        Ok(match draft.doubts.is_empty() {
+            true => draft.text(),
+            false => Draft::holding(&draft.doubts, &draft.language, Some(&draft)).text(),
+        })
+    }
+
+    /// What the passenger would be told if the booking were moved to this alternative now.
+    pub async fn rebooking_letter(self, id: &TicketId, alternative: &str) -> Result<String, Error> {
+        let ticket = self.stored().ticket(id).await?;
+        self.letter_for(&ticket, &self.chosen(&ticket, alternative).await?).await
+    }
+
     pub async fn rebook(self, id: &TicketId, who: &str, rebooking: &Rebooking) -> Result<(), Refusal> {
         let mut turns = Turns::default();
         loop {
             let ticket = self.stored().ticket(id).await?;
             ticket.is_as_seen(rebooking.turns)?;
-            let offered = self.alternatives(&ticket).await?;
-            let chosen = offered.iter().find(|it| it.id.eq_ignore_ascii_case(rebooking.alternative.trim()));
+            let chosen = self.chosen(&ticket, &rebooking.alternative).await?;
+            if let Some(seen) = &rebooking.reply
+                && seen.trim() != self.letter_for(&ticket, &chosen).await?
+            {
+                return Err(Error::Conflict("the letter has changed since it was shown; read it again".into()).into());
+            }
             let turn = Turn::new(TurnKind::Rebooking, who, self.now_for(&ticket).await?);
-            match self.stored().take_seat(&ticket, &turn, chosen.ok_or_else(|| gone(&offered))?).await? {
+            match self.stored().take_seat(&ticket, &turn, &chosen).await? {
                 Seat::Taken => return Ok(self.run_turn(id, ticket.summary.turns + 1).await?),
                 Seat::Gone => return Err(gone(&self.alternatives(&ticket).await?).into()),
                 Seat::Refunded => return Err(Error::Conflict("the journey has been refunded".to_owned()).into()),

@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use desk::Records;
+use model::network::Network;
 use model::reported::Reported;
 use model::time::Time;
 use skymarshal_shared::table::Document;
@@ -16,9 +17,30 @@ static LAST: Mutex<Option<(String, Arc<Records>)>> = Mutex::const_new(None);
 
 impl TicketStore<'_> {
     pub async fn records(self, now: Time) -> Result<Arc<Records>, Error> {
+        let (version, reports) = self.as_it_stands().await?;
+        records_of(&self, &version, reports, now).await
+    }
+
+    /// As they would be with the booking on this alternative, if that is still to be had.
+    pub(crate) async fn records_if_moved(
+        self,
+        booking_id: &str,
+        alternative: &str,
+        now: Time,
+    ) -> Result<Option<Records>, Error> {
+        let (version, reports) = self.as_it_stands().await?;
+        let records = records_of(&self, &version, reports.clone(), now).await?;
+        let (network, booking_id, id) =
+            (self.networks.get(&version).await?, booking_id.to_owned(), alternative.to_owned());
+        let moved =
+            move || records.rebooked(&network, &booking_id, &id, now).map(|(it, _)| fitted(it.into(), now, &reports));
+        compute(moved).await?.transpose()
+    }
+
+    /// The network's version, and the reports.
+    async fn as_it_stands(self) -> Result<(String, Vec<Reported>), Error> {
         let (live, standing) = tokio::try_join!(self.networks.loaded(), self.records.standing())?;
-        records_of(&self, &live.version, standing.into_iter().flat_map(|standing| standing.reports).collect(), now)
-            .await
+        Ok((live.version, standing.into_iter().flat_map(|standing| standing.reports).collect()))
     }
 }
 
@@ -33,8 +55,11 @@ pub(crate) async fn records_of(
         return Ok(records.clone());
     }
     let network = store.networks.get(version).await?;
-    let records = compute(move || Records::new(network, now, &reports)).await?;
-    let records = Arc::new(records.map_err(|problems| Error::internal("the reports no longer fit", &problems))?);
+    let records = Arc::new(compute(move || fitted(network, now, &reports)).await??);
     *LAST.lock().await = Some((key, records.clone()));
     Ok(records)
+}
+
+fn fitted(network: Arc<Network>, now: Time, reports: &[Reported]) -> Result<Records, Error> {
+    Records::new(network, now, reports).map_err(|problems| Error::internal("the reports no longer fit", &problems))
 }

@@ -1,6 +1,6 @@
 //! A booking's move to another flight. The seat, the ticket's turn and the action for the outbox are one transaction.
 
-use desk::{Alternative, Occasion, Reason, Remedy, picked};
+use desk::{Alternative, Draft, Occasion, Reason, Remedy, picked};
 use skymarshal_shared::store::Amending;
 use skymarshal_shared::{Error, compute};
 
@@ -22,17 +22,28 @@ pub(crate) enum Seat {
 impl TicketStore<'_> {
     /// The alternative that a message picks, of those in the ticket's last letter.
     pub(super) async fn pick(self, ticket: &Ticket, message: &str) -> Result<Option<Alternative>, Error> {
-        let Some(turn) = ticket.answered else { return Ok(None) };
-        let Some(last) = self.conclusion(ticket.id(), turn).await? else { return Ok(None) };
-        let offered = last.evidence.and_then(|evidence| evidence.facts).map(|facts| facts.alternatives);
-        let letter = last.letter.map(|letter| letter.text).unwrap_or_default();
-        let is_in_it = |it: &&Alternative| it.flights.iter().all(|flight| letter.contains(&flight.flight));
-        Ok(picked(message, &offered.unwrap_or_default()).filter(is_in_it).cloned())
+        let Some(turn) = ticket.written else { return Ok(None) };
+        let last = self.conclusion(ticket.id(), turn).await?.unwrap_or_default();
+        let Some((facts, letter)) = last.evidence.and_then(|it| it.facts).zip(last.letter) else { return Ok(None) };
+        let in_english = match last.draft.filter(Draft::is_translated) {
+            Some(draft) => draft.statements.into_iter().map(|statement| statement.text).collect(),
+            None => letter.text,
+        };
+        Ok(picked(message, &facts, &in_english).cloned())
+    }
+
+    /// Whether another flight is all that a person was needed for. A change of name or date is a `Change` too.
+    async fn only_wants_a_seat(self, ticket: &Ticket) -> Result<bool, Error> {
+        let (_, conclusions) = self.conversation(ticket.id()).await?;
+        let mut read = conclusions.iter().filter_map(|conclusion| conclusion.triage.as_ref());
+        Ok(ticket.summary.reasons.iter().all(|reason| matches!(reason, Reason::NoSeat | Reason::Change))
+            && !read.any(|triage| triage.reasons.contains(&Reason::Change)))
     }
 
     /// If the seat is taken, the ticket is stored with this turn added.
     pub(super) async fn take_seat(self, ticket: &Ticket, turn: &Turn, chosen: &Alternative) -> Result<Seat, Error> {
-        if self.paid_on(ticket, Remedy::Refund, chosen.due).await?.is_some() {
+        let destination = chosen.flights.last().map_or("", |flight| &flight.to);
+        if self.grants(ticket, Remedy::Refund, destination).await?.repeated(chosen.due, turn.now).is_some() {
             return Ok(Seat::Refunded);
         }
         let mut amending = self.networks.amending().await;
@@ -58,8 +69,7 @@ impl TicketStore<'_> {
                 return Ok(Seat::Gone);
             };
             let mut ticket = ticket.clone();
-            // A person is no longer needed, unless for something else too.
-            if ticket.summary.reasons.iter().all(|reason| matches!(reason, Reason::NoSeat | Reason::Change)) {
+            if ticket.is_waiting() && self.only_wants_a_seat(&ticket).await? {
                 ticket.summary.deadline = None;
             }
             let turn = Turn { occasion: Some(Occasion::Rebooked), actions: vec![action], ..turn.clone() };

@@ -65,6 +65,9 @@ pub struct Ticket {
     pub(super) taken: Vec<Taken>,
     /// The last turn that answered a message or told of a recovery.
     pub answered: Option<u32>,
+    /// The last turn that sent a letter, a person's included.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(super) written: Option<u32>,
     /// The last turn that called for a person.
     pub(super) referred: Option<u32>,
     /// It has had more than one draft for a person, so an approval must show which is meant.
@@ -105,6 +108,7 @@ impl Ticket {
             open: Vec::new(),
             taken: Vec::new(),
             answered: None,
+            written: None,
             referred: None,
             is_redrafted: false,
             in_line: false,

@@ -149,6 +149,10 @@ impl Tickets<'_> {
             occasion,
         };
         let (is_waiting, mut summary) = (ticket.is_waiting(), ticket.summary);
+        if let Some(open) = ticket.open.iter().min().filter(|_| is_waiting) {
+            // The draft that is shown does not answer that turn yet, so a decision on it must not pass for one that does.
+            summary.turns = open - 1;
+        }
         if summary.state == TaskState::Pending {
             let tasks = self.stored().run_store_of(id).tasks().await?;
             let at_work = tasks.iter().filter(|task| task.state.is_open());

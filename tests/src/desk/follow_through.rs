@@ -1,11 +1,13 @@
 //! What comes after the first reply: news, claims, and whom a ticket is given to.
 
+use std::collections::BTreeMap;
+
 use jiff::{SignedDuration, Timestamp};
 use serde_json::{Value, json};
 use skymarshal_api::{Identity, Role};
 use skymarshal_tickets::Tickets;
 
-use super::{Desk, path, reply};
+use super::{Desk, file, path, reply};
 
 impl Desk {
     async fn sweep(&self, minutes_on: i64) {
@@ -64,6 +66,32 @@ async fn a_claim_finds_its_ticket_and_is_paid_once() {
     assert!(status == 422 && refusal.to_string().contains(ticket["ticket_id"].as_str().unwrap()), "{refusal}");
     let paid = Vec::from_iter(desk.actions().await.iter().map(|it| json!([it["kind"], it["remedy"], it["amount"]])));
     assert_eq!(paid, [json!(["action", "compensation", { "currency": "EUR", "amount": "1600.00" }])]);
+}
+
+#[tokio::test]
+async fn an_upload_that_moves_the_arrival_does_not_let_a_journey_be_paid_again() {
+    let desk = Desk::open().await;
+    let claim = async || {
+        let ticket = desk.follow(&desk.write("FAMILY4", "Am I owed compensation?").await, "claim").await;
+        assert_eq!(ticket["grants"], json!(["compensation"]), "{ticket}");
+        desk.service.act(&path(&ticket), "approve", json!({})).await.0
+    };
+    assert_eq!(claim().await, 200);
+    let text = |name| (name, String::from_utf8(file(name)).unwrap().replace("T13:45", "T13:50"));
+    let files = BTreeMap::from(["airline.toml", "aircraft.csv", "flights.csv", "bookings.csv"].map(text));
+    assert_eq!(desk.service.call("PUT", "/v1/network", json!({ "files": files })).await.0, 200);
+    assert_eq!((claim().await, desk.actions().await.len()), (422, 1));
+}
+
+#[tokio::test]
+async fn a_second_hotel_for_the_same_night_needs_an_exception() {
+    let desk = Desk::open().await;
+    for (body, status, hotels) in
+        [(json!({}), 200, 1), (json!({}), 422, 1), (json!({ "exception": "It was full" }), 200, 2)]
+    {
+        let ticket = path(&desk.write("MISSED1", "I need a hotel. Get me an agent.").await);
+        assert_eq!((desk.service.act(&ticket, "approve", body).await.0, desk.actions().await.len()), (status, hotels));
+    }
 }
 
 #[tokio::test]

@@ -112,3 +112,16 @@ async fn notices_take_their_turn_behind_a_message_and_each_booking_is_told() {
     Tickets::of(&desk.service.cases).sweep_desk(Timestamp::now()).await.unwrap();
     assert_eq!(desk.outbox().await.len(), ended.len(), "nobody was left untold");
 }
+
+#[tokio::test]
+async fn a_draft_that_is_written_after_a_person_looked_is_not_approved_unseen() {
+    let desk = Desk::open().await;
+    let ticket = desk.write("LATE1", "Am I owed compensation? Which gate is it?").await;
+    let (line, path) = (Line::at(&desk), super::path(&ticket));
+    let claim = json!({ "id": "claim", "booking_id": "LATE1", "message": "claim" });
+    Tickets::of(&line.cases).open_ticket("feed", serde_json::from_value(claim).unwrap()).await.unwrap();
+    let seen = desk.service.get(&path).await;
+    line.work().await;
+    assert_ne!(desk.service.get(&path).await["draft"], seen["draft"]);
+    assert_eq!(desk.service.act(&path, "approve", json!({ "turns": seen["turns"] })).await.0, 409);
+}

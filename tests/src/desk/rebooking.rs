@@ -14,7 +14,9 @@ const LATER: &str = "ZZ122/2026-12-14/FRA";
 impl Desk {
     /// With more flights and bookings, and nothing gone wrong yet.
     async fn larger(flights: &str, bookings: &str) -> Self {
-        let more = [("airline.toml", ""), ("aircraft.csv", ""), ("flights.csv", flights), ("bookings.csv", bookings)];
+        let spares = "D-AZZY,A320,180,35,FRA\nD-AZZZ,A320,180,35,FRA\n";
+        let more =
+            [("airline.toml", ""), ("aircraft.csv", spares), ("flights.csv", flights), ("bookings.csv", bookings)];
         let files = more.map(|(name, more)| (name.to_owned(), [file(name), more.into()].concat()));
         Self::on(Service::on(load_network(files.into_iter().collect()).unwrap().into()).await)
     }
@@ -65,6 +67,20 @@ async fn a_passenger_picks_an_offered_flight_and_keeps_the_rights_of_the_cancell
 }
 
 #[tokio::test]
+async fn a_rebooking_sends_the_letter_that_was_shown_and_no_other() {
+    let desk = Desk::open().await;
+    let ticket = desk.write("CANCEL1", MOVE_US).await;
+    let shown = desk.service.get(&format!("{}/rebook?alternative={LATER}", path(&ticket))).await["reply"].clone();
+    let rebook = async |reply: &Value| {
+        desk.service.act(&path(&ticket), "rebook", json!({ "alternative": LATER, "reply": reply })).await
+    };
+    assert_eq!((rebook(&json!("An older letter")).await.0, desk.on_board(LATER).await), (409, 0));
+    let (status, moved) = rebook(&shown).await;
+    assert_eq!((status, &moved["reply"]), (200, &shown));
+    assert!(reply(&moved).contains("Your new flight is ZZ122"), "{moved}");
+}
+
+#[tokio::test]
 async fn a_pick_that_says_anything_more_takes_no_seat() {
     let desk = Desk::open().await;
     for message in ["Not ZZ122", "ZZ122?", "Option 2", "ZZ122, but my son is not with me"] {
@@ -72,6 +88,64 @@ async fn a_pick_that_says_anything_more_takes_no_seat() {
         desk.follow(&ticket, message).await;
         assert_eq!(desk.on_board(LATER).await, 0, "{message}");
     }
+}
+
+const TWO_MORE: &str = "ZZ124,FRA,MUC,2026-12-14T19:00:00Z,2026-12-14T20:00:00Z,D-AZZY\n\
+                        ZZ120,FRA,MUC,2026-12-15T07:00:00Z,2026-12-15T08:00:00Z,D-AZZZ\n";
+
+async fn booked_on(desk: &Desk) -> Value {
+    json!(Vec::from_iter(desk.actions().await.iter().map(|action| &action["legs"][0])))
+}
+
+#[tokio::test]
+async fn a_head_count_or_the_passengers_own_flight_is_no_pick() {
+    let desk = Desk::with_more(TWO_MORE, "").await;
+    for message in ["Please rebook us two", "Book for 2 please", "My flight is ZZ120", "Rebook us first", "one"] {
+        let ticket = desk.write("CANCEL1", MOVE_US).await;
+        assert!(reply(&ticket).contains("Option 3 is ZZ120"), "{ticket}");
+        desk.follow(&ticket, message).await;
+        assert_eq!(booked_on(&desk).await, json!([]), "{message}");
+    }
+    for message in ["2", "Two, please", "I'll take the second one", "option two", "yes ZZ124", "We'll go with 2"] {
+        let desk = Desk::with_more(TWO_MORE, "").await;
+        desk.follow(&desk.write("CANCEL1", MOVE_US).await, message).await;
+        assert_eq!(booked_on(&desk).await, json!(["ZZ124/2026-12-14/FRA"]), "{message}");
+    }
+}
+
+#[tokio::test]
+async fn a_pick_is_read_against_the_last_letter_though_a_person_sent_it() {
+    let desk =
+        Desk::with_more(TWO_MORE, "FULL,179,economy,90,ZZ122/2026-12-14\nLAST,1,economy,50,ZZ120/2026-12-14\n").await;
+    let ticket = desk.write("CANCEL1", "Put us on another flight. Which gate is it?").await;
+    assert!(reply(&ticket).contains("Option 2 is ZZ124"), "{ticket}");
+    desk.rebook(&desk.write("LAST", MOVE_US).await, LATER).await;
+    assert_eq!(desk.service.act(&path(&ticket), "approve", json!({})).await.0, 409);
+    desk.service.get(&path(&ticket)).await;
+    let (_, approved) = desk.service.act(&path(&ticket), "approve", json!({})).await;
+    assert!(reply(&approved).contains("Option 2 is ZZ120"), "{approved}");
+    desk.follow(&ticket, "Option 2").await;
+    assert_eq!(booked_on(&desk).await, json!([LATER, "ZZ120/2026-12-15/FRA"]));
+}
+
+#[tokio::test]
+async fn a_pick_that_is_delivered_late_takes_no_seat_on_a_flight_that_has_left() {
+    let desk = Desk::open().await;
+    let ticket = desk.write("CANCEL1", MOVE_US).await;
+    let evening = Clock::Fixed("2026-12-14T16:00:00Z".parse().unwrap());
+    let later = Desk::on(Service::over(desk.service.cases.store.table.clone(), evening));
+    let pick = json!({ "id": "late", "booking_id": "CANCEL1", "message": "1", "at": "2026-12-14T10:10:00Z" });
+    let told = later.post(pick).await;
+    assert!(told["ticket_id"] == ticket["ticket_id"] && reply(&told).contains("can no longer be booked"), "{told}");
+    assert_eq!(desk.on_board(LATER).await, 0);
+}
+
+#[tokio::test]
+async fn a_rebooking_does_not_settle_a_change_of_name() {
+    let desk = Desk::open().await;
+    let (status, moved) =
+        desk.rebook(&desk.write("CANCEL1", "Can I change the name on my booking?").await, LATER).await;
+    assert_eq!(json!([status, moved["status"], moved["reasons"]]), json!([200, "escalated", ["change"]]));
 }
 
 #[tokio::test]

@@ -1,10 +1,13 @@
 // The flights that a ticket's booking can be moved to now.
 
+import { ask, ticketPath } from "../core/api.js";
 import { lengthOf } from "../core/clock.js";
 import { openDialog } from "../core/dialog.js";
 import { h } from "../core/dom.js";
-import { button, panel, table } from "../core/parts.js";
-import { post } from "./decisions.js";
+import { everythingIsStale } from "../core/feed.js";
+import { button, failure, panel, table } from "../core/parts.js";
+import { messageOf } from "../core/words.js";
+import { letterToSend, post } from "./decisions.js";
 
 /** @param {Alternative} alternative */
 const flightsOf = ({ flights }) =>
@@ -32,20 +35,23 @@ export function alternativesOf(ticket) {
  * @param {Ticket} ticket
  * @param {Alternative} alternative
  */
-function rebook(ticket, alternative) {
+async function rebook(ticket, alternative) {
+  const title = `Move booking ${ticket.booking_id}`;
+  /** @type {Schemas["RebookingLetter"]} */
+  let letter;
+  try {
+    letter = await ask(`${ticketPath(ticket.ticket_id)}/rebook?${new URLSearchParams({ alternative: alternative.id })}`);
+  } catch (error) {
+    everythingIsStale();
+    return openDialog({ title, body: failure(messageOf(error)) });
+  }
+  const choice = { alternative: alternative.id, turns: ticket.turns, reply: letter.reply };
   openDialog({
-    title: `Move booking ${ticket.booking_id}`,
-    body: [
-      flightsOf(alternative),
-      h(
-        "p",
-        {},
-        "The seats are taken at once. The desk then writes to the passenger with these flights and their rights.",
-      ),
-    ],
+    title,
+    body: [h("p", {}, "The seats are taken at once, and the passenger is told:"), letterToSend(letter.reply)],
     submit: {
       label: "Rebook and tell the passenger",
-      run: () => post(ticket, "rebook", { alternative: alternative.id, turns: ticket.turns }, "The booking is moved."),
+      run: () => post(ticket, "rebook", choice, "The booking is moved."),
     },
   });
 }

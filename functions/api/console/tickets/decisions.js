@@ -24,6 +24,10 @@ export async function post({ ticket_id }, action, body, done) {
   announce(done);
 }
 
+/** @param {string} text */
+export const letterToSend = (text) =>
+  h("p.letter", { dir: "auto", role: "document", "aria-label": "The text that is sent", tabindex: 0 }, text);
+
 const exceptionField = () =>
   field(
     "Exception, only if the reply goes beyond the booking",
@@ -52,7 +56,7 @@ export function approve(ticket, reply) {
   openDialog({
     title: `Send to booking ${ticket.booking_id}`,
     body: [
-      h("p.letter", { dir: "auto", role: "document", "aria-label": "The text that is sent", tabindex: 0 }, reply),
+      letterToSend(reply),
       h(
         "fieldset.remedies",
         {},

@@ -42,6 +42,9 @@ pub fn routes() -> Vec<Route> {
         Route::new(post("/v1/tickets/{id}/approve"), Desk, "Send the draft, or a reply of your own", approve)
             .takes::<Grant>()
             .gives::<TicketView>(),
+        Route::new(get("/v1/tickets/{id}/rebook"), Desk, "The letter that a rebooking would send", rebooking_letter)
+            .asked::<Considered>()
+            .gives::<RebookingLetter>(),
         Route::new(post("/v1/tickets/{id}/rebook"), Desk, "Move the booking to one of the alternatives", rebook)
             .takes::<Rebooking>()
             .gives::<TicketView>(),
@@ -139,6 +142,21 @@ async fn audit(api: State<Api>, Named(id): Named, Asked(paging): Asked<Paging>) 
 async fn approve(api: State<Api>, caller: Caller, id: Named, Sent(grant): Sent<Grant>) -> Answer<TicketView> {
     Tickets::of(&api.cases).approve_ticket(&id.0.parse()?, &caller.user, &grant).await?;
     read(api, caller, id).await
+}
+
+#[derive(Deserialize, JsonSchema)]
+struct Considered {
+    /// The `id` of one of the ticket's `alternatives`.
+    alternative: String,
+}
+
+#[derive(Serialize, JsonSchema)]
+struct RebookingLetter {
+    reply: String,
+}
+
+async fn rebooking_letter(api: State<Api>, Named(id): Named, Asked(it): Asked<Considered>) -> Answer<RebookingLetter> {
+    Ok(Json(RebookingLetter { reply: Tickets::of(&api.cases).rebooking_letter(&id.parse()?, &it.alternative).await? }))
 }
 
 async fn rebook(api: State<Api>, caller: Caller, id: Named, Sent(choice): Sent<Rebooking>) -> Answer<TicketView> {
