@@ -5,6 +5,7 @@ use rustc_hash::FxHashSet;
 use text::spelling::corrections;
 
 use crate::passage::Passage;
+use crate::subjects;
 use crate::terms::{Unit, content, is_known, known_words, pairs, spaced, stem, units, words};
 
 /// A synonym counts for this much of the word itself.
@@ -33,6 +34,7 @@ pub(crate) struct Prepared {
     /// For exact matches.
     pub words: String,
     pub stems: FxHashSet<String>,
+    subjects: FxHashSet<usize>,
 }
 
 impl Prepared {
@@ -49,10 +51,12 @@ impl Prepared {
         };
         let Passage { id, title, heading, text, .. } = passage;
         let words = words(&[id.as_str(), title, heading, text].join(" "));
+        let stems = Vec::from_iter(words.iter().map(|word| stem(word)));
         Self {
             terms: [terms(title), terms(heading), terms(passage.subject()).repeat(HEADING - 1), terms(text)].concat(),
             words: spaced(&words),
-            stems: words.iter().map(|word| stem(word)).collect(),
+            subjects: subjects::named(&stems),
+            stems: stems.into_iter().collect(),
         }
     }
 }
@@ -63,6 +67,8 @@ pub(crate) struct Index {
     size: usize,
     /// The words that a misspelt one may be, in order.
     vocabulary: Vec<String>,
+    /// Those of which any passage speaks.
+    subjects: FxHashSet<usize>,
 }
 
 /// For each passage.
@@ -71,8 +77,8 @@ pub(crate) struct Matches {
     pub scores: Vec<f32>,
     /// The share of the question's words that it has, by their rarity.
     pub coverage: Vec<f32>,
-    /// The question names a subject of which none of them speaks.
-    pub is_foreign: bool,
+    /// How many of the question's ideas it has.
+    pub ideas: Vec<f32>,
 }
 
 impl Index {
@@ -89,12 +95,13 @@ impl Index {
             scorer.upsert(&place, weights);
         }
         let mut vocabulary: FxHashSet<&str> = passages.iter().flat_map(|passage| passage.words.split(' ')).collect();
-        for word in known_words() {
+        for word in known_words().chain(subjects::WORDS.iter().map(String::as_str)) {
             vocabulary.insert(word);
         }
         let mut vocabulary = Vec::from_iter(vocabulary.into_iter().filter(|word| word.len() > 4).map(str::to_owned));
         vocabulary.sort();
-        Self { embedder, scorer, size: passages.len(), vocabulary }
+        let subjects = passages.iter().flat_map(|passage| &passage.subjects).copied().collect();
+        Self { embedder, scorer, size: passages.len(), vocabulary, subjects }
     }
 
     fn holding(&self, term: &str) -> impl ExactSizeIterator<Item = (usize, f32)> + use<> {
@@ -103,7 +110,7 @@ impl Index {
 
     /// The word, or the one that a slip of the finger turned into it.
     fn corrected(&self, word: &str) -> String {
-        let is_sound = || is_known(word) || self.holding(&stem(word)).len() > 0;
+        let is_sound = || is_known(word) || subjects::WORDS.contains(word) || self.holding(&stem(word)).len() > 0;
         if word.len() < SHORTEST_CORRECTED || !word.bytes().all(|it| it.is_ascii_lowercase()) || is_sound() {
             return word.to_owned();
         }
@@ -121,9 +128,15 @@ impl Index {
         units
     }
 
+    /// Whether the words name a subject of which no passage speaks.
+    pub fn is_foreign(&self, words: &[String]) -> bool {
+        let stems = Vec::from_iter(words.iter().map(|word| stem(&self.corrected(word))));
+        !subjects::named(&stems).is_subset(&self.subjects)
+    }
+
     pub fn matches(&self, units: &[Unit]) -> Matches {
         let none = || vec![0.0_f32; self.size];
-        let (mut scores, mut coverage, mut whole, mut is_foreign) = (none(), none(), 0.0, false);
+        let (mut scores, mut coverage, mut ideas, mut whole) = (none(), none(), none(), 0.0);
         for unit in units {
             let (mut literal, mut alike) = (none(), none());
             // A phrase's words alone say less than the phrase: "money" is not "money back".
@@ -136,7 +149,7 @@ impl Index {
             let weight = if unit.is_small_number() { SMALL_NUMBER } else { 1.0 };
             let rarity = weight * self.rarity((0..self.size).filter(has).count().max(1));
             whole += rarity;
-            is_foreign |= unit.is_a_subject() && !(0..self.size).any(|at| has(&at));
+            (0..self.size).filter(|at| !unit.ideas.is_empty() && has(at)).for_each(|at| ideas[at] += 1.0);
             (0..self.size).filter(has).for_each(|at| coverage[at] += rarity);
             for (score, (literal, alike)) in scores.iter_mut().zip(literal.iter().zip(&alike)) {
                 *score += weight * (literal.max(*alike) + BOTH * literal.min(*alike));
@@ -145,7 +158,7 @@ impl Index {
         pairs(units).flat_map(|pair| self.holding(&pair)).for_each(|(at, score)| scores[at] += PAIR * score);
         coverage.iter_mut().filter(|share| **share > 0.0).for_each(|share| *share /= whole);
         scores.iter_mut().for_each(|score| *score /= self.rarity(1));
-        Matches { scores, coverage, is_foreign }
+        Matches { scores, coverage, ideas }
     }
 
     /// BM25's weight for a term that so many passages hold.

@@ -15,6 +15,7 @@ mod passage;
 mod question;
 mod ranking;
 mod search;
+mod subjects;
 mod terms;
 #[cfg(test)]
 mod tests;

@@ -19,8 +19,9 @@ const EXACT: f32 = 2.0;
 /// A code that more passages hold is a word like any other.
 const MOST_WITH_A_CODE: usize = 3;
 /// A logistic fit of whether the library has an answer, by keyword and when fused: a constant, then the weights of the
-/// best score, its coverage, the question's length, the lead over the third, the nearest meaning and a foreign subject.
-const ANSWERED: [[f32; 7]; 2] = [[-5.55, 0.7, 1.4, 2.65, 1.15, 0.0, -4.4], [-5.85, 0.0, 2.0, 2.85, 1.0, 1.0, -4.5]];
+/// best passage's coverage and ideas, the question's length, the lead over the third, the nearest meaning and a foreign
+/// subject. The constant is raised by 1, since to turn away a question that has an answer is the worse mistake.
+const ANSWERED: [[f32; 7]; 2] = [[-5.4, 2.9, 0.85, 1.95, 0.6, 0.0, -4.5], [-5.65, 2.75, 0.65, 1.8, 0.45, 3.1, -4.5]];
 /// The fit has seen no shorter question.
 const FEWEST_WORDS: usize = 3;
 /// A coverage or a closeness that is an answer whatever the fit says.
@@ -45,6 +46,8 @@ pub(crate) struct ParsedQuery {
     exact: Vec<Option<f32>>,
     /// Every passage that is left fits an exact query.
     is_exact: bool,
+    /// It names a subject of which no passage speaks.
+    is_foreign: bool,
 }
 
 impl ParsedQuery {
@@ -60,7 +63,8 @@ impl ParsedQuery {
             let bonus = if sought.iter().any(|phrase| holds(entry, phrase)) { EXACT } else { 0.0 };
             question.quoted.iter().all(|phrase| holds(entry, phrase)).then_some(bonus)
         });
-        Self { matches: library.index.matches(&units), exact: exact.collect(), is_exact: question.is_exact(), units }
+        let (matches, is_foreign) = (library.index.matches(&units), library.index.is_foreign(&question.words));
+        Self { matches, exact: exact.collect(), is_exact: question.is_exact(), is_foreign, units }
     }
 
     fn mentions(&self, idea: &str) -> bool {
@@ -119,16 +123,16 @@ impl ParsedQuery {
 
     /// `order` has at least one passage, with its score.
     fn has_an_answer(&self, order: &[(usize, f32)], closeness: Option<&[f32]>) -> bool {
-        let ((first, best), Matches { coverage, is_foreign, .. }) = (order[0], &self.matches);
+        let ((first, best), Matches { coverage, ideas, .. }, is_foreign) = (order[0], &self.matches, self.is_foreign);
         let nearest = closeness.into_iter().flatten().copied().fold(0.0, f32::max);
         let signs = [
             1.0,
-            best.ln_1p(),
             coverage[first],
+            ideas[first],
             (self.units.len().max(FEWEST_WORDS) as f32).ln_1p(),
             best - order.get(2).map_or(0.0, |third| third.1),
             nearest,
-            f32::from(*is_foreign),
+            f32::from(is_foreign),
         ];
         let odds: f32 = ANSWERED[usize::from(closeness.is_some())].iter().zip(signs).map(|(by, sign)| by * sign).sum();
         let is_plain = !is_foreign && (coverage[first] >= PLAINLY.0 || nearest >= PLAINLY.1);

@@ -7,7 +7,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use text::scan::runs_of;
 
 const THESAURUS: &str = include_str!("../../data/knowledge/thesaurus.txt");
-const LONGEST_PHRASE: usize = 4;
+pub(crate) const LONGEST_PHRASE: usize = 4;
 
 /// A word that carries meaning, or a phrase that the thesaurus knows.
 #[derive(Clone, Debug)]
@@ -33,10 +33,6 @@ impl Unit {
         matches!(&self.words[..], [word] if word.len() <= 2 && word.bytes().all(|byte| byte.is_ascii_digit()))
     }
 
-    pub fn is_a_subject(&self) -> bool {
-        self.stems.iter().any(|stem| KNOWN.subjects.contains(stem))
-    }
-
     /// One term that its synonyms have too.
     pub fn gist(&self) -> Option<&String> {
         self.ideas.first().or(self.stems.first())
@@ -51,8 +47,6 @@ struct Thesaurus {
     openings: FxHashSet<String>,
     fillers: FxHashSet<&'static str>,
     words: FxHashSet<String>,
-    /// By their stems.
-    subjects: FxHashSet<String>,
 }
 
 static KNOWN: LazyLock<Thesaurus> = LazyLock::new(|| {
@@ -60,11 +54,6 @@ static KNOWN: LazyLock<Thesaurus> = LazyLock::new(|| {
     for line in THESAURUS.lines().filter(|line| !line.is_empty() && !line.starts_with('#')) {
         if let Some(fillers) = line.strip_prefix("ignore:") {
             known.fillers.extend(fillers.split_whitespace());
-            continue;
-        }
-        if let Some(subjects) = line.strip_prefix("subject:") {
-            known.subjects.extend(subjects.split_whitespace().map(stem));
-            known.words.extend(subjects.split_whitespace().map(str::to_owned));
             continue;
         }
         let idea = format!("~{}", line.split(',').next().unwrap_or_default().replace(' ', "_"));

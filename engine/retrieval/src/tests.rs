@@ -242,3 +242,13 @@ fn a_question_that_only_shares_a_word_with_a_passage_finds_nothing() {
         assert_eq!(found(&library(), text, 3).status, Finding::NothingFound, "{text}");
     }
 }
+
+#[test]
+fn a_subject_is_foreign_until_a_document_speaks_of_it_in_any_wording() {
+    let asked = "How many days of annual leave do cabin crew get?";
+    assert_eq!(found(&library(), asked, 1).status, Finding::NothingFound);
+    let terms =
+        "---\ntitle: Crew terms\nversion: 1\n---\n# Holiday entitlement\nCabin crew get 28 days of leave a year.";
+    let library = library_at(NOW, Audience::Staff, &[("documents/terms.md", terms)]);
+    assert_eq!(ids(&found(&library, asked, 1))[0], "crew-terms@1#holiday-entitlement");
+}
