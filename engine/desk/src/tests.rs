@@ -129,6 +129,28 @@ fn the_airport_and_a_person_are_asked_for_by_their_own_reasons() {
 }
 
 #[test]
+fn a_story_of_something_else_and_a_grave_compound_are_urgent() {
+    for told in ["I am in the garage with the door down and the engine on.", "Gunshots in the terminal."] {
+        assert_eq!(Triage::of(&format!("When do we leave? {told}"), None).priority, Priority::Urgent, "{told}");
+    }
+}
+
+#[test]
+fn a_question_that_only_points_back_is_answered_with_the_one_before() {
+    for asked in ["Until when?", "Is it 400 each or 400 between us?", "Does mine count?"] {
+        assert_eq!(Triage::of(&format!("Is there compensation for the delay? {asked}"), None).reasons, [], "{asked}");
+    }
+    for told in [
+        "I am a lost cause.",
+        "I will not make it back.",
+        "I cannot hear the announcements.",
+        "This flight will not leave.",
+    ] {
+        assert_ne!(Triage::of(&format!("When do we leave? {told}"), None).reasons, [], "{told}");
+    }
+}
+
+#[test]
 fn a_request_for_a_person_is_understood_and_excuses_nothing_beside_it() {
     for message in ["I want to speak to a person", "When do we leave? Can I talk to a real person please"] {
         assert_eq!(Triage::of(message, None).reasons, [Reason::Person], "{message}");

@@ -24,6 +24,8 @@ pub(super) enum Account {
     /// It asks about the airport or the cabin, of which a booking says nothing.
     BeyondTheRecords,
     Open,
+    /// Open, and it tells of something that has nothing to do with a journey.
+    Foreign,
     /// Open, and it tells of another person, or may tell of the writer's own state.
     OfAPerson,
     /// Open, with a word of the body, of despair or of violence.
@@ -36,6 +38,8 @@ pub(super) struct Ledger<'a> {
     answered: &'a [bool],
     /// Says nothing by itself.
     idle: Vec<bool>,
+    /// Only points back to what has been asked.
+    referring: Vec<bool>,
     /// Usual in a message about a flight.
     usual: Vec<bool>,
     /// Shows that a clause is about the journey, the wait or how the writer takes them.
@@ -71,6 +75,7 @@ impl<'a> Ledger<'a> {
                 &["empty", "aside", "upset", "mention", "acceptance", "courtesy", "thanks", "greeting"],
                 words,
             ),
+            referring: any_of(&["referring"], words),
             usual: any_of(&["small", "usual", "journey", "occasion", "company", "person"], words),
             anchor: any_of(&["journey", "mention", "upset", "occasion", "pastime", "company"], words),
             occasion: any_of(&["occasion"], words),
@@ -117,7 +122,10 @@ impl<'a> Ledger<'a> {
         let is_anchored = has(self.answered) || has(&self.anchor);
         let is_plain = match request {
             Some(request) => {
-                (self.answered[request.clone()].contains(&true) || self.is_idle(request)) && strays <= MOST_STRAY_ASKED
+                // "Until when?" and "Does mine count?" only go on with another question.
+                let follows_up = *is_question && request.clone().all(|at| self.idle[at] || self.referring[at]);
+                let is_met = self.answered[request.clone()].contains(&true) || self.is_idle(request) || follows_up;
+                is_met && strays <= MOST_STRAY_ASKED
             }
             None if is_anchored || goes_on => strays <= MOST_STRAY_TOLD,
             None if self.is_idle(words) => true,
@@ -140,6 +148,7 @@ impl<'a> Ledger<'a> {
             () if is_doubtful && !is_question && !has(&self.anchor) && !goes_on && says("i me my myself") => {
                 Account::OfAPerson
             }
+            () if !is_question && !goes_on && !has(&self.anchor) && !has(self.answered) => Account::Foreign,
             () => Account::Open,
         }
     }

@@ -21,6 +21,8 @@ use crate::kinds::{Reason, Remedy, Risk, Topic};
 
 /// In words.
 const SHORTEST_PART: usize = 4;
+/// In words. Nobody tells an airline this much of something else unless it matters to them.
+const SHORTEST_STORY: usize = 7;
 
 #[derive(Default)]
 pub(super) struct MessageIntent {
@@ -40,6 +42,8 @@ pub(super) struct MessageIntent {
     pub confirms: bool,
     pub largest_sum: Option<Money>,
     pub asks_for_sum: bool,
+    /// In the clauses that tell of something other than the journey.
+    foreign_words: usize,
 }
 
 pub(crate) fn read(message: &str) -> MessageIntent {
@@ -61,6 +65,7 @@ pub(crate) fn read(message: &str) -> MessageIntent {
     for (sentence, reasons) in sentences.iter().zip(&found) {
         is_vague |= reading.find_topics(sentence, is_restricted(reasons), has_occasion);
     }
+    reading.reasons.extend((reading.foreign_words >= SHORTEST_STORY).then_some(Reason::Welfare));
     (reading.is_upset, reading.accepts) = (signalled("upset"), signalled("acceptance"));
     reading.confirms = words().any(|word| word.text.starts_with("confirm"));
     // Whoever only asks whether an expense is covered can be told.
@@ -155,7 +160,13 @@ impl MessageIntent {
                 Account::Alarming => Some(Reason::Welfare),
                 Account::OfAPerson if !is_explained() => Some(Reason::Welfare),
                 // What is known to be restricted keeps its own priority.
-                Account::OfAPerson | Account::Open => (!is_restricted).then_some(Reason::NotUnderstood),
+                Account::Foreign if !is_restricted && !is_explained() => {
+                    self.foreign_words += clause.words.len();
+                    Some(Reason::NotUnderstood)
+                }
+                Account::OfAPerson | Account::Foreign | Account::Open => {
+                    (!is_restricted).then_some(Reason::NotUnderstood)
+                }
             });
         }
         requests.iter().any(|request| ledger.is_idle(request))

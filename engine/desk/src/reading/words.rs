@@ -234,10 +234,18 @@ fn english(piece: &Piece, before: &str) -> Vec<Word> {
             is_word(first) && is_word(second) && among(first, JOINERS) != among(second, JOINERS)
         })
     };
+    // "Gunshots" stays unknown, and is still heard as its halves.
+    let compound = || {
+        let is_word = |half: &str| half.len() > 2 && !LEXICON.senses(half).is_empty();
+        let mut halves = (1..text.len()).filter_map(|at| text.split_at_checked(at));
+        let (first, second) = halves.find(|(first, second)| is_word(first) && is_word(second))?;
+        Some(Vec::from([first, second].map(|half| Word { is_label: true, ..known(half) })))
+    };
     match () {
         () if !senses.is_empty() => vec![Word { senses, text, is_guess: true, is_slip, ..Word::default() }],
         () => (is_drawn_out.then(|| spelt(&String::from_iter(letters))).flatten())
             .or_else(|| parted().map(|(first, second)| vec![known(first), known(second)]))
+            .or_else(compound)
             .unwrap_or_else(|| vec![known(&text)]),
     }
 }
