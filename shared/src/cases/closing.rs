@@ -11,6 +11,7 @@ use serde_json::json;
 
 use super::network::{breaches, made};
 use super::revision::Revision;
+use super::seen::{Seen, require_as_seen};
 use super::{CaseService, Refusal, require, words};
 use crate::run::{Approved, CaseId};
 use crate::runtime::compute;
@@ -22,6 +23,7 @@ use crate::table::Turns;
 #[serde(default, deny_unknown_fields)]
 pub struct Reason {
     reason: Option<String>,
+    pub(super) seen: Option<Seen>,
 }
 
 #[derive(Deserialize, JsonSchema)]
@@ -31,6 +33,7 @@ pub struct OutsideDecision {
     /// What was done, in the shape that a result gives legs. It is written into the network, legal or not.
     #[serde(default)]
     legs: Vec<OwnLeg>,
+    seen: Option<Seen>,
 }
 
 subject!(
@@ -44,6 +47,7 @@ impl Closing<'_> {
         let (act, mut turns) = (reason.act("rejected", who)?, Turns::default());
         loop {
             let mut record = self.record(id).await?;
+            require_as_seen(&record, reason.seen)?;
             require(&record, &[AwaitingApproval, Escalated], "rejected")?;
             record.close(Rejected);
             if let Some(record) = self.store.records.enter(Entry::new(record, Some(act.clone()))).await? {
@@ -60,6 +64,7 @@ impl Closing<'_> {
         let (act, mut pen) = (reason.act("withdrawn", who)?, self.store.networks.pen(Writer::Person).await);
         let record = loop {
             let mut record = self.record(id).await?;
+            require_as_seen(&record, reason.seen)?;
             match record.summary.status {
                 Status::Withdrawn => require(&record, &[], "withdrawn")?,
                 Status::Applied | Status::DecidedOutside => {}
@@ -103,6 +108,7 @@ impl Closing<'_> {
         let (reason, mut pen) = (words("reason", &decision.reason)?, self.store.networks.pen(Writer::Person).await);
         loop {
             let mut record = self.record(id).await?;
+            require_as_seen(&record, decision.seen)?;
             let undecided = [Running, AwaitingApproval, NeedsClarification, Escalated, Rejected, Expired];
             // Until its event has been read, closing a running case would lose the disruption.
             require(&record, &undecided[usize::from(!record.read)..], "decided")?;

@@ -16,6 +16,7 @@ mod repeats;
 mod replay;
 mod revision;
 mod runner;
+mod seen;
 mod sweep;
 mod trail;
 mod upload;

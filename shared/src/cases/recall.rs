@@ -15,6 +15,7 @@ use text::problem::Problems;
 
 use super::closing::{Closing, Reason};
 use super::revision::Revision;
+use super::seen::require_as_seen;
 use super::{Refusal, require};
 use crate::Error;
 use crate::run::{Approved, CaseId};
@@ -79,9 +80,10 @@ impl Recalled {
 impl Closing<'_> {
     /// Takes back the case's approvals, as far as they have not happened, and opens it again.
     pub async fn undo(self, id: &CaseId, who: &str, reason: &Reason) -> Result<(), Refusal> {
-        let (reason, mut pen) = (reason.given()?, self.store.networks.pen(Writer::Person).await);
+        let (seen, reason, mut pen) = (reason.seen, reason.given()?, self.store.networks.pen(Writer::Person).await);
         loop {
             let mut record = self.record(id).await?;
+            require_as_seen(&record, seen)?;
             if record.approvals.is_empty() {
                 require(&record, &[Status::Applied], "undone")?;
                 return Err(Error::Conflict(format!(
@@ -125,7 +127,7 @@ impl Closing<'_> {
             let legs = Vec::from_iter(plan.legs.iter().map(|leg| &leg.leg));
             let (act, overtaken) =
                 (CaseEvent::new("undone", Some(who), json!({ "legs": legs })).saying("reason", reason), record.run());
-            let mut entry = self.intake().revised(&mut pen, record, Revision::at(now), act).await?;
+            let mut entry = self.intake().revised(&mut pen, record, Revision::undoing(now), act).await?;
             entry.received.iter_mut().for_each(|received| received.event.previous.clear());
             let outgoing =
                 (plan.legs.len() + plan.journeys.len() + plan.actions.len() > 0).then(|| Outgoing::undoing(id, plan));

@@ -21,6 +21,7 @@ use tiers::Payer;
 use super::backlog::readable;
 use super::hearing::{Recording, Text};
 use super::intake::Intake;
+use super::seen::{Seen, require_as_seen};
 use super::{CaseService, Refusal, require, words};
 use crate::Error;
 use crate::run::{CaseId, Heard, Received};
@@ -55,6 +56,7 @@ pub struct News {
     next_tier: bool,
     /// Other open cases, which become part of this one.
     with: Vec<CaseId>,
+    seen: Option<Seen>,
 }
 
 /// All that a revision differs in from the one before.
@@ -66,18 +68,20 @@ pub(super) struct Revision {
     is_routed: bool,
     /// What the last revision was told no longer counts.
     starts_over: bool,
+    /// A decision can be taken back however many revisions led to it.
+    is_undoing: bool,
 }
 
 impl Revision {
-    pub fn at(now: Time) -> Self {
-        Self { news: News { at: Some(now), ..News::default() }, ..Self::default() }
+    pub fn undoing(now: Time) -> Self {
+        Self { news: News { at: Some(now), ..News::default() }, is_undoing: true, ..Self::default() }
     }
 
     pub fn of_news(event: Event, clock: Option<Time>) -> Self {
         let at = Some(clock.or(event.at).unwrap_or_else(|| Time::from_timestamp(Timestamp::now())));
         let (routing, search) = (Some(event.routing).filter(|it| !it.is_empty()), Some(event.search));
         let news = News { report: event.report, disruptions: event.disruptions, at, routing, ..News::default() };
-        Self { news, search: search.filter(|it| *it != SearchSettings::default()), is_routed: true, starts_over: false }
+        Self { news, search: search.filter(|it| *it != SearchSettings::default()), is_routed: true, ..Self::default() }
     }
 }
 
@@ -153,6 +157,7 @@ impl Intake<'_> {
         let mut pen = self.store.networks.pen(Writer::Person).await;
         loop {
             let mut record = self.record(id).await?;
+            require_as_seen(&record, news.seen)?;
             require(
                 &record,
                 &[Running, AwaitingApproval, NeedsClarification, Escalated, Rejected, Expired, NoAction],
@@ -192,12 +197,12 @@ impl Intake<'_> {
         revision: Revision,
         act: CaseEvent,
     ) -> Result<Entry, Refusal> {
-        if !record.can_be_revised() {
+        if !(record.can_be_revised() || revision.is_undoing) {
             return Err(
                 Error::Conflict(format!("a case has {MOST_REVISIONS} revisions at most; report it anew")).into()
             );
         }
-        let (Revision { news, search, is_routed, starts_over }, status) = (revision, record.summary.status);
+        let (Revision { news, search, is_routed, starts_over, .. }, status) = (revision, record.summary.status);
         let (last, present) = (self.store.case(&record.run()).received().await?, pen.loaded().await?);
         let since = self.time_since(&last, &present.network);
         let now = news.at.unwrap_or(if act.by.is_none() {

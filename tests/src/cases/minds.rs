@@ -145,3 +145,21 @@ async fn a_part_that_cannot_be_flown_alone_is_refused() {
     assert_eq!(service.act(&path, "approve", json!({ "option": "own" })).await.0, 200);
     assert_eq!(service.board(&["tail"]).await, ["ZZ1 T1", "ZZ2 T1", "ZZ3 T0", "ZZ4 T0"]);
 }
+
+#[tokio::test]
+async fn an_act_on_a_case_that_was_decided_since_it_was_seen_is_refused() {
+    let service = Service::on(airline(1)).await;
+    let (path, case) = service.report(&grounded("T0")).await;
+    let seen = |case: &Value| json!({ "revision": case["revision"], "status": case["status"] });
+    let (_, rejected) = service.act(&path, "reject", json!({ "seen": seen(&case) })).await;
+    for verb in ["revise", "withdraw", "outside-decision"] {
+        let mut body = if verb == "revise" { json!({}) } else { json!({ "reason": "by phone" }) };
+        body["seen"] = seen(&case);
+        assert_eq!(service.act(&path, verb, body).await.0, 409, "{verb}");
+    }
+    let revised = service.again(&path, "revise", json!({ "seen": seen(&rejected) })).await;
+    assert_eq!(service.act(&path, "reject", json!({ "seen": seen(&case) })).await.0, 409);
+    let (_, applied) = service.approve(&path).await;
+    assert_eq!(service.act(&path, "undo", json!({ "seen": seen(&revised) })).await.0, 409);
+    assert_eq!(service.act(&path, "undo", json!({ "seen": seen(&applied) })).await.0, 200);
+}
