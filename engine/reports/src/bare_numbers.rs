@@ -2,6 +2,7 @@
 
 use model::time::Minutes;
 
+use crate::leftovers::LABELS;
 use crate::lengths::unit;
 use crate::meaning::{Kind, Meaning};
 use crate::names::{COUNTED, Names};
@@ -11,11 +12,20 @@ use crate::term::Term;
 use crate::{calendar, slot_words, vocabulary};
 
 const OF_A_FLIGHT: &str = "etd eta std sta new now is has will running dep departs departing departure arr arrival \
-    arriving expected estimated est revised slot tech back and & rotation by off";
-const OPENERS: &str = ", ; . : ( [ - / & + | \n and but so also then the fyi note please update re that";
+    arriving expected estimated est revised slot tech back and & rotation by off too";
+const OPENERS: &str = ", ; . : ( [ - / & + | \n and but so also then the fyi note please update re that now";
 
 fn is_clause_start(before: &[Term]) -> bool {
     before.last().is_none_or(|last| last.is(OPENERS))
+}
+
+fn tells_news(text: &Text, at: usize) -> bool {
+    matches!(vocabulary::phrase(text, at), Some((Meaning::Kind(_), _)))
+}
+
+/// `Cnx 240 241 310`
+fn is_cancelled_list(before: &[Term]) -> bool {
+    before.iter().rfind(|term| !term.is_flight()).is_some_and(|verb| verb.kind() == Some(Kind::Cancellation))
 }
 
 /// The `240` of `240 +45`, `240/241 cnx` and `captain of 240`.
@@ -32,13 +42,34 @@ pub(crate) fn flight(text: &Text, at: usize, names: &Names, before: &[Term]) -> 
     let is_listed = text.is(next, "/ - + ,") && text.digits(next + 1).is_some() || names.knows_flight(text.word(next));
     let has_news = matches!(said, Some(Meaning::Kind(_) | Meaning::Normal | Meaning::Role(Some(_))))
         || text.is(next, OF_A_FLIGHT)
+        || calendar::day(text, next).is_some_and(|(_, end)| tells_news(text, end))
         || slot_words::name(text, next).is_some()
+        || (text.digits(next).is_some() && text.is(next + 1, "late behind"))
         || (text.is(next, "+") && text.glued(next + 1))
         || (is_listed && is_first && !text.is(next, "-"));
     let is_count = text.is(next, COUNTED) && said.is_none();
     let may_be_time = digits.len() == 4;
     let is_role = |term: &Term| matches!(term.meaning, Meaning::Role(_));
+    let is_chatter = |term: &Term| term.is_place() || (term.meaning == Meaning::Word && term.sign.is_none());
+    let is_label = last.is_some_and(|last| last.is(LABELS) || last.sign.is_some_and(Sign::is_equipment));
+    let ends_list = !text.is_alphanumeric(next)
+        || text.is(next, "due")
+        || names.knows_flight(text.word(next))
+        || Sign::at(text, next).is_some_and(|(sign, _)| sign.is_telling());
+    let is_partner = |other: usize| {
+        let is_near = text.digits(other).zip(text.digits(at)).is_some_and(|(other, own)| other.abs_diff(own) == 1);
+        is_near
+            && names.knows_flight(text.word(other))
+            && unit(text, other + 1).is_none()
+            && !text.is(other + 1, COUNTED)
+    };
     let is_flight = match before {
+        // Two flights of the schedule in a row are no coincidence.
+        _ if !is_label && !may_be_time && is_partner(text.skip(next, "/ - + &")) => true,
+        [.., flight] if flight.is_bare_flight() && ends_list && is_cancelled_list(before) => true,
+        [.., link] if link.is("from gave") && is_first && !may_be_time => {
+            text.is(next, ":") || slot_words::name(text, text.skip(next, "a")).is_some()
+        }
         [.., role, link] if is_role(role) && link.is("of on for") => !is_count,
         [.., role] if is_role(role) => !is_count,
         [.., verb] if verb.kind().is_some_and(Kind::is_of_a_flight) && is_first => {
@@ -49,6 +80,11 @@ pub(crate) fn flight(text: &Text, at: usize, names: &Names, before: &[Term]) -> 
             !is_count && !may_be_time && (has_news || (opens && before.iter().any(|it| it.kind().is_some())))
         }
         _ if is_clause_start(before) => has_news || (opens && !is_count && !may_be_time && text.is_alphanumeric(next)),
+        // "As agreed 240 is cancelled"
+        [.., word] if opens && !is_label && !may_be_time && !word.is(COUNTED) && before.iter().all(is_chatter) => {
+            let is_verb = matches!(said, Some(Meaning::Kind(kind)) if kind.is_of_a_flight());
+            (is_verb && !text.is(next, "late behind")) || text.is(next, "is will has etd")
+        }
         // Telex style runs one flight's news into the next's.
         _ => {
             let ends_news = |term: &Term| {

@@ -122,7 +122,8 @@ impl Scene<'_> {
         };
         let of_aircraft = self.things.iter().any(is_aircraft);
         let of_other = !of_aircraft && (self.has(&[Crew, Passenger, Atc]) || self.has_airport_as_subject());
-        if of_other || !self.shows(&[Hit, Damage]) || self.has(&[Bird, Lightning, Debris]) {
+        let is_harmed = self.shows(&[Hit, Damage]) || (self.says("hail") && self.shows(&[Broken]) && of_aircraft);
+        if of_other || !is_harmed || self.has(&[Bird, Lightning, Debris]) {
             return None;
         }
         let on_the_ramp = self.things.iter().filter(|it| matches!(it.sign, Vehicle | Installation | Handling)).count();
@@ -137,7 +138,11 @@ impl Scene<'_> {
             () if on_the_ramp > 0 && is_the_agent && self.has(&[Weather]) => either(Cause::Technical, Cause::Weather),
             // Siewert C-394/14: stairs, bridges and trucks are part of every turn.
             () if on_the_ramp > 0 && is_the_agent => vec![firm(Cause::Technical)],
-            () if on_the_ramp == 0 && self.has(&[Weather]) && self.shows(&[Damage]) && !self.says("and") => {
+            () if on_the_ramp == 0
+                && self.has(&[Weather])
+                && (self.shows(&[Damage]) || self.says("hail"))
+                && !self.says("and") =>
+            {
                 vec![firm(if of_aircraft || setting.names_a_part || self.says("hail") {
                     Cause::OutsideDamage
                 } else {
@@ -236,6 +241,10 @@ impl Scene<'_> {
             other.sign == Airport && (other.is("terminal") || (is_anybodys && other.is("airport airports airfield")))
         });
         let is_deicing = thing.owners.iter().any(|term| term.plain.ends_with("icing"));
+        let is_aboard = setting.is_of_aircraft
+            || setting.names_a_part
+            || self.has(&[Aircraft])
+            || self.says("inop inoperative u onboard board fault leak");
         let cause = match () {
             () if thing.is_of(&[Aircraft, Part]) => Cause::Technical,
             () if thing.is_of(&[Vehicle]) => Cause::Other,
@@ -254,6 +263,14 @@ impl Scene<'_> {
             () if thing.is("fuel") && !thing.suffers(&[Broken, Problem]) => Cause::Other,
             () if thing.sign == Device && self.is_bare(thing) && !setting.is_of_aircraft && !self.has(&[Aircraft]) => {
                 return self.ownerless(thing);
+            }
+            () if thing.is("radar radars") && thing.owners.is_empty() && !is_aboard => {
+                return either(Cause::Technical, Cause::Atc);
+            }
+            // A system by a name that we do not know may be on the ground.
+            () if thing.is("system systems software network") && thing.owners.is_empty() && !is_aboard => {
+                let is_ours = self.says("our company");
+                return if is_ours { vec![firm(Cause::Other)] } else { either(Cause::Technical, Cause::Other) };
             }
             () => Cause::Technical,
         };

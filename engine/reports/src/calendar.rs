@@ -8,6 +8,7 @@ use crate::lengths::{number, unit};
 use crate::meaning::Meaning;
 use crate::pieces::Text;
 
+pub(crate) const UNTIL: &str = "until till til untill";
 const BEFORE_A_TIME: &str = "until till til untill at from since between etd eta std sta etr ets departs departing \
     departure dep arr leaves arrives arriving arrival landed landing";
 
@@ -114,15 +115,23 @@ pub(crate) fn clock_of_all(text: &Text, at: usize) -> Option<(Basis, usize)> {
 
 /// A time of day, or a length written like one (`by 2:30`). It is `expected` where the words before call for a time.
 pub(crate) fn time_of_day(text: &Text, at: usize, expected: bool) -> Option<(Meaning, usize)> {
-    let announced = text.follows(at, BEFORE_A_TIME);
+    let announced = text.follows(at, BEFORE_A_TIME) || text.after(at.wrapping_sub(2), "instead of").is_some();
     let width = text.word(at).len();
+    // "4h local engineers" and "12h est" are lengths.
+    let is_zoned = |next: usize| width == 2 && !text.is(next, "est") && basis(text, next).is_some();
     let two_digits = |at: usize| text.digits(at).filter(|_| text.word(at).len() == 2);
     let (mut hours, minutes, mut next, mut sure) = match text.word(at) {
         "noon" | "midday" => (12, 0, at + 1, true),
         "midnight" => (24, 0, at + 1, true),
         _ if text.joins(at + 1, ":") => (text.digits(at)?, two_digits(at + 2)?, at + 3, true),
         _ if text.joins(at + 1, ".") => (text.digits(at)?, two_digits(at + 2)?, at + 3, announced || expected),
-        _ if text.joins(at + 1, "h") && announced => (text.digits(at)?, two_digits(at + 2)?, at + 3, true),
+        _ if text.joins(at + 1, "h") && (announced || is_zoned(at + 3)) => {
+            (text.digits(at)?, two_digits(at + 2)?, at + 3, true)
+        }
+        // "Until 15h"
+        _ if width <= 2 && text.is(at + 1, "h") && (text.follows(at, UNTIL) || is_zoned(at + 2)) => {
+            (text.digits(at)?, 0, at + 2, true)
+        }
         _ => match (number(text, at)?.0 as i32, text.digits(at).is_some() && width >= 3) {
             (both, true) => {
                 let in_range = text.joins(at + 1, "-") && text.word(at + 2).len() == 4;

@@ -61,6 +61,21 @@ pub(crate) fn stated<'a>(clauses: impl Iterator<Item = &'a Clause<'a>>) -> Resul
         for blame in all.iter_mut().filter(|blame| is_a_fault(blame.cause)) {
             *blame = Blame { is_weak: blame.is_weak, ..firm(Cause::Airport) };
         }
+        if all.is_empty() && scenes.iter().any(|scene| scene.has(&[Sign::Aircraft]) && scene.has(&[Sign::Airport])) {
+            all.push(firm(Cause::Airport));
+        }
+    }
+    // Weather alone leaves an aircraft airworthy.
+    let is_broken = scenes.iter().any(|scene| {
+        scene.says("aog u unserviceable unairworthy") || scene.clause.any(|term| term.plain == "not airworthy")
+    });
+    if setting.is_of_aircraft
+        && is_broken
+        && !all.is_empty()
+        && all.iter().all(|it| it.is_weak || it.cause == Cause::Weather)
+        && all.iter().any(|it| !it.is_weak)
+    {
+        all.push(firm(Cause::Technical));
     }
     if all.iter().any(|blame| !blame.is_weak) {
         all.retain(|blame| !blame.is_weak);

@@ -18,7 +18,7 @@ pub(crate) fn apply(terms: &mut Vec<Term>) {
     else {
         return;
     };
-    let is_joint = |term: &&Term| is_mark(term) || term.is("i mean meant its it is that should be read");
+    let is_joint = |term: &&Term| is_mark(term) || term.is("i mean meant its it is that should be read make");
     let new = at + 1 + terms[at + 1..].iter().take_while(is_joint).count();
     let Some(term) = terms.get(new).filter(|term| term.is_flight() || term.is_id() || term.is_place() || is_fact(term))
     else {
@@ -26,9 +26,12 @@ pub(crate) fn apply(terms: &mut Vec<Term>) {
     };
     let alike = |old: &usize| discriminant(&terms[*old].meaning) == discriminant(&term.meaning);
     match (0..at).filter(alike).collect::<Vec<_>>()[..] {
-        [old] if terms[new + 1..].iter().all(is_mark) && term.kind().is_none() => {
+        [old]
+            if terms[new + 1..].iter().all(|term| is_mark(term) || term.meaning == Meaning::Cause)
+                && term.kind().is_none() =>
+        {
             terms.swap(old, new);
-            terms.truncate(at);
+            terms.drain(at..=new);
         }
         _ => terms[at].meaning = Meaning::Retraction,
     }

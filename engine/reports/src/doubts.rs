@@ -24,7 +24,9 @@ fn is_doubtful(clause: &Clause, at: usize, clauses: &[Clause]) -> bool {
         // "FRA is open again, fog has lifted"
         Meaning::Retraction => states_fact || !before.iter().any(Term::is_cause) || !is_better_news(clauses),
         Meaning::If => {
-            let mut sentence = clauses.iter().filter(|other| other.sentence == clause.sentence);
+            // A sentence may run over several lines.
+            let has_lines = clauses.iter().any(|other| other.link == "\n");
+            let mut sentence = clauses.iter().filter(|other| has_lines || other.sentence == clause.sentence);
             sentence.any(|other| other.any(|term| term.kind().is_some()))
         }
         Meaning::Not | Meaning::Hedge => {

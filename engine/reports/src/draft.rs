@@ -10,7 +10,7 @@ use crate::gaps::{Gap, Gaps, Missing};
 use crate::meaning::Meaning;
 use crate::statements::{self, Statement};
 use crate::term::Term;
-use crate::{Desk, causes, doubts, happenings, leftovers, leg_of, open_ends, splitting, terms, unread};
+use crate::{Desk, bystanders, causes, doubts, happenings, leftovers, leg_of, open_ends, splitting, terms, unread};
 
 pub(crate) struct Passage<'a> {
     pub statement: Statement<'a>,
@@ -32,6 +32,7 @@ impl<'a> Draft<'a> {
         let doubt = doubts::check(&clauses).and_then(|()| leftovers::check(&clauses, desk.network)).err();
         let strays = leftovers::strays(&clauses, desk.network);
         let mut statements = statements::gather(clauses);
+        statements.iter_mut().for_each(bystanders::dismiss);
         if statements.is_empty() {
             statements.push(Statement::default());
         }
@@ -83,7 +84,7 @@ impl<'a> Draft<'a> {
             }
         }
         if gaps.0.is_empty() {
-            gaps.0.extend(unread::gap(statement));
+            gaps.0.extend(unread::gap(statement).or_else(|| bystanders::gap(statement)));
         }
         Passage { statement: statement.clone(), source: 0..0, found, gaps: gaps.0 }
     }

@@ -10,7 +10,7 @@ use crate::gaps::{Choice, Gap, Gaps, Missing};
 use crate::meaning::{Kind, Meaning};
 use crate::statements::Statement;
 use crate::term::Term;
-use crate::{Desk, legs, retiming};
+use crate::{Desk, detours, legs, retiming};
 
 /// "ZZ412 and return", "ZZ412 delayed 2 hours, the return too".
 fn adds_the_return(clause: &Clause) -> bool {
@@ -65,6 +65,12 @@ pub(crate) fn disruptions(statement: &Statement, cause: Cause, desk: &Desk, gaps
             let Some(length) = gaps.note(retiming::stated_length(statement)) else { return Vec::new() };
             if length.is_none() && legs.len() > 1 {
                 gaps.ask(Missing::Delay.ask("which flight is the new time for (give each its own)"));
+            }
+            if let (None, [leg]) = (length, &legs[..])
+                && let Some(gap) = detours::doubt(statement, leg, desk.network)
+            {
+                gaps.ask(gap);
+                return Vec::new();
             }
             let delayed = |leg| {
                 let minutes = gaps.note(retiming::delay(statement, length, leg, desk))?;

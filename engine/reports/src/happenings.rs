@@ -17,12 +17,15 @@ pub(crate) fn disruptions(statement: &Statement, all: &[Statement], desk: &Desk,
     // In "the captain reports the aircraft AOG" and "captain's seat u/s" nothing is wrong with the captain.
     let of_crew = statement.clauses.iter().any(|clause| {
         let scene = Scene::of(clause);
-        let is_head = clause.kinds().next().is_some() || clause.any(|term| matches!(term.meaning, Meaning::Crew(_)));
+        let is_head = clause.kinds().next().is_some()
+            || clause.any(|term| matches!(term.meaning, Meaning::Crew(_)))
+            || (statement.kinds() == [Kind::Unavailable] && !clause.is_reason);
         is_head && scene.has(&[Sign::Crew]) && !scene.has(&[Sign::Aircraft, Sign::Part])
     });
     let has_tail = statement.any(|term| matches!(term.meaning, Meaning::Tail(_)));
     // Nor with the aircraft in "ZZ412, ILS u/s".
-    let of_aircraft = has_tail || !matches!(known, Some(Cause::Airport | Cause::Atc | Cause::Other));
+    let of_aircraft =
+        has_tail || !matches!(known, Some(Cause::Airport | Cause::Atc | Cause::Crew | Cause::Medical | Cause::Other));
     let of_passenger = known == Some(Cause::Medical) && statement.any(|term| term.sign == Some(Sign::Passenger));
     let crew = |gaps: &mut Gaps| {
         let besides = statement.clauses.iter().filter(|clause| !clause.is_reason && clause.kinds().next().is_none());

@@ -11,6 +11,8 @@ const RETURNING: &str = "etr ets rts back ready serviceable";
 /// With one of these the aircraft may well fly on.
 const FLYABLE: &str =
     "mel cdl deferred defer apu impact overnight tonight due planned scheduled done complete completed";
+const NOT_ILL_NOW: &str = "had was recovered recovering over fit ok fine better well but still will cover covering \
+    test negative jab vaccination wife husband partner son daughter";
 
 fn has_name(clause: &Clause) -> bool {
     clause.any(|term| term.is_flight() || term.is_id())
@@ -63,6 +65,17 @@ fn is_delay(run: &[Clause]) -> bool {
     run.iter().any(is_new) && !run.iter().any(is_told)
 }
 
+/// `A1 has flu`, where nothing says that it is over or another's.
+fn is_ill(run: &[Clause]) -> bool {
+    let terms = || run.iter().flat_map(|clause| &clause.terms);
+    let is_aside = |term: &Term| term.is(NOT_ILL_NOW) || term.sign == Some(Sign::Passenger);
+    run[0].says("flu fever covid migraine stomach")
+        && !run[0].any(|term| term.meaning == Meaning::Not)
+        && !terms().any(is_aside)
+        && run[0].terms.iter().filter(|term| term.is_id()).count() == 1
+        && terms().any(|term| term.is("off out home"))
+}
+
 pub(crate) fn add_verbs(clauses: &mut [Clause]) {
     let stands_alone = !clauses.iter().any(|clause| clause.any(Term::is_flight));
     for index in 0..clauses.len() {
@@ -74,6 +87,7 @@ pub(crate) fn add_verbs(clauses: &mut [Clause]) {
         }
         let kind = match name.meaning {
             Meaning::Tail(_) if is_outage(run, at, stands_alone) => Kind::Grounded,
+            Meaning::Crew(_) if is_ill(run) => Kind::Sick,
             Meaning::Flight { .. } if is_delay(run) && !run[0].says("inbound incoming rebooked") => Kind::Delay,
             _ => continue,
         };

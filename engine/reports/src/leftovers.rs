@@ -11,7 +11,7 @@ use crate::signs::Sign;
 use crate::statements::only_mentions_flight;
 use crate::term::Term;
 
-const LABELS: &str = "gate gates stand stands bay runway rwy terminal row seat door no number nr # ata cat code ref \
+pub(crate) const LABELS: &str = "gate gates stand stands bay runway rwy terminal row seat door no number nr # ata cat code ref \
     reference ticket case option item line room level fl rvr vis load total type";
 const PHONING: &str = "call tel phone ring ext extension contact mobile";
 

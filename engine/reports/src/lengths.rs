@@ -4,6 +4,7 @@ use model::network::Movements;
 use model::time::{DAY, HOUR, Minutes};
 use text::numbers::number_named;
 
+use crate::calendar::UNTIL;
 use crate::meaning::Meaning;
 use crate::pieces::Text;
 
@@ -105,7 +106,13 @@ pub(crate) fn length(text: &Text, at: usize) -> Option<(Meaning, usize)> {
             || text.is(end, "plus minimum")
             || (text.is(end, "+") && text.glued(end) && !text.glued(end + 1))
             || (text.follows(at, "min") && text.digits(at.wrapping_sub(2)).is_none());
-        return Some((if negative || dotted || bound { Meaning::Vague } else { Meaning::Length(minutes) }, end));
+        // "Delayed to 15h20" is more likely a time of day.
+        let is_clock = text.follows(at, UNTIL)
+            || (text.follows(at, "to now") && text.is(at + 1, "h") && (6 * HOUR..DAY).contains(&minutes));
+        return Some((
+            if negative || dotted || bound || is_clock { Meaning::Vague } else { Meaning::Length(minutes) },
+            end,
+        ));
     }
     let (value, next) = number(text, at)?;
     if let Some((_, end)) = exact(text, next + 1).filter(|_| text.is(next, ranges)) {

@@ -12,6 +12,7 @@ mod bare_numbers;
 mod better_news;
 mod better_words;
 mod blame;
+mod bystanders;
 mod calendar;
 #[cfg(test)]
 mod cause_tests;
@@ -19,6 +20,7 @@ mod causes;
 mod clauses;
 mod corrections;
 mod days;
+mod detours;
 mod doubts;
 mod draft;
 mod flights;
@@ -34,6 +36,8 @@ mod lexicon;
 mod meaning;
 mod mentions;
 mod names;
+#[cfg(test)]
+mod narrative_tests;
 #[cfg(test)]
 mod news_tests;
 mod notation;

@@ -7,11 +7,12 @@ use text::scan::among;
 use crate::lengths::unit;
 use crate::meaning::Meaning;
 use crate::pieces::Text;
+use crate::signs::Sign;
 use crate::{lexicon, predicates, stations, vocabulary};
 
 /// Airport codes and city names that are also words. They name a place only after `from`, `to` or `at`.
 const ALSO_WORDS: &str = "the and for not now new all due out are was has but its our off per eta etd std sta aog atc \
-    utc dly cnl cnx may can day ice fog sat sun pax apu mel ops via one two six ten min hrs far due ago own bad low \
+    utc dly cnl cnx may can day ice fog sat sun pax apu mel ops occ mcc moc ioc noc via one two six ten min hrs far due ago own bad low \
     nice split mobile page san los las new west north south east saint santa fort port city";
 
 /// What a number beside a flight counts, where it is no flight itself.
@@ -168,8 +169,10 @@ impl<'a> Names<'a> {
             return Some((Meaning::Flight { airline: code.to_owned(), number: number.to_string() }, at + 2));
         }
         if let Some(next) = text.after_any(at, "flight, flights, flt, flight no, flight number, flight nr, flt no, #") {
+            // "#2 bleed valve"
+            let is_a_part = text.is(at, "#") && text.word(next).len() == 1 && Sign::at(text, next + 1).is_some();
             return with_number("", text.skip(text.skip(next, ". :"), "#"))
-                .filter(|_| !text.follows(at, "engine gate ticket"));
+                .filter(|_| !is_a_part && !text.follows(at, "engine gate ticket"));
         }
         let foreign = first.len() == 2 && first.bytes().all(|byte| byte.is_ascii_alphabetic());
         if foreign && text.glued(at + 1) && text.word(at + 1).len() >= 2 && !text.is(at, "fl rw eu ec at by to md") {
@@ -262,7 +265,7 @@ impl<'a> Names<'a> {
     pub fn place(&self, text: &Text, at: usize) -> Option<(Meaning, usize)> {
         let word = text.word(at);
         let directed = text.follows(at, "from to at into ex")
-            || stations::is_alternate(text, at)
+            || stations::is_goal(text, at)
             || text.joins(at + 1, "-")
             || text.joins(at.wrapping_sub(1), "- /");
         let shouted = text.capitals(at + 1) || text.capitals(at.wrapping_sub(1));

@@ -85,14 +85,14 @@ fn better_news_ends_a_trouble() {
         ),
         ("D-AZZA 09:59Z-10:00Z technical", "D-AZZA hydraulic leak fixed"),
         (
-            "D-AZZA 09:59Z-11:00Z other",
+            "D-AZZA 10:00Z-11:00Z other",
             "D-AZZA serviceable at 11:00Z | D-AZZA new ETR 1100Z | D-AZZA now expected back at 12:00 local | \
              D-AZZA ETR now 1100Z | D-AZZA will be back in service in an hour | D-AZZA new ETR 11:00 | \
              D-AZZA ETR brought forward to 1100Z | D-AZZA ETR slipped to 1100Z | D-AZZA revised estimate 1100Z",
         ),
         ("D-AZZA 09:29Z-09:30Z other", "D-AZZA serviceable since 09:30Z"),
         ("FRA 09:59Z-10:00Z other", "FRA reopened | FRA is open again | Frankfurt airport has reopened"),
-        ("FRA 09:59Z-11:00Z other", "FRA reopens at 11:00Z"),
+        ("FRA 10:00Z-11:00Z other", "FRA reopens at 11:00Z"),
         ("A1 09:59Z-10:00Z other", "captain of ZZ412 is fit again | A1 fit to fly"),
         ("ZZ412/14/FRA +1 other", "ZZ412 now on time | ZZ412 is back on schedule | ZZ412 delay cancelled"),
         ("FRA 10:00Z-12:00Z other", "FRA closed, reopens at 12:00Z"),

@@ -18,6 +18,31 @@ pub(crate) fn at(text: &Text, at: usize, names: &Names) -> Plain {
         .or_else(|| rate(text, at))
 }
 
+/// The `1)` and `2)` of a numbered list part its items, and count nothing.
+pub(crate) fn drop_numbering(text: &mut Text) {
+    let is_marker = |at: usize| {
+        let is_dotted = text.is(at + 1, ".") && (at == 0 || text.follows(at, ": ; \n"));
+        (is_dotted || text.is(at + 1, ")"))
+            && text.glued(at + 1)
+            && !text.glued(at + 2)
+            && !text.glued(at)
+            && text.is_alphanumeric(at + 2)
+    };
+    let (mut markers, mut depth) = (Vec::new(), 0);
+    for at in 0..text.0.len() {
+        if depth == 0 && text.word(at).parse() == Ok(markers.len() + 1) && is_marker(at) {
+            markers.push(at);
+        }
+        depth = (depth + i32::from(text.is(at, "(")) - i32::from(text.is(at, ")"))).max(0);
+    }
+    let are_choices = (0..text.0.len()).any(|at| text.is(at, "or option options alternatives choices choose either"));
+    if markers.len() > 1 {
+        for at in markers.into_iter().rev() {
+            text.replace(at..at + 2, if are_choices { "; maybe" } else { ";" });
+        }
+    }
+}
+
 fn of_width(text: &Text, at: usize, width: usize) -> Option<i32> {
     text.digits(at).filter(|_| text.word(at).len() == width)
 }
@@ -115,7 +140,8 @@ fn hours(text: &Text, at: usize) -> Plain {
 
 /// `+0130` and `DLY 1:30` are in hours and minutes, as in a movement message.
 fn padded_length(text: &Text, at: usize) -> Plain {
-    let is_noun = text.follows(at, "dly dla delay dl");
+    let is_coded = text.follows(at, "delayed") && text.is(at + 1, "dl code") && text.word(at).len() == 4;
+    let is_noun = is_coded || text.follows(at, "dly dla delay dl");
     let is_signed = text.follows(at, "+") && text.glued(at) && !text.follows(at.wrapping_sub(1), "on call tel phone");
     if let Some(minutes) = padded(text, at).filter(|minutes| *minutes < 6 * HOUR && (is_noun || is_signed)) {
         return Some((format!("{minutes} minutes"), at + 1));

@@ -102,7 +102,9 @@ fn leaves_it_open(clause: &Clause, at: usize, is_declared: bool) -> bool {
         Meaning::Day(_) => false,
         Meaning::Number => {
             let counts = next.is_some_and(|next| next.is(COUNTED) || next.sign.is_some_and(|sign| !sign.is_trouble()));
-            counts || is_labelled(clause, at) || clause.says("call tel phone")
+            // "SEC 1 fault"
+            let is_a_unit = term.written.len() == 1 && next.is_some_and(|next| next.sign == Some(Sign::Broken));
+            counts || is_a_unit || is_labelled(clause, at) || clause.says("call tel phone")
         }
         // "No estimate of when it will be back"
         _ if lead.iter().any(|term| term.meaning == Meaning::NoEnd) => true,

@@ -223,7 +223,9 @@ pub(crate) fn crew(
 pub(crate) fn airports(statement: &Statement, desk: &Desk) -> Result<Vec<AirportId>, Gap> {
     let mut found = Vec::new();
     let is_subject = |clause: &crate::clauses::Clause| {
-        !clause.is_reason && (clause.kinds().next().is_some() || !clause.any(Term::is_cause))
+        // "Storm: FRA and MUC closed"
+        let opens_list = matches!(&clause.terms[..], [.., mark, place] if mark.is(":") && place.is_place());
+        !clause.is_reason && (clause.kinds().next().is_some() || !clause.any(Term::is_cause) || opens_list)
     };
     let has_subject = statement.clauses.iter().any(|clause| is_subject(clause) && clause.any(Term::is_place));
     for (_, _, term) in statement.placed().filter(|(clause, ..)| is_subject(clause) || !has_subject) {

@@ -18,6 +18,11 @@ pub(crate) struct Text(pub Vec<Piece>);
 /// Plain words, and the position after the shorthand that they stand for.
 pub(crate) type Plain = Option<(String, usize)>;
 
+/// As [`among`], where a list may name the end of a line too.
+pub(crate) fn is_listed(word: &str, list: &str) -> bool {
+    if word == "\n" { list.contains('\n') } else { among(word, list) }
+}
+
 fn plain(letter: char) -> char {
     match letter.to_lowercase().next().unwrap_or(letter) {
         '’' | '′' => '\'',
@@ -64,13 +69,23 @@ impl Text {
         next
     }
 
+    /// A line that ends in a small word runs on.
+    pub fn unwrap_lines(&mut self) {
+        let mut runs_on = false;
+        self.0.retain(|piece| {
+            let is_wrap = runs_on && piece.word == "\n";
+            runs_on = among(&piece.word, "until till to by for from of at the not no is be will and or due");
+            !is_wrap
+        });
+    }
+
     /// Empty past either end, so that callers look around freely.
     pub fn word(&self, at: usize) -> &str {
         self.0.get(at).map_or("", |piece| &piece.word)
     }
 
     pub fn is(&self, at: usize, list: &str) -> bool {
-        among(self.word(at), list)
+        is_listed(self.word(at), list)
     }
 
     pub fn follows(&self, at: usize, list: &str) -> bool {

@@ -18,7 +18,7 @@ use crate::{Desk, slots};
 const LONGEST_UNDATED: Minutes = 18 * HOUR;
 /// Farther off the route, an airport only shares its name with the alternate, or its code is a slip.
 const LONGEST_DETOUR_KM: f64 = 4000.0;
-const ARRIVING: &str = "eta arrival arrives arrive arriving arrived arr land lands landing landed";
+pub(crate) const ARRIVING: &str = "eta arrival arrives arrive arriving arrived arr land lands landing landed";
 const DEPARTING: &str = "etd departure departs depart departing departed dep leave leaves leaving takeoff off pushback";
 
 /// What a time of day is the time of.
@@ -274,7 +274,8 @@ pub(crate) fn landing(statement: &Statement, place: Option<(&Leg, &Airport)>, de
             && clause.terms[written.at - 1].is_place()
             && clause.terms[..written.at].iter().any(|term| term.kind().is_some())
             && times(statement).count() == 1;
-        *stamp == Stamp::Arrival || is_bare || follows_alternate || clause.terms.len() == 1
+        let is_back = clause.is_at(0, "back") && clause.says("stand gate") && !clause.any(Term::is_cause);
+        *stamp == Stamp::Arrival || is_back || is_bare || follows_alternate || clause.terms.len() == 1
     };
     let Some((_, written)) = times(statement).filter(is_landing).last() else {
         return Err(Missing::Landing.ask("at what time does it arrive there"));

@@ -39,6 +39,8 @@ pub fn equipment(report: &str) -> BTreeSet<String> {
 
 pub(crate) fn read(report: &str, names: &Names) -> Text {
     let mut text = Text::new(report);
+    text.unwrap_lines();
+    notation::drop_numbering(&mut text);
     rewrite(&mut text, |text, at| match names.end_of_name(text, at) {
         // A name is never a slip, but "London Heathrow" says more than "London".
         Some(name) => abbreviation(text, at).filter(|(_, end)| *end > name).or_else(|| Some((String::new(), name))),

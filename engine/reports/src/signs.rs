@@ -62,7 +62,8 @@ const EQUIPMENT: &[(&str, Sign, &str)] = &[
     (
         "",
         Part,
-        "tech, technical*, mechanical, mx, mel, spare part*, spares, avionic*, tail strike, tailstrike, no go item, nogo item, tech log, ecam, eicas",
+        "tech, technical*, mechanical, mx, mel, spare part*, spares, avionic*, tail strike, tailstrike, no go item, nogo item, tech log, ecam, eicas, \
+         entertainment system, ife, navigation system, nav system",
     ),
     ("engine", Part, "engine, engines, eng, fan blade*, turbine, reverser*, borescope, boroscope, fadec, propeller*"),
     ("apu", Part, "apu"),
@@ -73,7 +74,7 @@ const EQUIPMENT: &[(&str, Sign, &str)] = &[
     (
         "flight controls",
         Part,
-        "flap, flaps, slat, slats, rudder, aileron*, spoiler*, stabiliser, stabilizer, flight control*",
+        "flap, flaps, slat, slats, rudder, aileron*, spoiler*, stabiliser, stabilizer, stab, elac, trim wheel, flight control*",
     ),
     ("air", Part, "pressuri*, depressuri*, cabin pressure, bleed, outflow"),
     ("oxygen", Part, "crew oxygen, oxygen mask*, oxygen bottle*, oxygen system"),
@@ -111,7 +112,11 @@ const EQUIPMENT: &[(&str, Sign, &str)] = &[
         Fitting,
         "medical kit*, medical equipment, first aid kit*, defibrillator, extinguisher*, life vest*, life jacket*",
     ),
-    ("", Fitting, "panel, panels, camera*, heater*, cockpit, flight deck, cabin, cargo hold"),
+    (
+        "",
+        Fitting,
+        "panel, panels, camera*, heater*, cockpit, flight deck, cabin, cargo hold, aft hold, rear hold, fwd hold, forward hold",
+    ),
     ("radar", Device, "radar, radars"),
 ];
 
@@ -120,10 +125,14 @@ const OTHERS: &[(Sign, &str)] = &[
     (Device, "system, systems, computer*, equipment, power, network, scanner*, machine*, software, x ray, xray"),
     (
         Office,
-        "check in, checkin, dcs, reservation*, flight planning, rostering, loadsheet, load sheet, staff, staffing",
+        "check in, checkin, dcs, reservation*, flight planning, rostering, loadsheet, load sheet, staff, staffing, \
+         booking system*, departure control, crew planning, crew scheduling, ticketing, server, servers, website",
     ),
     (Passenger, "passenger, passengers, pax, customer, traveller, traveler, child, infant"),
-    (Airport, "airport, airports, airfield, runway, runways, rwy, taxiway, twy, apron, terminal, immigration, customs"),
+    (
+        Airport,
+        "airport, airports, airfield, runway, runways, rwy, rwys, taxiway, twy, apron, terminal, immigration, customs",
+    ),
     (
         Installation,
         "power cut, power outage, blackout, baggage system, baggage belt*, baggage sort*, baggage handling system, \
@@ -136,17 +145,26 @@ const OTHERS: &[(Sign, &str)] = &[
     (
         Atc,
         "atc, air traffic, atfm, eurocontrol, ctot, edct, airspace, controller*, ground delay program*, ground stop, \
-         tower",
+         tower, military exercise*, military activity, austro control, dfs, nats, enaire, enav, skyguide, dsna, nav portugal, muac",
     ),
     (Slot, "slot, slots, flow, regulation"),
-    (Security, "security, bomb, suspicious, unattended, police, drone*, terror*, hijack*, unrest, riot*"),
+    (
+        Security,
+        "security, bomb, suspicious, suspect package, suspect bag, suspect item, unattended, police, drone*, terror*, hijack*, unrest, riot*, protester*, \
+         protestor*, activist*, intruder*, ordnance, unexploded",
+    ),
     (
         Weather,
         "weather, wx, fog*, snow*, storm*, thunder*, tstm*, ice, icy, icing, deic*, de ic*, anti icing, wind, winds, \
          windshear, crosswind*, tailwind*, headwind*, gust*, gale*, visibility, low vis, lvp*, rvr, low cloud, below minim*, \
-         blizzard, hurricane, typhoon, hail*, rain, sleet, frost, freezing, turbulence, volcan*, sandstorm",
+         blizzard, hurricane, typhoon, hail*, rain, sleet, frost, freezing, turbulence, volcan*, sandstorm, \
+         mist, haze, low ceiling*, cloud base, squall*, microburst*, tornado*, cyclone, slush, dust storm, wildfire*, \
+         wildfire smoke, forest fire*",
     ),
-    (Bird, "bird strike*, birdstrike*, bird, birds, goose, geese, seagull*"),
+    (
+        Bird,
+        "bird strike*, birdstrike*, bird, birds, goose, geese, seagull*, gull, gulls, vulture*, stork*, pigeon*, flock",
+    ),
     (Lightning, "lightning strike*, lightning"),
     (Debris, "debris, fod, foreign object*, screw, nail"),
     (
@@ -157,7 +175,8 @@ const OTHERS: &[(Sign, &str)] = &[
     (
         Handling,
         "catering, cleaning, cleaners, bag, bags, baggage, luggage, cargo, loading, loaders, boarding, fuelling, \
-         fueling, refuelling, refueling, handling, handler, handlers, paperwork",
+         fueling, refuelling, refueling, handling, handler, handlers, paperwork, fueller*, fueler*, caterer*, \
+         cabin clean*, cabin not clean*",
     ),
     (Road, "traffic, road, roads, motorway, autobahn, highway, freeway, train, trains, hotel"),
     (
@@ -173,11 +192,12 @@ const OTHERS: &[(Sign, &str)] = &[
     (
         Broken,
         "fault*, fail*, malfunction*, broken, broke, breakdown, inop*, defect*, leak*, crack*, fatigue crack*, \
-         metal fatigue, smoke, fumes, fire, jammed, burst, overheat*, vibration*, not working, out of order, no go, nogo, smell*, burning",
+         metal fatigue, smoke, fumes, fire, jammed, burst, overheat*, vibration*, not working, out of order, no go, nogo, smell*, burning, \
+         blown, worn, corrosion, corroded, sparking, sheared, deflated, slide deploy*",
     ),
-    (Damage, "damage*, dent, dented, punctur*, gash*, scratch, scratched, hole, pothole*"),
+    (Damage, "damage*, dent, dents, dented, punctur*, gash*, scratch, scratched, hole, pothole*"),
     (Repair, "maintenance, maint, repair*, engineer*, mechanic, mechanics, inspection*"),
-    (Change, "change, changed, swap, replacement, replaced"),
+    (Change, "change, changed, changing, swap, replacement, replaced, replacing"),
     (
         Hit,
         "hit, hits, struck, driven into, drove into, ran into, reversed into, backed into, bumped, rammed, clipped, \
@@ -203,8 +223,12 @@ const OTHERS: &[(Sign, &str)] = &[
     ),
     (Medical, "medical, heart attack, cardiac, stroke, seizure, chest pain*, in labour, paramedic*, ambulance"),
     (Unruly, "unruly, disruptive, drunk*, intoxicated, abusive, aggressive, violent, alcohol, breath test"),
-    (Blocked, "blocked, congest*, works, evacuat*, flood*, spill*, contaminated, disabled aircraft, restriction*"),
-    (Strike, "strike, strikes, striking, industrial action, walkout, walk out, wildcat"),
+    (
+        Blocked,
+        "blocked, blocking, obstruct*, congest*, works, evacuat*, flood*, spill*, contaminated, disabled aircraft, disabled acft, \
+         restriction*",
+    ),
+    (Strike, "strike, strikes, striking, industrial action, walkout, walk out, walking out, walked out, wildcat"),
 ];
 
 impl Sign {

@@ -5,6 +5,7 @@ use std::sync::LazyLock;
 use formats::messages::{iata_code, stations};
 use model::network::{Airport, Network};
 
+use crate::detours::{MOVING, TOWARDS};
 use crate::lexicon;
 use crate::pieces::{Plain, Text};
 
@@ -14,6 +15,12 @@ const DIVERTING: &str = "div, divert*, diversion, dvt*";
 pub(crate) fn is_alternate(text: &Text, at: usize) -> bool {
     let verb = at.wrapping_sub(1 + usize::from(text.follows(at, "to into")));
     text.after_any(verb, DIVERTING).is_some()
+}
+
+/// Whether a flight may be going to the word at `at`.
+pub(crate) fn is_goal(text: &Text, at: usize) -> bool {
+    let verb = (at.saturating_sub(4)..at).rfind(|before| !text.is(*before, TOWARDS));
+    is_alternate(text, at) || text.follows(at, "alternate altn") || verb.is_some_and(|verb| text.is(verb, MOVING))
 }
 
 /// `EDDL` as `DUS`, and `DUSCPH` as `DUS-CPH`.
@@ -27,7 +34,7 @@ pub(crate) fn code(text: &Text, at: usize, network: &Network) -> Plain {
         return Some((format!("{from}-{to}"), at + 1));
     }
     let iata = iata_code(&code);
-    let is_meant = is_served(iata) || is_alternate(text, at) || (text.capitals(at) && text.is(at + 1, "closed clsd"));
+    let is_meant = is_served(iata) || is_goal(text, at) || (text.capitals(at) && text.is(at + 1, "closed clsd"));
     (iata != code && is_meant).then(|| (iata.to_owned(), at + 1))
 }
 
@@ -36,10 +43,15 @@ pub(crate) fn of_city(text: &Text, at: usize) -> Option<(Vec<String>, usize)> {
     static CITIES: LazyLock<Vec<(String, String)>> = LazyLock::new(|| {
         stations().filter_map(Airport::built_in).map(|airport| (airport.city.to_lowercase(), airport.code)).collect()
     });
-    if !is_alternate(text, at) || text.word(at).len() < 4 || lexicon::is_known(text.word(at)) {
+    if !is_goal(text, at) || text.word(at).len() < 4 || lexicon::is_known(text.word(at)) {
         return None;
     }
     let end = CITIES.iter().filter_map(|(city, _)| text.after(at, city)).max()?;
     let fitting = CITIES.iter().filter(|(city, _)| text.after(at, city) == Some(end));
-    Some((fitting.map(|(_, code)| code.clone()).collect(), end))
+    let codes: Vec<String> = fitting.map(|(_, code)| code.clone()).collect();
+    // "Porto OPO"
+    match codes.iter().find(|code| code.eq_ignore_ascii_case(text.word(end))) {
+        Some(code) => Some((vec![code.clone()], end + 1)),
+        None => Some((codes, end)),
+    }
 }

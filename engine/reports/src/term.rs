@@ -2,10 +2,9 @@
 
 use std::ops::Range;
 
-use text::scan::among;
-
 use crate::days::Day;
 use crate::meaning::{Kind, Meaning};
+use crate::pieces::is_listed;
 use crate::signs::Sign;
 
 #[derive(Clone, Debug)]
@@ -32,7 +31,7 @@ impl Term<'_> {
 
     /// A plain word or mark of `list`.
     pub fn is(&self, list: &str) -> bool {
-        self.meaning == Meaning::Word && among(&self.word, list)
+        self.meaning == Meaning::Word && is_listed(&self.word, list)
     }
 
     pub fn kind(&self) -> Option<Kind> {

@@ -10,7 +10,8 @@ use crate::pieces::Text;
 use crate::signs::Sign;
 use crate::term::Term;
 use crate::{
-    bare_numbers, better_words, calendar, corrections, lengths, shorthand, slot_words, stations, unknowns, vocabulary,
+    bare_numbers, better_words, calendar, corrections, detours, lengths, predicates, shorthand, slot_words, stations,
+    unknowns, vocabulary,
 };
 
 pub(crate) fn read<'a>(report: &'a str, network: &Network, now: Time) -> Vec<Term<'a>> {
@@ -60,6 +61,8 @@ pub(crate) fn read<'a>(report: &'a str, network: &Network, now: Time) -> Vec<Ter
         at = end;
     }
     corrections::apply(&mut terms);
+    predicates::settle_operating(&mut terms);
+    detours::add_verb(&mut terms, network, now);
     if let Some(clock) = clocks.first().filter(|first| clocks.iter().all(|clock| clock == *first)) {
         set_clock(&mut terms, *clock);
     }

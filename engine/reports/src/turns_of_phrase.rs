@@ -1,18 +1,63 @@
 //! Shorthand whose meaning depends on what stands beside it.
 
+use crate::calendar::day;
 use crate::lengths::{movements, unit};
 use crate::meaning::Meaning;
 use crate::names::Names;
 use crate::pieces::{Plain, Text};
+use crate::signs::Sign;
 use crate::vocabulary;
 
 pub(crate) fn at(text: &Text, at: usize, names: &Names) -> Plain {
-    stopped_movements(text, at).or_else(|| pair(text, at, names)).or_else(|| turning_back(text, at, names)).or_else(
-        || {
-            let (plain, width) = small_word(text, at)?;
-            Some((plain.to_owned(), at + width))
-        },
-    )
+    let small = || small_word(text, at).map(|(plain, width)| (plain.to_owned(), at + width));
+    stopped_movements(text, at)
+        .or_else(|| pair(text, at, names))
+        .or_else(|| turning_back(text, at, names))
+        .or_else(|| idiom(text, at, names).map(|(plain, end)| (plain.to_owned(), end)))
+        .or_else(small)
+}
+
+fn idiom(text: &Text, at: usize, names: &Names) -> Option<(&'static str, usize)> {
+    let is_flight = |at: usize| names.knows_flight(text.word(at)) || names.is_airline(text.word(at));
+    let subject = || (0..at).rev().find_map(|at| names.id(text, at)).filter(|_| !(0..at).any(is_flight));
+    let is_of_a_tail = || matches!(subject(), Some((Meaning::Tail(_), _)));
+    let is_of_a_member = || matches!(subject(), Some((Meaning::Crew(_), _)));
+    let is_final =
+        |end: usize| follows_flight(text, at) && !text.is_alphanumeric(day(text, end).map_or(end, |(_, end)| end));
+    let said = |phrases: &str, plain: &'static str| text.after_any(at, phrases).map(|end| (plain, end));
+    let is_decided =
+        || text.is(at + 1, ":") && (0..at).all(|before| text.is(before, "duty manager occ operations final"));
+    let missed = "could not get in, will not get in, could not land, unable to land, unable to get in";
+    (said("what a day, what a morning, what a night", "well"))
+        .or_else(|| said("decision", "decided").filter(|_| is_decided()))
+        .or_else(|| said("going nowhere", "grounded").filter(|_| is_of_a_tail()))
+        .or_else(|| {
+            said("had to bin, had to scrap, binning, scrapping", "cancelled")
+                .filter(|(_, end)| is_flight(text.skip(*end, "the")))
+        })
+        .or_else(|| said(missed, "went around").filter(|(_, end)| text.is(*end, "at in ,")))
+        .or_else(|| {
+            said("expected into, expected in", "eta")
+                .filter(|(_, end)| follows_flight(text, at) && names.place(text, *end).is_some())
+        })
+        .or_else(|| said("ground delay for", "atc due to").filter(|(_, end)| Sign::at(text, *end).is_some()))
+        .or_else(|| {
+            said("looking at", "now expected")
+                .filter(|(_, end)| follows_flight(text, at) && text.digits(*end).is_some())
+        })
+        .or_else(|| {
+            said("not flying, not working, will not make it", "unavailable")
+                .filter(|(_, end)| is_of_a_member() && day(text, *end).is_some())
+        })
+        .or_else(|| {
+            said("not be going, not going ahead, not go ahead, not be going ahead", "not operating")
+                .filter(|(_, end)| is_final(*end))
+        })
+        .or_else(|| said("with it", "too").filter(|(_, end)| follows_number(text, at) && !text.is_alphanumeric(*end)))
+}
+
+fn follows_flight(text: &Text, at: usize) -> bool {
+    (0..at).rfind(|before| !text.is(*before, "is now will")).is_some_and(|last| text.digits(last).is_some())
 }
 
 fn follows_number(text: &Text, at: usize) -> bool {
@@ -36,6 +81,13 @@ fn small_word(text: &Text, at: usize) -> Option<(&'static str, usize)> {
             ("spares", 1)
         }
         "n" if text.after(at, "n / a").is_some() && text.is(at + 3, "until till til for") => ("unavailable", 3),
+        "slip" if text.follows(at, "to will") && text.is(at + 1, "by to") => ("slips", 1),
+        "before"
+            if text.follows(at, "available")
+                && (text.follows(at - 1, "not") || text.after(at.wrapping_sub(3), "not be").is_some()) =>
+        {
+            ("until", 1)
+        }
         "operates" if !text.is_alphanumeric(at + 1) => ("operates normally", 1),
         _ => return None,
     })
@@ -57,14 +109,23 @@ fn stopped_movements(text: &Text, at: usize) -> Plain {
         let verb = text.skip(end, "are");
         return text.is(verb, "stopped halted").then_some((plain, verb + 1));
     }
-    let first = text.after_any(at, "no, nil, zero, zero rate, zero rate for, not accepting, not taking")?;
+    let first = text.after_any(
+        at,
+        "no, nil, zero, zero rate, zero rate for, not accepting, not taking, not accepting any, not taking any",
+    )?;
     let (plain, end) = match () {
         () if is_plural(first) => closed(first),
         () if text.is(first, "movements") => ("closed".to_owned(), first + 1),
         () => return None,
     };
     let end = text.skip(end, "accepted possible allowed permitted");
-    let goes_on = text.is(end, "until till til from for between at into due ufn") || text.digits(end).is_some();
+    let end = text
+        .after(end, "out of")
+        .filter(|place| text.is(place + 1, "until till til from for between ufn"))
+        .unwrap_or(end);
+    let goes_on = text.follows(end, "of")
+        || text.is(end, "until till til from for between at into due ufn")
+        || text.digits(end).is_some();
     (goes_on || !text.is_alphanumeric(end)).then_some((plain, end))
 }
 
@@ -77,7 +138,13 @@ fn pair(text: &Text, at: usize, names: &Names) -> Plain {
         let is_listed = follows_number(text, at - 3) && text.is(at.wrapping_sub(5), "/ - + &");
         return names.place(text, at + 1).map(|_| (if is_listed { " " } else { "and return" }.to_owned(), at + 2));
     }
-    let end = text.after_any(at, "rotation, and back, & back, out and back, both ways, both legs, both sectors, vv")?;
+    // "Rotation 412/413" names both.
+    let first = at + 1 + usize::from(names.is_airline(text.word(at + 1)));
+    if text.is(at, "rotation pair") && names.knows_flight(text.word(first)) && text.is(first + 1, "/ - + & and") {
+        let second = first + 2 + usize::from(names.is_airline(text.word(first + 2)));
+        return names.knows_flight(text.word(second)).then(|| (" ".to_owned(), at + 1));
+    }
+    let end = text.after_any(at, "rotation, and back, & back, + back leg, and back leg, + return, out and back, both ways, both legs, both sectors, vv")?;
     let is_listed = text.is(at.wrapping_sub(2), "/ - + & and") || text.is(at.wrapping_sub(3), "/ - + & and");
     let is_of_flight = follows_number(text, at) && !text.is(end, "at by in on to");
     is_of_flight.then(|| (if is_listed { " " } else { "and return" }.to_owned(), end))

@@ -13,7 +13,7 @@ use crate::term::Term;
 /// Wherever one of these stands, the decision has not been taken or the report is not real.
 const PROVISOS: &str = "approval approve authorisation authorization decision request requested requesting declined \
     refused denied provisional provisionally tentative tentatively drill exercise simulation hypothetically except";
-const TELLING: &str = "says said advises advised reports reported confirms confirmed here";
+pub(crate) const TELLING: &str = "say says said advise advises advised reports reported confirms confirmed here";
 
 fn is_strange(term: &Term) -> bool {
     term.meaning == Meaning::Word
@@ -22,6 +22,10 @@ fn is_strange(term: &Term) -> bool {
         && term.word.chars().count() > 1
         && term.word.starts_with(char::is_alphabetic)
         && !lexicon::is_harmless(&term.word)
+}
+
+pub(crate) fn is_foreign(term: &Term) -> bool {
+    is_strange(term) && !lexicon::is_known(&term.word)
 }
 
 /// `Expect cancellation` and `standby for diversion` foretell one, and `next Tuesday` may be in either week.
@@ -79,7 +83,16 @@ pub(crate) fn gap(statement: &Statement) -> Option<Gap> {
 
 /// A reason in words that the reader has never met. To take it for the airline's own could cost compensation.
 pub(crate) fn reason<'s, 'a>(statement: &'s Statement<'a>) -> Option<&'s Clause<'a>> {
-    let is_foreign = |term: &Term| is_strange(term) && !lexicon::is_known(&term.word);
-    let mut later = statement.clauses.iter().skip(1);
-    later.find(|clause| clause.terms.len() <= 2 && clause.terms.iter().all(is_foreign))
+    let is_own_work = |term: &Term| {
+        matches!(term.sign, Some(Sign::Handling | Sign::Vehicle | Sign::Office | Sign::Road))
+            || term.is("inbound incoming previous rebooked rebook rebooking reprotected protected hotels vouchers")
+    };
+    let is_unexplained = |clause: &&Clause| {
+        let is_courtesy =
+            clause.says("thanks thank thx regards rgds brgds cheers apologies sorry please call tel phone contact ?");
+        clause.any(is_foreign) && clause.kinds().next().is_none() && !clause.any(is_own_work) && !is_courtesy
+    };
+    let is_before_signature = |(at, clause): &(usize, &Clause)| *at == 0 || !clause.says("regards rgds brgds");
+    let mut clauses = statement.clauses.iter().enumerate().take_while(is_before_signature);
+    clauses.find(|(at, clause)| (*at > 0 || clause.is_reason) && is_unexplained(clause)).map(|(_, clause)| clause)
 }

@@ -29,7 +29,7 @@ const PHRASES: &[(Meaning, &str)] = &[
         Meaning::Kind(Kind::Unavailable),
         "unavailable, not available, not be available, absent, not fly, not work, stood down, standing down, booked off",
     ),
-    (Meaning::Kind(Kind::Airport), "closed, closes, closing, close, closure, clsd, shut, shuts, shutdown"),
+    (Meaning::Kind(Kind::Airport), "closed, closes, closing, close, closure, clsd, shut, shuts, shutting, shutdown"),
     (Meaning::Doors, "doors closed, door closed, doors shut, doors were closed, doors have been closed"),
     (
         Meaning::RestOfDay,
@@ -71,8 +71,8 @@ const PHRASES: &[(Meaning, &str)] = &[
     (Meaning::Role(Some(Role::Captain)), "captain*, capt, cpt, commander, pic, skipper"),
     (Meaning::Role(Some(Role::FirstOfficer)), "first officer*, fo, f / o, copilot, co pilot"),
     (Meaning::Role(Some(Role::Purser)), "purser, cabin manager"),
-    (Meaning::Role(Some(Role::Cabin)), "flight attendant*, cabin crew, steward*"),
-    (Meaning::Role(None), "crew, crews, crewmember, pilot, pilots, flight crew"),
+    (Meaning::Role(Some(Role::Cabin)), "flight attendant*, cabin crew, cabin staff, steward*"),
+    (Meaning::Role(None), "crew, crews, crewmember, pilot, pilots, flight crew, cockpit crew, flight deck crew"),
     // Phrases that only look like one of the above.
     (
         Meaning::Word,
@@ -104,7 +104,7 @@ pub(crate) const ABOUT_THE_FLIGHT: &str = "is are was were be been being will ha
     lands landing landed flight flights running looking looks like should set scheduled originally original planned \
     instead confirmed both all each also length duration make say so up increased extended still again / - > airport \
     only there ground morning afternoon evening night actual due schedule unfortunately sadly then another further \
-    additional extra next safely anticipated service";
+    additional extra next safely anticipated service into alternate altn";
 
 /// What can be late or cancelled without the flight being so.
 pub(crate) const NOT_THE_FLIGHT: &str = "inbound incoming previous catering booking bookings hotel hotels meal meals bags \
