@@ -52,6 +52,7 @@ impl Reader<'_> {
         let requests = cues("passenger").any(|cue| cue.split(' ').count() > 3 && whole.contains(&format!(" {cue} ")));
         let is_a_passengers =
             if is_understood { !is_query && (has("passenger") || requests) } else { has("passenger") };
+        let is_of_the_timetable = has_place && has("timetable") && !has("obligation");
         match () {
             () if is_a_passengers && !has("staff") => Likely(Desk),
             () if states && (has("trouble") || !is_understood) && !is_a_look_up && is_report() => Plain(Recovery),
@@ -72,7 +73,7 @@ impl Reader<'_> {
             {
                 Likely(Recovery)
             }
-            () if has("rules") && !has_name && !has("data") => Likely(Knowledge),
+            () if has("rules") && !has_name && !has("data") && !is_of_the_timetable => Likely(Knowledge),
             () if is_reply || !has_unknown || (is_query && has("counting") && (has_name || has_place)) => Plain(Data),
             () if has("data") || has_name => Likely(Data),
             () if !states && (has_stranger || has_place || has("counting")) => Likely(Data),

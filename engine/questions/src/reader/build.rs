@@ -48,6 +48,8 @@ fn aggregated(tree: &mut Tree, Measure { noun, aggregate }: Measure) -> Result<O
         Noun::Field("load_factor") if aggregate == Some(Aggregate::Sum) => {
             ("load_factor", Some(Aggregate::Average), None)
         }
+        // A crew can go on only as long as its tightest member.
+        Noun::Field("margin") if aggregate == Some(Aggregate::Sum) => ("margin", Some(Aggregate::Min), None),
         // A fare is for each passenger.
         Noun::Field("fare") if aggregate == Some(Aggregate::Sum) => ("revenue", aggregate, None),
         Noun::Field(field) => (field, aggregate.or(grammar::usual_aggregate(field)), None),

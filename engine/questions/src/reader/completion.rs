@@ -70,6 +70,7 @@ impl Request {
         if self.asks == Some("moment") && self.head.is_none() && self.wanted.is_empty() && self.moment.is_none() {
             self.head = subject;
         }
+        let asks_when = self.asks == Some("moment");
         let asked = self.asks.take().filter(|field| self.head.is_none() || *field != "moment" || self.moment.is_some());
         self.wanted = self.wanted.iter().copied().chain(asked).map(settled).collect();
         if asked == Some("airport") && self.wanted == ["airport"] && flies {
@@ -82,6 +83,15 @@ impl Request {
             && subject.is_some_and(|it| it.name == "aircraft")
         {
             self.wanted.extend(["status", "airborne_on"]);
+        }
+        if self.local && self.is_a_list() {
+            let of_legs = flies && self.head.is_none_or(|head| head == FLIGHTS);
+            let locals = if of_legs { ["local_departure", "local_arrival"] } else { ["local_start", "local_end"] };
+            for (time, local) in ["start", "end"].into_iter().zip(locals) {
+                if self.wanted.contains(&time) || (asks_when && moment == time) {
+                    self.wanted.push(local);
+                }
+            }
         }
         self.wanted.dedup();
         // "Which case cost the most."

@@ -253,8 +253,14 @@ fn apply(
     anchor: &'static str,
     filters: impl Fn(&str) -> Option<Vec<Filter>>,
 ) -> Result<&'static str, Doubt> {
-    let (fits, mut negated, lost) =
-        (|table: &str| filters(table).is_some(), clause.negated, || unplaced(&clause.words));
+    // Where an aircraft is now says nothing of those who are on its other legs.
+    let is_of_the_leg = !["fleet", "legs", "movements", "deferrals", "hangar_slots"].contains(&tree.root)
+        && match &clause.about {
+            About::Value(tested) => tested.values.iter().any(|it| ["airborne", "on_ground"].contains(&it.as_str())),
+            about => matches!(about, About::Place(..)),
+        };
+    let fits = |table: &str| filters(table).is_some() && !(is_of_the_leg && table == "fleet");
+    let (mut negated, lost) = (clause.negated, || unplaced(&clause.words));
     let known = [anchor, tree.root].into_iter().chain(tree.tables().rev()).find(|table| fits(table));
     let table = match known {
         Some(table) => table,

@@ -7,8 +7,11 @@ mod asides;
 mod build;
 mod calendar;
 mod completion;
+mod conditions;
 mod filters;
 mod grammar;
+mod implied;
+mod measures;
 mod names;
 mod nouns;
 mod parse;
@@ -16,6 +19,7 @@ mod periods;
 mod present;
 mod request;
 mod senses;
+mod sequels;
 mod shape;
 mod spelling;
 mod terms;
@@ -102,6 +106,22 @@ fn unplaced(words: &str) -> Doubt {
     Doubt::Unread(format!("I cannot tell what {} applies to here. Could you put that part another way?", quoted(words)))
 }
 
+fn two_questions() -> Doubt {
+    Doubt::Unread("That is two questions. Which shall I answer first?".to_owned())
+}
+
+/// A second question that stands by itself, where "Any spares? How many are there?" is one.
+fn asks_twice(text: &str) -> bool {
+    const OPENERS: [&str; 12] =
+        ["is", "are", "does", "do", "has", "when", "where", "who", "whos", "why", "what", "whats"];
+    const GOES_BACK: [&str; 7] = ["it", "its", "they", "them", "their", "those", "that"];
+    let text = words::folded(&asides::without_asides(text));
+    text.split('?').skip(1).any(|sentence| {
+        let words = Vec::from_iter(sentence.split_whitespace());
+        words.len() > 3 && OPENERS.contains(&words[0]) && !words.iter().any(|word| GOES_BACK.contains(word))
+    })
+}
+
 /// The worst of what the words alone show to be wrong.
 fn doubt_of(said: &[Said]) -> Option<Doubt> {
     let absent = said.iter().find_map(|it| if let Term::Absent(why) = it.term { why.split_once('|') } else { None });
@@ -144,7 +164,8 @@ impl<'a> Reader<'a> {
                 || said.first().is_some_and(|it| it.term == Term::Word(Word::And))
                 || !said.iter().any(|it| matches!(it.term, Term::Subject(_) | Term::Field(_)));
             let open = request.as_ref().and_then(|request| request.as_ref().ok()?.open_figure());
-            let new = doubt_of(&said).map_or_else(|| parse::parse(said, open), Err);
+            let doubt = doubt_of(&said).or_else(|| asks_twice(text).then(two_questions));
+            let new = doubt.map_or_else(|| parse::parse(said, open), Err);
             let new = if request.is_some() { new.map(Request::into_sequel) } else { new };
             follows = request.is_some() && new.as_ref().map_or(is_fragment, Request::follows);
             request = Some(match (request, new) {

@@ -1,11 +1,11 @@
 //! Terms become a request. A term that finds no place in it stops the reading, so that no condition is dropped.
 
-use super::grammar::{self, CONNECTIONS, CREW, DUTIES, FLIGHTS, Subject};
+use super::grammar::{CONNECTIONS, CREW, DUTIES, FLIGHTS, Subject};
 use super::periods::Period;
 use super::request::{About, Clause, Link, Request, Role};
 use super::terms::Said;
 use super::vocabulary::{Term, Tested, Vague, Word};
-use super::{Doubt, unplaced};
+use super::{Doubt, two_questions, unplaced};
 use crate::plan::Test;
 
 pub struct Parser {
@@ -26,6 +26,7 @@ pub(super) fn parse(said: Vec<Said>, open_figure: Option<(&'static str, Test)>) 
     let (request, negation, joiner, grouping, current) = Default::default();
     let mut parser = Parser { said, at: 0, request, negation, joiner, grouping, current, open_figure };
     parser.request.by_timetable = parser.says(&["scheduled", "planned", "timetabled", "timetable", "std", "sta"]);
+    parser.request.local = parser.says(&["local", "local time", "lt"]);
     let opens_with = |at: usize, words: &[&str]| parser.said.get(at).is_some_and(|it| it.is_among(words));
     let is_yes_or_no = opens_with(0, &["is", "has", "was", "will", "did", "does"]) && !opens_with(1, &["there"]);
     parser.request.is_yes_or_no = is_yes_or_no;
@@ -86,6 +87,13 @@ impl Parser {
                 let is_onward = field == "flight"
                     && *self.before(self.at) == Term::Word(Word::To)
                     && self.request.mentions().any(|it| it == CONNECTIONS);
+                // "130, 132 and 134".
+                if field == "flight"
+                    && matches!(self.term(self.at.wrapping_sub(1)), Term::Name("flight", _))
+                    && self.request.mentions().all(|it| it != CONNECTIONS)
+                {
+                    self.joiner = Some(Word::And);
+                }
                 let field = if is_onward { "onward_flight" } else { field };
                 self.condition(About::Value(Tested { field, test: Test::Is, values: vec![name] }))
             }
@@ -110,7 +118,7 @@ impl Parser {
     }
 
     /// The last one named, or else the next.
-    fn moment(&self) -> Option<&'static str> {
+    pub(super) fn moment(&self) -> Option<&'static str> {
         let later = || {
             self.said[self.at..]
                 .iter()
@@ -132,10 +140,18 @@ impl Parser {
             // So they are in "Any spares? List them".
             Word::Them if self.request.head.is_some() && self.at + 1 == self.said.len() && self.follows_a_verb() => {}
             Word::Them => self.request.link = Link::Those,
+            // A comma after a place joins nothing here: "Flights to Lisbon, how many?"
+            Word::Count
+                if !self.request.counts
+                    && self.joiner == Some(Word::And)
+                    && !self.says(&["and", "&", "plus", "as well as"]) =>
+            {
+                (self.joiner, self.request.counts) = (None, true);
+            }
             Word::Count | Word::HowMuch | Word::Who | Word::When | Word::Where
                 if self.joiner.is_some() && self.request.head.is_some() =>
             {
-                return Err(Doubt::Unread("That is two questions. Which shall I answer first?".to_owned()));
+                return Err(two_questions());
             }
             Word::Count | Word::HowMuch => self.request.counts = true,
             Word::And | Word::Or => self.joiner = Some(word),
@@ -191,157 +207,5 @@ impl Parser {
             .clauses
             .push(Clause { negated, ..Clause::new(About::Subject(subject), &self.said[self.at].words) });
         self.current = Some(subject);
-    }
-
-    /// The subject that the term here stands before, as an adjective does.
-    fn described(&self) -> Option<&'static Subject> {
-        let is_adjective = |term: &&Term| {
-            matches!(term, Term::Is(_) | Term::Place(_) | Term::Period(_) | Term::Moment(_) | Term::Vague(_))
-        };
-        match self.said[self.at + 1..].iter().map(|said| &said.term).find(|term| !is_adjective(term)) {
-            Some(Term::Subject(subject)) => Some(*subject),
-            _ => None,
-        }
-    }
-
-    pub(crate) fn condition(&mut self, about: About) -> Result<(), Doubt> {
-        let of = self.described().filter(|subject| *subject != grammar::AIRPORTS);
-        // In "aircraft with no delayed flights" it is the flights that are denied.
-        let is_others = of.zip(self.request.head).is_some_and(|(of, head)| of.tables[0] != head.tables[0]);
-        let negated = !(is_others && self.negation == Some(Word::Not)) && self.negation.take().is_some();
-        let (joiner, words) = (self.joiner.take(), self.said[self.at].words.clone());
-        let question = match self.term(self.at) {
-            Term::Gap(_, question) => Some(question.clone()),
-            Term::Vague(vague) => Some(vague.question.to_owned()),
-            _ => None,
-        };
-        let clauses = &mut self.request.clauses;
-        let last = clauses.iter_mut().rfind(|clause| !matches!(clause.about, About::Subject(_)));
-        let follows_denial = last.as_ref().is_some_and(|last| last.negated);
-        if let Some(last) = last.filter(|last| joiner.is_some() && question.is_none() && (last.negated || !negated)) {
-            let is_merged = match (&mut last.about, &about) {
-                (About::Value(old), About::Value(new))
-                    if (old.field, old.test) == (new.field, new.test) && matches!(new.test, Test::Is | Test::Has) =>
-                {
-                    old.values.extend(new.values.iter().cloned());
-                    true
-                }
-                (About::Place(old, codes), About::Place(new, more)) if new.is_none() || old == new => {
-                    codes.extend(more.iter().cloned());
-                    true
-                }
-                (About::When(Period::Days(_, end), old), About::When(Period::Days(start, last), new))
-                    if end.tomorrow().ok() == Some(*start) && old == new =>
-                {
-                    *end = *last;
-                    true
-                }
-                _ => false,
-            };
-            if is_merged {
-                last.both |= joiner == Some(Word::And);
-                return Ok(());
-            }
-        }
-        let repeats = |old: &Clause| match (&old.about, &about) {
-            (About::Value(old), About::Value(new)) => {
-                old.field == new.field && old.test == Test::Is && new.test == Test::Is && old != new
-            }
-            (About::Place(old, _), About::Place(new, _)) => old == new && matches!(new, Some(Role::From | Role::To)),
-            (About::When(Period::Days(..), old), About::When(Period::Days(..), new)) => old == new,
-            _ => false,
-        };
-        // "From Frankfurt but not from Munich" compares two sets of rows, which one filter cannot.
-        let is_apart = |old: &[String], new: &[String]| new.iter().all(|value| !old.contains(value));
-        let subtracts = |old: &Clause| match (&old.about, &about) {
-            (About::Value(old), About::Value(new)) => is_apart(&old.values, &new.values),
-            (About::Place(_, old), About::Place(_, new)) => is_apart(old, new),
-            (About::When(Period::Days(first, last), _), About::When(Period::Days(start, end), _)) => {
-                end < first || last < start
-            }
-            _ => false,
-        };
-        let or = joiner == Some(Word::Or);
-        let clashes = |old: &Clause| !old.negated && repeats(old) && (!negated || subtracts(old));
-        if clauses.iter().any(clashes) || (or && follows_denial) {
-            return self.lost();
-        }
-        clauses.push(Clause { of, negated, or, question, ..Clause::new(about, &words) });
-        Ok(())
-    }
-
-    fn place(&mut self, mut codes: Vec<String>) -> Result<(), Doubt> {
-        // "Chicago Midway".
-        if let Term::Place(narrower) = self.term(self.at + 1).clone() {
-            if !narrower.iter().all(|code| codes.contains(code)) {
-                return self.lost();
-            }
-            codes = narrower;
-            self.take(self.at + 1);
-        }
-        // In "from anywhere but Frankfurt" the direction stands before the denial.
-        let mut earlier = self.said[..self.at].iter().map(|it| &it.term).filter(|it| **it != Term::Filler).rev();
-        let before = match (earlier.next(), earlier.next()) {
-            (Some(Term::Word(Word::Not)), Some(way @ Term::Word(Word::From | Word::To))) => way.clone(),
-            (last, _) => last.cloned().unwrap_or(Term::Filler),
-        };
-        let next = self.after(self.at);
-        let then = |word: Word| match (self.term(next), self.term(self.after(next))) {
-            (Term::Word(own), Term::Place(other)) if *own == word => Some(other.clone()),
-            _ => None,
-        };
-        let by_moment =
-            self.moment().and_then(|it| [("start", Role::From), ("end", Role::To)].into_iter().find(|own| own.0 == it));
-        let is_flown = self.said.iter().any(|it| it.term == Term::Word(Word::Fly) || it.term == Term::Subject(FLIGHTS));
-        // A duty has only the airport where it starts.
-        if !is_flown && self.moment() == Some("end") && [Some(CREW), Some(DUTIES)].contains(&self.current) {
-            return self.lost();
-        }
-        let by_moment = by_moment.map(|it| it.1).filter(|_| is_flown);
-        let role = match before {
-            Term::Word(Word::Between) => {
-                let Some(others) = then(Word::And) else { return self.lost() };
-                let both_ways = |one: &String| {
-                    Vec::from_iter(others.iter().flat_map(|other| [format!("{one}-{other}"), format!("{other}-{one}")]))
-                };
-                codes = codes.iter().flat_map(both_ways).collect();
-                self.take(self.after(next));
-                self.take(next);
-                Some(Role::Route)
-            }
-            Term::Word(Word::From) | Term::Field("origin") => Some(Role::From),
-            Term::Word(Word::To) | Term::Field("destination") => Some(Role::To),
-            Term::Word(Word::Base) | Term::Field("base") => Some(Role::Base),
-            Term::Word(Word::Via) => Some(Role::Via),
-            Term::Word(Word::Either) => Some(Role::Either),
-            Term::Word(Word::Fly) if self.at > 1 && *self.term(self.at - 2) == Term::Word(Word::Either) => {
-                Some(Role::Either)
-            }
-            Term::Word(Word::And | Word::Or) if self.joiner.is_some() => None,
-            // Flights leave for Denver, but a count is for Denver departures.
-            Term::Word(Word::For) if by_moment == Some(Role::From) && self.request.moment.is_some() => Some(Role::To),
-            _ if then(Word::To).is_some() => Some(Role::From),
-            _ if matches!(self.term(next), Term::Word(Word::Base) | Term::Field("base")) => Some(Role::Base),
-            Term::Word(Word::At) => by_moment.or(Some(Role::At)),
-            _ => by_moment,
-        };
-        if self.negation.is_some() && role == Some(Role::From) && matches!(self.term(next), Term::Word(Word::To)) {
-            return self.lost();
-        }
-        self.condition(About::Place(role, codes))
-    }
-
-    /// Drops a vague word, or a bare "delayed", that a figure now makes exact. Says whether that was denied.
-    pub(crate) fn supersede(&mut self, field: &str) -> bool {
-        let is_loose = |clause: &Clause| match &clause.about {
-            About::Vague(Vague { field: own, .. }) => *own == field || *own == "size",
-            About::Value(tested) => tested.field == field && tested.test == Test::Above && tested.values == ["0"],
-            _ => false,
-        };
-        let place = self.request.clauses.iter().position(is_loose).map(|at| self.request.clauses.remove(at));
-        if place.as_ref().is_some_and(|clause| clause.or) {
-            self.joiner = Some(Word::Or);
-        }
-        place.is_some_and(|clause| clause.negated)
     }
 }

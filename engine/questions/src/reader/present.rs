@@ -26,11 +26,11 @@ impl Request {
         matches!(by, Some(Noun::Field("moment" | "start" | "end" | "expected_start" | "expected_end")))
     }
 
-    fn is_a_list(&self) -> bool {
+    pub(super) fn is_a_list(&self) -> bool {
         !self.counts && self.total.is_none() && self.groups.is_empty() && self.having.is_none()
     }
 
-    fn is_of_flights_alone(&self) -> bool {
+    pub(super) fn is_of_flights_alone(&self) -> bool {
         self.head.is_none_or(|head| head == FLIGHTS) && self.mentions().all(|it| it == FLIGHTS)
     }
 
@@ -75,6 +75,9 @@ impl Request {
             self.want(&HOW_IT_STANDS);
         }
         self.want(&asked);
+        if asked.contains(&"swapped") && self.toward == Some(Role::From) {
+            self.want(&["former_tail"]);
+        }
     }
 
     /// "When does D-AZZA land?" is about its next flight, and "when does it finish?" about its last.
@@ -152,6 +155,7 @@ impl Request {
 impl Reader<'_> {
     pub(super) fn in_the_present(&self, mut request: Request, assumed: &mut Vec<String>) -> Result<Request, Doubt> {
         request.follow_the_aircraft();
+        request.settle_what_is_asked()?;
         if request.wanted == ["reason"] && request.clauses.is_empty() {
             return Err(Doubt::Vague("Which flight, aircraft or airport do you mean?".to_owned()));
         }
@@ -170,6 +174,12 @@ impl Reader<'_> {
         let is_at_a_place = request.has(|it| matches!(it, About::Place(Some(Role::At), _)));
         let is_on_standby = request.values().any(|it| it.is_standby() || it.field == "available");
         let is_now = request.has(|it| matches!(it, About::When(Period::Now, _)));
+        let is_a_base = |code: &String| self.network.crew.iter().any(|it| self.network.code(it.base) == code);
+        let is_down_route = request.mentions().all(|it| it == CREW)
+            && request.has(|it| matches!(it, About::Place(Some(Role::At), codes) if !codes.iter().any(is_a_base)));
+        if is_of_crew && is_down_route && !is_on_standby && !flies && !self.network.crew.is_empty() {
+            return Err(Doubt::Vague("No crew are based there. Do you mean the crew of the flights to it?".to_owned()));
+        }
         if is_of_crew && is_now && is_at_a_place && !is_on_standby && !flies {
             return Err(Doubt::Vague(
                 "Do you mean the crew who are based there, or those on standby there?".to_owned(),

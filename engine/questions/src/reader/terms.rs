@@ -70,11 +70,29 @@ fn by_context(pieces: &mut [Piece], is_shouted: bool) {
     }
 }
 
+/// In "I have a lady who needs to get to Rome, what is the next flight?" the lady narrows nothing.
+fn drop_the_traveller(pieces: &mut Vec<Piece>) {
+    const TRAVELLERS: [&str; 9] =
+        ["guy", "lady", "man", "woman", "gentleman", "passenger", "pax", "customer", "colleague"];
+    const NEEDS: [&str; 12] =
+        ["who", "that", "here", "is", "needs", "wants", "has", "trying", "needing", "to", "get", "go"];
+    let words = Vec::from_iter(pieces.iter().map(|piece| piece.word.as_str()));
+    let Some(start) = words.windows(2).position(|it| it[0] == "a" && TRAVELLERS.contains(&it[1])) else { return };
+    let needs = words[start + 2..].iter().take_while(|word| NEEDS.contains(word)).count();
+    let verb = words[start + 2..][..needs].iter().position(|word| ["get", "go"].contains(word));
+    let is_moved = start > 0 && words[start - 1] == "get";
+    let Some(end) = verb.map(|at| start + 3 + at).or(is_moved.then_some(start + 2)) else { return };
+    if words[end..].iter().any(|word| ["next", "first", "earliest", "last"].contains(word)) {
+        pieces.drain(start - usize::from(is_moved)..end);
+    }
+}
+
 impl Reader<'_> {
     /// Adds what it corrected to `assumed`.
     pub(super) fn terms(&self, text: &str, assumed: &mut Vec<String>) -> Vec<Said> {
         let text = without_asides(text);
         let (mut pieces, is_shouted) = (self.as_meant(self.pieces(&text), assumed), !text.contains(char::is_lowercase));
+        drop_the_traveller(&mut pieces);
         by_context(&mut pieces, is_shouted);
         let of_cases = pieces.iter().any(|piece| OF_CASES.contains(&piece.word.as_str()));
         let (mut said, mut at): (Vec<Said>, _) = (Vec::new(), 0);

@@ -68,9 +68,11 @@ impl Reader<'_> {
             .iter()
             .find_map(|it| if let About::When(Period::Night(day), _) = it.about { Some(day) } else { None });
         Some(match (period, end) {
+            // Who needs a bed is not known.
+            (Period::Night(_), _) if table == "stranded" => return None,
             // Whoever was stranded yesterday still is.
             _ if table == "stranded" && self.is_present(period) => {
-                vec![filter(date, Test::AtMost, &[self.today.to_string()])]
+                vec![filter("date", Test::AtMost, &[self.today.to_string()])]
             }
             // "After 22:00 tonight" goes on past midnight.
             (Period::Hour(test, at), None) if night.is_some() && test != Test::Is => {

@@ -1,9 +1,12 @@
 //! Words whose sense depends on the others. One that gets no sense here stays as it is, and the parser asks about it.
 
 mod numbers;
+mod of_crew;
 mod of_flights;
+mod of_passengers;
 mod of_reserves;
 mod of_time;
+mod rotations;
 mod small_words;
 
 use super::Reader;
@@ -71,6 +74,10 @@ impl Around<'_> {
         self.has(|it| matches!(it, Term::Name(own, _) if *own == field))
     }
 
+    fn connects(&self) -> bool {
+        self.mentions(&["connections"]) || self.has_word(Word::Connect)
+    }
+
     fn says(&self, words: &[&str]) -> bool {
         self.said.iter().any(|it| it.is_among(words))
     }
@@ -108,7 +115,10 @@ impl Around<'_> {
     fn sense(&self) -> Sense {
         let readings = [
             Self::of_blame,
+            Self::of_a_reason,
             Self::of_a_night_stop,
+            Self::of_crew,
+            Self::of_passengers,
             Self::of_time,
             Self::of_flights,
             Self::of_reserves,
@@ -121,6 +131,7 @@ impl Around<'_> {
 impl Reader<'_> {
     pub(super) fn in_context(&self, mut said: Vec<Said>, assumed: &mut Vec<String>) -> Vec<Said> {
         self.name_numbers(&mut said, assumed);
+        rotations::follow_the_line(&mut said);
         let sensed = |at: usize| {
             let terms = Around { reader: self, said: &said, at }.sense().unwrap_or_else(|| vec![said[at].term.clone()]);
             let (terms, words) = (if terms.is_empty() { vec![Term::Filler] } else { terms }, &said[at].words);

@@ -1,6 +1,6 @@
 //! Bare numbers that are names: "pax on 412" is about a flight, and "when does 1001 finish" about a crew member.
 
-use super::Around;
+use super::{Around, tests};
 use crate::reader::grammar::{self, CREW};
 use crate::reader::terms::Said;
 use crate::reader::vocabulary::{Term, Word};
@@ -10,7 +10,27 @@ impl Around<'_> {
     /// Nothing beside this number makes it an amount or a time.
     fn stands_alone(&self) -> bool {
         use Word::{Because, Fly, For, Of, When, Where, Who, Work};
+        let is_of_journeys = (self.connects() || self.mentions(&["stranded"])) && self.said[self.at].words.len() == 3;
+        let asks_why = self.has(|it| *it == Term::Field("reason"));
         let is_loose_before = match self.before() {
+            Term::Word(Word::And | Word::Or) => matches!(self.earlier().nth(1), Some(Term::Name("flight", _))),
+            Term::Word(Word::From | Word::To | Word::By) => is_of_journeys,
+            // A time has four digits.
+            Term::Word(Word::After | Word::Before) => {
+                self.said[self.at].words.len() == 3 && (self.mentions(&["aircraft"]) || self.says(&["leg", "sector"]))
+            }
+            Term::Name("flight", _) => !self.has_test("delay") && !self.has(|it| *it == Term::Field("delay")),
+            Term::Word(Word::Not) | Term::Name("tail", _) => asks_why,
+            Term::Unknown => {
+                (is_of_journeys && self.says(&["off"])) || (asks_why && self.says(&["cancelling", "diverting"]))
+            }
+            // "What is holding 130?"
+            term @ Term::Is(_) => {
+                tests(term, "swapped")
+                    || tests(term, "missed")
+                    || (tests(term, "cancelled") && is_of_journeys)
+                    || (asks_why && !self.names("flight"))
+            }
             Term::Word(word) => [For, Of, Fly, Work, When, Where, Who, Because].contains(word),
             Term::Field(field) => {
                 !grammar::is_figure(field) || self.said[self.at - 1].term == Term::Filler || self.at == 1
@@ -18,12 +38,18 @@ impl Around<'_> {
             other => matches!(other, Term::Filler | Term::Subject(_) | Term::Moment(_)),
         };
         let counts = match self.touching().map(|it| &it.term) {
-            Some(Term::Subject(subject)) => *subject != CREW && self.at > 0,
+            Some(Term::Subject(subject)) => {
+                // "The 412 aircraft".
+                let is_definite = self.said[..self.at].last().is_some_and(|it| it.is_among(&["the"]))
+                    && !self.has(|it| matches!(it, Term::Rank(..)));
+                *subject != CREW && self.at > 0 && !is_definite
+            }
             Some(Term::Field(field)) => grammar::holds(field) == "count",
             _ => false,
         };
         let is_measured = matches!(self.next(), Term::Unit(_) | Term::Word(Word::OrMore | Word::OrLess | Word::Utc));
-        let is_range = *self.next() == Term::Word(Word::To)
+        let is_range = !is_of_journeys
+            && *self.next() == Term::Word(Word::To)
             && matches!(self.later().nth(1), Some(Term::Number(_) | Term::Clock(_)));
         is_loose_before && !counts && !is_measured && !is_range
     }

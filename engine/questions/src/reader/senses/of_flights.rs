@@ -3,18 +3,39 @@
 use super::{Around, Sense, is, is_subject, tests};
 use crate::plan::Test;
 use crate::reader::grammar::{CHANGES, CONNECTIONS, FLIGHTS, STRANDED};
+use crate::reader::periods::Period;
+use crate::reader::terms::Said;
 use crate::reader::vocabulary::{Term, Tested, Word};
 
 const WEATHER: [&str; 8] = ["snow", "rain", "wind", "winds", "fog", "storm", "storms", "thunderstorms"];
+
+/// What is "full" when nothing is left out of it.
+const WHOLE: [&str; 12] = [
+    "list",
+    "details",
+    "info",
+    "status",
+    "schedule",
+    "programme",
+    "rotation",
+    "routing",
+    "itinerary",
+    "line",
+    "lineup",
+    "breakdown",
+];
 
 impl Around<'_> {
     /// "Because of ZZ412" is about all that it holds up. Any other name or place that is blamed is asked about.
     pub(super) fn of_blame(&self) -> Sense {
         let is_harmed =
             ["delay", "missed", "cancelled"].iter().any(|field| self.has_test(field)) || self.mentions(&["stranded"]);
+        let blames_an_inbound = self.said.iter().any(|it| tests(&it.term, "knock_on") && it.words.contains(" late "));
         let is_blamed = self.earlier().take(3).any(|it| *it == Term::Word(Word::Because))
             || (is_harmed && *self.before() == Term::Word(Word::By))
-            || (self.has_test("knock_on") && !self.says(&["is", "was"]));
+            || (self.names("flight")
+                && self.said[self.at..].iter().any(|it| it.is_among(&["affect", "affects", "affecting"])))
+            || (self.has_test("knock_on") && !self.says(&["is", "was"]) && !blames_an_inbound);
         let blames = |test: fn(&Term) -> bool| self.later().take(3).any(test);
         Some(match self.term() {
             Term::Word(Word::Because) if blames(|it| matches!(it, Term::Name("flight", _)) || tests(it, "cause")) => {
@@ -28,6 +49,32 @@ impl Around<'_> {
             _ if self.is_written(&WEATHER) && (is_blamed || *self.before() == Term::Word(Word::By)) => {
                 vec![is("cause", &["weather"])]
             }
+            _ => return None,
+        })
+    }
+
+    /// "Why hasn't ZZ130 left?" denies the leaving, and not the flight.
+    pub(super) fn of_a_reason(&self) -> Sense {
+        let asks_why = self.has(|it| *it == Term::Field("reason"));
+        let is_of_one = asks_why && self.names("flight");
+        let words = self.said[self.at].words.to_lowercase();
+        let denies_a_verb = words.ends_with('t') && words.trim_end_matches(['t', '\'', '’']).ends_with('n');
+        let is_late = self.has_moment() || self.has_test("delay");
+        let is_asked = asks_why || self.said[0].is_among(&["is", "are", "what", "whats", "what's", "which"]);
+        Some(match self.term() {
+            Term::Word(Word::Not) if is_of_one && is_late && (denies_a_verb || words == "not") => vec![],
+            Term::Word(Word::Not)
+                if denies_a_verb && self.touching().is_some_and(|it| matches!(it.term, Term::Name(..))) =>
+            {
+                vec![Term::Unclear("Could you ask that without \"not\"?".to_owned())]
+            }
+            // "What is ZZ414 waiting for?"
+            Term::Unknown if is_asked && words == "waiting" && matches!(self.before(), Term::Name("flight", _)) => {
+                vec![Term::Field("reason")]
+            }
+            Term::Unknown if is_of_one && ["held", "so"].contains(&words.as_str()) => vec![],
+            Term::Unknown if is_asked && words == "diverting" => vec![is("diverted", &["true"])],
+            Term::Unknown if is_asked && words == "cancelling" => vec![is("cancelled", &["true"])],
             _ => return None,
         })
     }
@@ -46,23 +93,78 @@ impl Around<'_> {
         })
     }
 
+    /// Before a noun, "full" means sold out only of what has seats. A full crew list is the whole one.
+    fn full(&self) -> Sense {
+        let next = self.touching()?;
+        let is_a_document = |word: &str| WHOLE.contains(&word.to_lowercase().as_str());
+        let is_a_noun =
+            matches!(next.term, Term::Subject(_) | Term::Field(_) | Term::Unit(_) | Term::Word(Word::Count))
+                || tests(&next.term, "role");
+        let is_first = !self.earlier().any(|it| matches!(it, Term::Subject(_)));
+        let ends_in_a_document =
+            self.said[self.at + 1..].iter().take(2).flat_map(|it| it.words.split(' ')).any(is_a_document);
+        match () {
+            () if ends_in_a_document && is_first => Some(vec![]),
+            () if !is_a_noun || is_subject(&next.term, &["flights", "aircraft"]) => None,
+            () if is_first && is_subject(&next.term, &["crew", "duties"]) => Some(vec![]),
+            () => Some(vec![Term::Unknown]),
+        }
+    }
+
+    fn comes_back(&self) -> bool {
+        let is_back = |it: &Said| it.words.ends_with("back") || it.words.starts_with("return");
+        self.said[self.at..].iter().any(|it| it.term == Term::Moment("end") && is_back(it))
+    }
+
     pub(super) fn of_flights(&self) -> Sense {
         let (term, next) = (self.term(), self.next());
         let is_before = |words: &[&str]| self.touching().is_some_and(|it| it.is_among(words));
         let is_undirected = !self.has_moment() && !self.has_word(Word::From);
         let is_of_an_aircraft = (self.names("tail") || self.is_headed("aircraft")) && !self.names("flight");
-        let connects = self.mentions(&["connections"]) || self.has_word(Word::Connect);
+        let is_of_flights = self.is_headed("flights") || (self.is_by_time() && self.head().is_none());
         let asks_of_all =
             self.said[0].is_among(&["is", "are", "has", "have", "did"]) && self.says(&["all", "everything"]);
         let delayed = Term::Is(Tested { field: "delay", test: Test::Above, values: vec!["0".to_owned()] });
         Some(match term {
             _ if self.is_written(&["in flight"]) && matches!(next, Term::Name("flight", _)) => vec![],
+            _ if self.is_written(&["full"]) => return self.full(),
+            // "The next flight out", "the last thing into Hamburg".
+            Term::Unknown
+                if self.is_written(&["out"]) && self.is_by_time() && is_undirected && *next == Term::Filler =>
+            {
+                vec![Term::Moment("start")]
+            }
+            Term::Unknown
+                if self.is_written(&["thing"])
+                    && self.is_by_time()
+                    && matches!(next, Term::Word(Word::From | Word::To)) =>
+            {
+                vec![]
+            }
+            // "What is D-AZZA doing now?"
+            Term::Word(Word::Fly)
+                if self.is_written(&["doing"])
+                    && self.head().is_none()
+                    && self.names("tail")
+                    && *next == Term::Period(Period::Now) =>
+            {
+                vec![Term::Word(Word::Where)]
+            }
             Term::Word(Word::For) if self.is_by_time() && matches!(next, Term::Place(_)) && is_undirected => {
                 vec![Term::Word(Word::To)]
             }
             Term::Word(Word::Work) if self.names("flight") && !self.has_moment() => vec![Term::Word(Word::Fly)],
-            Term::Word(Word::To) if self.is_written(&["into"]) && self.is_headed("flights") && is_undirected => {
-                vec![term.clone(), Term::Moment("end")]
+            Term::Word(Word::To) if self.is_written(&["into"]) && is_of_flights && is_undirected => match self.head() {
+                Some(_) => vec![term.clone(), Term::Moment("end")],
+                None => vec![Term::Moment("end"), term.clone()],
+            },
+            // "When is the Lisbon flight due back?"
+            Term::Place(_)
+                if is_before(&["flight"])
+                    && self.comes_back()
+                    && !matches!(self.before(), Term::Word(Word::From | Word::To) | Term::Place(_)) =>
+            {
+                vec![Term::Word(Word::From), term.clone()]
             }
             // "The Madrid flight" is the one that goes there.
             Term::Place(_)
@@ -85,7 +187,10 @@ impl Around<'_> {
             Term::Field("load_factor") if self.is_written(&["how busy"]) && !self.names("flight") => {
                 vec![Term::Unknown]
             }
-            _ if tests(term, "missed") && !connects && !self.said[self.at].words.to_lowercase().starts_with("mis") => {
+            _ if tests(term, "missed")
+                && !self.connects()
+                && !self.said[self.at].words.to_lowercase().starts_with("mis") =>
+            {
                 vec![Term::Unknown]
             }
             _ if self.is_written(&["cnx"]) && (self.mentions(&["passengers"]) || self.has_test("missed")) => {

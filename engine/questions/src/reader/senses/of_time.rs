@@ -39,6 +39,21 @@ impl Around<'_> {
             {
                 vec![term.clone(), past]
             }
+            // "How many hours has CP2 flown today?"
+            Term::Word(Word::Fly)
+                if self.is_written(&["flown"])
+                    && self.says(&["has", "have"])
+                    && self.says(&["today"])
+                    && is_plainly_past =>
+            {
+                vec![term.clone(), past]
+            }
+            // The data has whole lengths, and not the part that has passed.
+            Term::Field("duration")
+                if self.says(&["has", "have"]) && self.says(&["been"]) && !self.has_test("delay") =>
+            {
+                vec![Term::Unclear("Do you mean when it began, or how long it lasts in all?".to_owned())]
+            }
             Term::Period(Period::Now) if flies_now => vec![is("status", &["airborne"])],
             // A flight that is on the ground has yet to leave.
             Term::Is(Tested { field: "status", values, .. })

@@ -23,21 +23,6 @@ impl Around<'_> {
         })
     }
 
-    /// The crew, unless what is asked can only be said of passengers.
-    fn who(&self) -> Sense {
-        let is_of_a_booking = |it: &Term| {
-            ["missed", "cabin", "frequent_flyer"].iter().any(|field| tests(it, field))
-                || matches!(it, Term::Word(Word::Connect) | Term::Field("assistance"))
-        };
-        match () {
-            () if *self.before() != Term::Filler || self.mentions(&["crew", "passengers", "bookings"]) => None,
-            () if self.mentions(&["stranded"]) => Some(vec![]),
-            // The filler keeps it from describing the next noun.
-            () if self.has(is_of_a_booking) => Some(vec![Term::Subject(subject_named("bookings")?), Term::Filler]),
-            () => None,
-        }
-    }
-
     pub(super) fn of_a_small_word(&self) -> Sense {
         let (term, next, now) = (self.term(), self.next(), Term::Period(Period::Now));
         let is_of_a_load = self.mentions(&["passengers", "bookings", "connections", "cargo", "shipments"]);
@@ -45,7 +30,6 @@ impl Around<'_> {
         let is_bare = self.head().is_none() && !self.has(|it| matches!(it, Term::Field(_) | Term::Is(_)));
         Some(match term {
             Term::Word(Word::Still) => return self.still(),
-            Term::Word(Word::Who) => return self.who(),
             // "Which flights are loaded?" asks about a state that the data does not hold.
             Term::Word(Word::Linking) if *next != Term::Filler || (self.names("flight") && self.head().is_some()) => {
                 vec![]
@@ -57,7 +41,7 @@ impl Around<'_> {
                 vec![is("status", &["airborne"])]
             }
             Term::Word(Word::Aboard) => vec![],
-            Term::Word(Word::Yet) if self.names("flight") || is_in_time => vec![],
+            Term::Word(Word::Yet) if self.names("flight") || is_in_time || self.has_test("available") => vec![],
             Term::Word(Word::Left) if self.has(|it| *it == Term::Field("margin")) => vec![],
             Term::Word(Word::Left) => vec![Term::Period(Period::Future)],
             // "I am worried about ZZ412. How late is it?"

@@ -1,0 +1,71 @@
+//! What is said of passengers: the flight that they come off, and where the stranded are going.
+
+use super::{Around, Sense, tests};
+use crate::plan::Test;
+use crate::reader::grammar::FLIGHTS;
+use crate::reader::vocabulary::{Term, Word};
+
+impl Around<'_> {
+    fn has_an_object(&self) -> bool {
+        self.touching().is_some_and(|it| it.is_among(&["the"]) || matches!(it.term, Term::Name(..)))
+    }
+
+    pub(super) fn of_passengers(&self) -> Sense {
+        let (term, is_stranded) = (self.term(), self.mentions(&["stranded"]));
+        let is_before_a_flight = matches!(self.next(), Term::Name("flight", _));
+        let is_before_an_amount = matches!(self.next(), Term::Number(_) | Term::Compare(..));
+        let words = self.said[self.at].words.to_lowercase();
+        let asks_whither =
+            is_stranded && self.has_word(Word::Where) && self.has_word(Word::Fly) && !self.has_word(Word::From);
+        Some(match term {
+            Term::Word(Word::Where) if asks_whither => vec![Term::Field("destination")],
+            Term::Word(Word::Fly | Word::To) | Term::Moment(_)
+                if asks_whither && !matches!(self.next(), Term::Place(_)) =>
+            {
+                vec![]
+            }
+            Term::Unknown if asks_whither && self.is_written(&["need", "want"]) => vec![],
+            Term::Word(Word::For) if is_stranded && matches!(self.next(), Term::Place(_)) => vec![Term::Word(Word::To)],
+            // Whoever misses ZZ412 was to go on with it.
+            _ if tests(term, "missed") && is_before_a_flight && self.has_an_object() => {
+                vec![term.clone(), Term::Word(Word::Connect), Term::Word(Word::To)]
+            }
+            // Passengers are fed too, and flights come in groups.
+            Term::Word(Word::Connect) if words.starts_with("feed") && !self.names("flight") => vec![Term::Unknown],
+            Term::Word(Word::Of)
+                if words.contains(' ') && *self.before() == Term::Field("passengers") && !is_before_an_amount =>
+            {
+                vec![Term::Unknown]
+            }
+            // "Room for 4".
+            Term::Word(Word::For)
+                if *self.before() == Term::Field("empty_seats") && matches!(self.next(), Term::Number(..100.0)) =>
+            {
+                vec![Term::Compare(Test::AtLeast, None)]
+            }
+            // "Stranded passengers, where are they?"
+            Term::Word(Word::It) if is_stranded && *self.before() == Term::Word(Word::Where) => vec![],
+            Term::Unknown if self.is_written(&["off"]) && is_before_a_flight && (is_stranded || self.connects()) => {
+                vec![]
+            }
+            // "Stranded by the ZZ183 cancellation".
+            _ if is_stranded && self.names("flight") && self.is_written(&["cancellation"]) => {
+                Vec::from_iter(tests(term, "cancelled").then(|| term.clone()))
+            }
+            // "On ZZ412 or ZZ413, each".
+            Term::Word(Word::Per) if *self.next() == Term::Filler && self.names("flight") => {
+                vec![term.clone(), Term::Subject(FLIGHTS)]
+            }
+            // "How is ZZ210 booked?"
+            Term::Unknown
+                if self.is_written(&["how", "hows"]) && is_before_a_flight && self.says(&["booked", "loaded"]) =>
+            {
+                match self.has_word(Word::Count) {
+                    true => vec![],
+                    false => vec![Term::Field("load_factor"), Term::Word(Word::And), Term::Field("passengers")],
+                }
+            }
+            _ => return None,
+        })
+    }
+}

@@ -1,0 +1,30 @@
+//! What the reader takes questions about the sample airline to mean. The readings are model-labelled.
+#![allow(clippy::unwrap_used, reason = "the helpers of a test fail by panicking")]
+
+use formats::sample::{DEFAULT_AIRCRAFT, DEFAULT_SEED, generate};
+use questions::{Destination, Door, Doubt, Reader, Rows, Worded};
+use recovery::loading::load_network;
+
+/// A text on one line, and on the next its reading, the question back, or where else it goes.
+const READINGS: &str = include_str!("readings.txt");
+
+fn reading(reader: &Reader, text: &str) -> String {
+    match (reader.destination(text, false), reader.read(&[], text).plan) {
+        (Door::Plain(door) | Door::Likely(door), _) if door != Destination::Data => format!("To {door}."),
+        (_, Ok(plan)) => {
+            let rows = Rows { columns: Vec::new(), rows: Vec::new(), truncated: false };
+            Worded::new(Some(&plan.check().unwrap()), &rows, "EUR").how
+        }
+        (_, Err(Doubt::Vague(said) | Doubt::Unread(said) | Doubt::Absent { reason: said, .. })) => said,
+    }
+}
+
+#[test]
+fn each_text_gets_its_reading() {
+    let network = load_network(generate(DEFAULT_AIRCRAFT, DEFAULT_SEED).files).unwrap();
+    let reader = Reader::new(&network, "2026-12-14T08:20:00Z".parse().unwrap());
+    let lines = Vec::from_iter(READINGS.lines().filter(|line| !line.is_empty() && !line.starts_with('#')));
+    let read = lines.chunks(2).map(|pair| (pair[0], reading(&reader, pair[0]), pair[1].trim()));
+    let faults = Vec::from_iter(read.filter(|(_, found, expected)| found != expected));
+    assert!(faults.is_empty(), "{faults:#?}");
+}
