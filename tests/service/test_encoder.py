@@ -37,11 +37,11 @@ def home(tmp_path_factory):
 
 def test_search_finds_by_meaning_what_keywords_miss(home):
     def searched(**setting):
-        question = "Darf mein Hund mit in die Kabine? my dachshund"
+        question = "Is a camping stove canister OK to take?"
         return json.loads(run(home, "search", question, "--json", **setting).stdout)
 
     found, without = searched(), searched(encoder="none")
-    assert found["passages"][0]["id"].endswith("pets-and-assistance-dogs")
+    assert found["passages"][0]["id"].endswith("items-that-may-not-be-carried")
     assert (found["searched_by"], without["status"]) == ("keyword_and_meaning", "nothing_found")
 
 

@@ -26,6 +26,8 @@ const ANSWERED: [[f32; 7]; 2] = [[-5.4, 2.9, 0.85, 1.95, 0.6, 0.0, -4.5], [-5.65
 const FEWEST_WORDS: usize = 3;
 /// A coverage or a closeness that is an answer whatever the fit says.
 const PLAINLY: (f32, f32) = (0.75, 0.55);
+/// Under this coverage the question is in other words or another language, and this closeness is enough.
+const BY_MEANING_ALONE: (f32, f32) = (0.2, 0.33);
 /// A passage with less of the best one's score is left out.
 const FAR_BEHIND: f32 = 0.3;
 /// A logistic fit, by keyword and when fused: a constant, then the weights of coverage, score and lead.
@@ -135,7 +137,8 @@ impl ParsedQuery {
             f32::from(is_foreign),
         ];
         let odds: f32 = ANSWERED[usize::from(closeness.is_some())].iter().zip(signs).map(|(by, sign)| by * sign).sum();
-        let is_plain = !is_foreign && (coverage[first] >= PLAINLY.0 || nearest >= PLAINLY.1);
+        let is_reworded = coverage[first] < BY_MEANING_ALONE.0 && nearest >= BY_MEANING_ALONE.1;
+        let is_plain = !is_foreign && (coverage[first] >= PLAINLY.0 || nearest >= PLAINLY.1 || is_reworded);
         odds >= 0.0 || is_plain || self.exact[first] >= Some(EXACT)
     }
 }
