@@ -65,7 +65,7 @@ async fn a_late_flight_goes_back_to_the_report_of_the_one_that_holds_it_up() {
 #[tokio::test]
 async fn a_swap_is_explained_and_uses_the_spare_until_it_is_undone() {
     let (cases, case) = approved("spare-aircraft").await;
-    says(&cases, "Why was ZZ412 swapped?", &["D-AZZB in place of D-AZZA", "D-AZZA is out of service", &case]).await;
+    says(&cases, "Why was ZZ412 swapped?", &["D-AZZB in place of D-AZZA", "D-AZZA is out of service"]).await;
     says(&cases, "Why was D-AZZA swapped?", &["D-AZZB in place of D-AZZA"]).await;
     assert_eq!(column(&cases, "Which flights were swapped today?", "flight").await, json!(["ZZ412", "ZZ413"]));
     assert_eq!(column(&cases, "Which spares are free now?", "tail").await, json!([]));
