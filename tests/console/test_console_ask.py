@@ -169,3 +169,21 @@ def test_a_report_or_a_message_among_the_questions_is_passed_on_only_when_a_pers
     page.keyboard.type("BZZ412\n")
     expect(card(page, "Conversation")).to_contain_text("Where is my flight?")
     expect(card(page, "Evidence")).to_contain_text("ZZ412")
+
+
+def test_a_booking_typed_for_one_message_comes_back_for_no_other(
+    small: Served, visit: Visit, page: Page
+) -> None:
+    visit.open(small)
+    link(page, "Ask").click()
+    passes, booking = button(page, "Pass it to the desk"), page.get_by_label("Booking", exact=True)
+    ask(page, "Where is my flight?")
+    passes.click()
+    booking.fill("BZZ412")
+    button(page, "Cancel").click()
+    ask(page, "Where is my flight?")
+    passes.nth(1).click()
+    expect(booking).to_have_value("")
+    button(page, "Cancel").click()
+    passes.first.click()
+    expect(booking).to_have_value("BZZ412")

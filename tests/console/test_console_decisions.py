@@ -207,6 +207,45 @@ def test_a_case_is_closed_with_a_reason(
     assert small.call(f"cases/{case_id}")["status"] == status
 
 
+@pytest.mark.parametrize("control", ["Reject", "Withdraw", "Decided outside"])
+def test_a_case_that_was_revised_behind_the_dialog_is_not_closed_unseen(
+    small: Served, visit: Visit, page: Page, control: str
+) -> None:
+    visit.expected.append("409")
+    case_id = small.report(GROUNDING)["case_id"]
+    visit.open(small)
+    button(page, control).click()
+    small.call(f"cases/{case_id}/revise", {"report": "D-AZZA AOG until 18:00Z"})
+    small.solved(case_id)
+    page.keyboard.type("The part has come\n")
+    button(page, "Keep my words and look again").click()
+    expect(page.get_by_role("heading", level=1)).to_contain_text("18:00Z")
+    assert small.solved(case_id)["status"] == "awaiting_approval"
+    button(page, control).click()
+    page.keyboard.press("Enter")
+    expect(page.get_by_role("main")).to_contain_text("The part has come")
+
+
+@pytest.mark.parametrize("control", ["Undo", "End the disruption"])
+def test_a_decision_that_was_replaced_behind_the_dialog_stands(
+    small: Served, visit: Visit, page: Page, control: str
+) -> None:
+    visit.expected.append("409")
+    case_id = small.report(GROUNDING)["case_id"]
+    visit.open(small)
+    button(page, "Approve A").click()
+    button(page, "Approve and apply").click()
+    button(page, control).click()
+    page.get_by_label("Reason").fill("A slip")
+    small.call(f"cases/{case_id}/undo", {"reason": "A colleague's"})
+    revision = small.solved(case_id)["revision"]
+    small.call(f"cases/{case_id}/approve", {"option": "A", "revision": revision})
+    page.keyboard.press("Enter")
+    expect(page.get_by_role("dialog").get_by_role("alert")).to_contain_text("has changed since")
+    case = small.solved(case_id)
+    assert (case["status"], case.get("ended")) == ("applied", None)
+
+
 def test_the_likely_knock_on_stands_beside_the_plan(
     serve: Callable[..., Served], visit: Visit, page: Page, tmp_path: Path
 ) -> None:

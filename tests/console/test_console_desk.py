@@ -242,12 +242,43 @@ def test_a_reply_outlasts_a_reload_and_a_colleagues_decision_but_not_erasure(
     page.keyboard.press("Escape")
 
     small.call(f"tickets/{ticket}/cancel", {"reason": "A duplicate"})
-    expect(card(page, "Conversation")).to_contain_text(f"was not sent. Discard it{own}")
+    expect(card(page, "Conversation")).to_contain_text("was not sent. Discard it")
+    expect(page.get_by_label("Your reply")).to_have_value(own)
     link(page, "Monitoring").click()
     assert "Quaxel" in stored(page)
     small.call(f"tickets/{ticket}/erase", {})
     page.reload()
     wait_for("the drafts to go", lambda: "Quaxel" not in stored(page))
+
+
+def test_typing_on_after_a_colleagues_decision_presses_no_shortcut(
+    small: Served, visit: Visit, page: Page
+) -> None:
+    ticket, _ = write(small, LAWSUIT), write(small, DANGER)
+    show(visit, small, ticket)
+    reply, address = page.get_by_label("Your reply"), page.url
+    reply.fill("We will")
+    small.call(f"tickets/{ticket}/cancel", {"reason": "A duplicate"})
+    expect(reply).not_to_be_editable()
+    page.keyboard.type(" keep in touch")
+    expect(reply).to_be_focused()
+    expect(reply).to_have_value("We will")
+    assert page.url == address
+    button(page, "Discard it").click()
+    expect(reply).to_have_count(0)
+
+
+def test_signing_out_does_not_wait_for_a_service_that_hangs(
+    small: Served, visit: Visit, page: Page
+) -> None:
+    show(visit, small, write(small, LAWSUIT))
+    page.get_by_label("Give me tickets").check()
+    expect(queue(page)).to_contain_text(["with local"])
+    page.route("**/desk/availability", lambda _: None)
+    with page.expect_request("**/desk/availability"):
+        button(page, "Sign out").click()
+    assert small.token not in stored(page)
+    expect(page.get_by_label("Token")).to_be_visible(timeout=20_000)
 
 
 def test_a_long_queue_is_read_a_hundred_at_a_time(small: Served, visit: Visit, page: Page) -> None:

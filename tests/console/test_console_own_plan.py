@@ -63,6 +63,10 @@ def test_a_dragged_plan_is_priced_approved_and_exported(
         button(page.get_by_role("group", name="Export your plan"), "ASM").click()
     assert "LIS141455 FRA141755" in export.value.path().read_text()
     assert running(small, BACK) == ("D-AZZB", "14:55")
+    link(page, "Handover").click()
+    closed = card(page, "Closed in the last 12 hours")
+    expect(closed).to_contain_text(f"EUR {round(float(case['own_plan']['cost']['total'])):,}")
+    expect(closed).to_contain_text("ZZ413")
 
 
 @pytest.mark.parametrize(("width", "height", "times"), [(2560, 1440, 1.5), (3840, 2160, 2.25)])
@@ -156,6 +160,126 @@ def test_a_verdict_takes_no_flight_out_of_the_hand(small: Served, visit: Visit, 
     page.keyboard.press("Enter")
     expect(what_if(page)).to_contain_text("Legal")
     expect(bar(page, "D-AZZB", "ZZ413")).to_contain_text("+30")
+
+
+def test_a_change_that_is_begun_during_a_check_keeps_the_earlier_work(
+    small: Served, visit: Visit, page: Page
+) -> None:
+    case_id = open_case(visit, small, GROUNDING)
+    held: list[Route] = []
+    page.route("**/revise", lambda route: held.append(route), times=1)
+    bar(page, "D-AZZB", "ZZ412").click()
+    button(page, "No cancel").click()
+    with page.expect_request("**/revise"):
+        drag(page, bar(page, "D-AZZB", "ZZ413"), "D-AZZB", minutes=25)
+    bar(page, "D-AZZB", "ZZ412").click()
+    button(page, "Change").click()
+    with page.expect_request_finished(lambda request: "network?revision=2" in request.url):
+        held.pop().continue_()
+    page.wait_for_event("request", lambda request: request.url.endswith("/pulse"))
+    page.get_by_label("Minutes late").fill("10")
+    button(page, "Put in my plan").click()
+    expect(what_if(page)).to_contain_text("Your plan: EUR")
+    with page.expect_response("**/revise"):
+        button(page, "Let the solver finish it").click()
+    asked = small.solved(case_id)["asked"]
+    assert (asked["no_cancel"], {leg["leg"] for leg in asked["finish"]}) == ([OUT], {OUT, BACK})
+
+
+def test_a_step_back_to_before_the_first_move_takes_the_plan_away(
+    small: Served, visit: Visit, page: Page
+) -> None:
+    case_id = open_case(visit, small, GROUNDING)
+    bar(page, "D-AZZB", "ZZ412").click()
+    button(page, "Lock").click()
+    drag(page, bar(page, "D-AZZB", "ZZ413"), "D-AZZB", minutes=25)
+    expect(button(page, "Approve your plan")).to_be_enabled()
+    with page.expect_response("**/revise"):
+        button(page, "Step back").click()
+        assert button(page, "Approve your plan").count() == 0
+    expect(what_if(page)).to_have_count(0)
+    expect(bar(page, "D-AZZB", "ZZ413")).not_to_contain_text("+25")
+    asked = small.solved(case_id)["asked"]
+    assert (asked.get("plan"), [leg["leg"] for leg in asked["finish"]]) == (None, [OUT])
+
+
+def test_a_colleagues_plan_is_not_finished_from_ones_own_changes(
+    small: Served, visit: Visit, page: Page
+) -> None:
+    case_id = open_case(visit, small, GROUNDING)
+    drag(page, bar(page, "D-AZZB", "ZZ413"), "D-AZZB", minutes=25)
+    expect(what_if(page)).to_contain_text("Legal")
+    expect(button(page, "Let the solver finish it")).to_be_visible()
+    theirs = [{"leg": OUT, "tail": "D-AZZB"}]
+    small.call(f"cases/{case_id}/revise", {"what_if": {"plan": theirs}})
+    expect(page.get_by_label("Revision", exact=True)).to_contain_text("3 of 3")
+    button(page, "Yours").click()
+    expect(button(page, "Drop my plan")).to_be_visible()
+    expect(button(page, "Let the solver finish it")).to_have_count(0)
+
+
+def test_a_check_that_a_colleague_has_overtaken_is_refused_and_can_be_sent_again(
+    small: Served, visit: Visit, page: Page
+) -> None:
+    visit.expected.append("409")
+    case_id = open_case(visit, small, GROUNDING)
+    held: list[Route] = []
+    page.route("**/revise", lambda route: held.append(route), times=1)
+    with page.expect_request("**/revise"):
+        drag(page, bar(page, "D-AZZB", "ZZ413"), "D-AZZB", minutes=25)
+    expect(button(page, "Approve A")).to_be_disabled()
+    small.call(f"cases/{case_id}/reject", {"reason": "Too dear"})
+    held.pop().continue_()
+    expect(page.get_by_text("your what-if was not taken")).to_be_visible()
+    expect(page.get_by_text("Too dear")).to_be_visible()
+    assert small.solved(case_id)["status"] == "rejected"
+    button(page, "Check and price").click()
+    expect(what_if(page)).to_contain_text("Legal")
+    expect(page.get_by_text("your what-if was not taken")).to_have_count(0)
+
+
+def test_a_typed_what_if_replaces_a_colleagues_only_when_sent_again(
+    small: Served, visit: Visit, page: Page
+) -> None:
+    visit.expected.append("409")
+    case_id = open_case(visit, small, GROUNDING)
+    button(page, "What if").click()
+    page.get_by_role("dialog").get_by_label("No cancel").fill("ZZ412")
+    small.call(f"cases/{case_id}/revise", {"what_if": {"no_cancel": [BACK]}})
+    button(page, "Solve").click()
+    expect(page.get_by_label("Revision", exact=True)).to_contain_text("2 of 2")
+    assert small.solved(case_id)["asked"] == {"no_cancel": [BACK]}
+    button(page, "Solve the changed case with this").click()
+    expect(page.get_by_role("dialog")).to_have_count(0)
+    assert small.solved(case_id)["asked"] == {"no_cancel": [OUT]}
+
+
+def test_a_check_that_was_due_on_leaving_waits_for_its_button(
+    small: Served, visit: Visit, page: Page
+) -> None:
+    open_case(visit, small, GROUNDING)
+    page.clock.set_fixed_time(datetime.now(UTC))
+    drag(page, bar(page, "D-AZZB", "ZZ413"), "D-AZZB", minutes=25)
+    expect(what_if(page)).to_contain_text("Checking")
+    link(page, "Handover").click()
+    expect(page.get_by_role("heading", name="Shift handover")).to_be_visible()
+    page.go_back()
+    expect(button(page, "Check and price")).to_be_visible()
+
+
+def test_from_the_fiftieth_revision_a_check_waits_for_its_button(
+    small: Served, visit: Visit, page: Page
+) -> None:
+    case_id = small.report(GROUNDING)["case_id"]
+    for _ in range(49):
+        small.call(f"cases/{case_id}/revise", {})
+    small.solved(case_id)
+    visit.open(small)
+    expect(bar(page, "D-AZZB", "ZZ413")).to_be_visible()
+    drag(page, bar(page, "D-AZZB", "ZZ413"), "D-AZZB", minutes=25)
+    expect(what_if(page)).to_contain_text("50 of its 100")
+    button(page, "Check and price").click()
+    expect(what_if(page)).to_contain_text("Legal")
 
 
 def test_a_draft_outlasts_a_failed_check_and_a_reload(

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator
 from pathlib import Path
 
 import pytest
-from playwright.sync_api import Page, expect
+from playwright.sync_api import Page, Route, expect
 
 from harness.console import Served
 from hosted_sign_in import CLIENT_ID, HostedSignIn, hosted_sign_in
@@ -130,6 +130,27 @@ def test_an_outage_of_cognito_does_not_end_the_sign_in(
     cognito.is_down = False
     expect(outage).to_have_count(0)
     assert cognito.granted == ["authorization_code", "refresh_token"]
+
+
+def test_a_renewal_that_ends_after_signing_out_signs_nobody_in(
+    cognito: HostedSignIn, visit: Visit, page: Page
+) -> None:
+    visit.expected.append("401")
+    button(page, "Sign in").click()
+    expect(button(page, "Sign out")).to_be_visible()
+    held: list[Route] = []
+    page.route("**/oauth2/*", lambda route: route.continue_() if held[1:] else held.append(route))
+    with page.expect_request("**/oauth2/token"):
+        let_the_id_token_end(page)
+    with page.expect_request("**/oauth2/revoke"):
+        button(page, "Sign out").click()
+    expect(page.get_by_text("Signing out")).to_be_visible()
+    with page.expect_response("**/oauth2/revoke"):
+        held[0].continue_()
+    held[1].continue_()
+    expect(button(page, "Sign in")).to_be_visible()
+    assert page.evaluate("sessionStorage.getItem('skymarshal.token')") is None
+    assert cognito.revoked == ["refresh-2", "refresh-1"]
 
 
 def test_cognitos_own_refusal_is_shown(cognito: HostedSignIn, page: Page) -> None:

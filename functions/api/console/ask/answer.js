@@ -94,7 +94,7 @@ function handOver(answer) {
   if (!may("reporter")) return h("p", {}, "Someone with the role reporter can pass it on.");
   const onward =
     answer.route === "desk"
-      ? button("Pass it to the desk", () => newTicket(answer.asked))
+      ? button("Pass it to the desk", () => newTicket(answer.asked, answer.question_id))
       : button("Report it", () => report(answer));
   return h("p", {}, onward);
 }

@@ -1,6 +1,6 @@
 // The dialogs in which a controller revises or closes a case, or changes their mind.
 
-import { askAll } from "../core/api.js";
+import { askAll, isOvertaken } from "../core/api.js";
 import { openDialog } from "../core/dialog.js";
 import { h } from "../core/dom.js";
 import { bullets, failure, field, wordsBox } from "../core/parts.js";
@@ -22,6 +22,23 @@ export function addNews(desk) {
   });
 }
 
+/**
+ * A dialog's ending that decides the case as it was shown. If that has changed, it leads back there and keeps the words.
+ * @param {Desk} desk
+ * @param {Case} result
+ * @param {string} label
+ * @param {string} action
+ * @param {(value: (name: string) => string) => object} [more] What is sent besides the reason
+ * @returns {Pick<import("../core/dialog.js").Form, "submit" | "remedy">}
+ */
+const deciding = (desk, result, label, action, more) => ({
+  submit: {
+    label,
+    run: (value) => desk.post(action, { reason: value("reason"), ...more?.(value), seen: desk.seen(result) }),
+  },
+  remedy: (error) => (isOvertaken(error) ? { label: "Keep my words and look again" } : undefined),
+});
+
 const CLOSINGS = {
   reject: {
     title: "Reject the options",
@@ -37,14 +54,15 @@ const CLOSINGS = {
 
 /**
  * @param {Desk} desk
+ * @param {Case} result
  * @param {keyof typeof CLOSINGS} how
  */
-export function close(desk, how) {
+export function close(desk, result, how) {
   const { title, label, effect } = CLOSINGS[how];
   openDialog({
     title,
     body: field("Reason", wordsBox("reason"), effect),
-    submit: { label, run: (value) => desk.post(how, { reason: value("reason") }) },
+    ...deciding(desk, result, label, how),
   });
 }
 
@@ -66,7 +84,7 @@ export function undo(desk, result) {
       field("Reason", wordsBox("reason"), "What has happened stays, and so does what a later decision builds on."),
       done.length > 0 && h("div", {}, h("h3.heading", {}, "To be taken back"), bullets(done)),
     ],
-    submit: { label: "Undo it", run: (value) => desk.post("undo", { reason: value("reason") }) },
+    ...deciding(desk, result, "Undo it", "undo"),
   });
 }
 
@@ -99,7 +117,7 @@ export async function endDisruption(desk, result) {
       h("p", {}, `No flight moves back: what was decided stays as it is.${kept}`),
       field("Reason", wordsBox("reason")),
     ],
-    submit: { label: "End it", run: (value) => desk.post("withdraw", { reason: value("reason") }) },
+    ...deciding(desk, result, "End it", "withdraw"),
   });
 }
 
@@ -121,10 +139,6 @@ export function decideOutside(desk, result) {
   openDialog({
     title: "Record a decision taken outside",
     body: [field("What was decided, and why", wordsBox("reason")), apply],
-    submit: {
-      label: "Record",
-      run: (value) =>
-        desk.post("outside-decision", { reason: value("reason"), legs: value("apply") ? legs : undefined }),
-    },
+    ...deciding(desk, result, "Record", "outside-decision", (value) => ({ legs: value("apply") ? legs : undefined })),
   });
 }

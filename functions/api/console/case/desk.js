@@ -9,7 +9,7 @@ import { redraw } from "../core/screen.js";
 import { may } from "../core/session.js";
 import { TrailFilter } from "../core/trail.js";
 import { briefly } from "../core/words.js";
-import { keepSteps, stepsSoFar, unsentOf } from "./draft.js";
+import { keepSteps, replacesPlan, stepsSoFar, unsentOf } from "./draft.js";
 
 /** @import {Network} from "../chart/flights.js" */
 /** @import {Supposal} from "./draft.js" */
@@ -84,6 +84,8 @@ export class Desk {
   refusal = "";
   /** When the draft is to be checked, or 0. */
   checkAt = 0;
+  /** The revision on which the draft was last changed. It is checked unasked on no other. */
+  draftedOn = 0;
   /**
    * A check that is under way. The revision before it stays on the screen, so that the person can go on working.
    * @type {{before: Case, steps: Supposal[], revision?: number} | undefined}
@@ -134,7 +136,7 @@ export class Desk {
     const latest = this.#latest.every(this.check || this.latest?.status === "running" ? 1 : 20);
     const result = this.earlier ? this.#feed.every(Number.POSITIVE_INFINITY) : (this.check?.before ?? latest);
     this.#forgetChoice(result?.revision);
-    return result && this.hasDraftPlan(result) ? withoutOwnPlan(result) : result;
+    return result && this.mayRevise(result) && replacesPlan(result) ? withoutOwnPlan(result) : result;
   }
 
   /** @param {Case} result */
@@ -142,15 +144,21 @@ export class Desk {
     return this.mayRevise(result) && Boolean(unsentOf(result)?.edited);
   }
 
-  /** @param {Supposal} draft */
-  suppose(draft) {
-    this.redraft([...stepsSoFar(this.id), draft]);
+  /**
+   * @param {Case} result
+   * @param {Supposal} draft
+   */
+  suppose(result, draft) {
+    this.redraft(result, [...stepsSoFar(result), draft]);
   }
 
-  /** @param {Supposal[]} steps The last is the draft */
-  redraft(steps) {
+  /**
+   * @param {Case} result
+   * @param {Supposal[]} steps The last is the draft
+   */
+  redraft(result, steps) {
     keepSteps(this.id, steps);
-    this.checkAt = Date.now() + PAUSE;
+    [this.checkAt, this.draftedOn] = [Date.now() + PAUSE, result.revision];
     setTimeout(redraw, PAUSE);
   }
 
@@ -182,12 +190,22 @@ export class Desk {
   }
 
   /**
+   * Goes with an act, so that it cannot fall on what has come since. One's own check is no news.
+   * @param {Case} result As it was shown
+   */
+  seen({ revision, status }) {
+    const checked = this.check?.before.revision === revision && this.check.revision;
+    return checked ? { revision: checked, status: "running" } : { revision, status };
+  }
+
+  /**
    * @template T
    * @param {string} action
    * @param {object} body
    * @returns {Promise<T>}
    */
   async post(action, body) {
+    this.refusal = "";
     try {
       return await ask(`${casePath(this.id)}/${action}`, body);
     } finally {
@@ -202,7 +220,7 @@ export class Desk {
    */
   async attempt(action, body) {
     if (this.#sending) return false;
-    [this.#sending, this.refusal] = [true, ""];
+    this.#sending = true;
     await this.post(action, body).catch((/** @type {Error} */ error) => {
       this.refusal = error.message;
     });

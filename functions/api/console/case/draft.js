@@ -4,6 +4,7 @@ import { constraintsOf, givenInWords, names } from "../chart/constraints.js";
 import { isAdded } from "../chart/flights.js";
 import { MINUTE } from "../core/clock.js";
 import { Draft } from "../core/drafts.js";
+import { memo } from "../core/memo.js";
 import { recall, remember } from "../core/session.js";
 import { flightOf, listed } from "../core/words.js";
 
@@ -21,6 +22,7 @@ import { flightOf, listed } from "../core/words.js";
 /**
  * What is remembered of the plan that was last sent to be checked.
  * @typedef {object} Checking
+ * @property {number} [mark] Tells that plan from one that a colleague has sent since
  * @property {OwnLeg[]} [changes]
  * @property {number} [revision] The one that checks it, until that has been shown
  */
@@ -65,8 +67,32 @@ export function keepSteps(id, steps) {
   else storeOf(id).drop();
 }
 
-/** @type {(id: string) => Checking} */
-export const checkingOf = (id) => JSON.parse(recall(`own-plan.${id}`) || "{}");
+/**
+ * A hash of what a plan says, the same as it is sent and as the service gives it back.
+ * @param {OwnLeg[] | null | undefined} plan
+ */
+export function markOf(plan) {
+  if (!plan) return undefined;
+  const lines = plan.map(({ leg, cancelled, tail, departure, crew }) =>
+    cancelled ? leg : [leg, tail, Date.parse(departure ?? ""), crew].join(),
+  );
+  let mark = 0;
+  for (const letter of lines.sort().join(";")) mark = (Math.imul(mark, 16_777_619) ^ letter.charCodeAt(0)) | 0;
+  return mark;
+}
+
+const [askedMark, draftMark] = [memo(markOf), memo(markOf)];
+
+/**
+ * Nothing, unless the case's plan is the one that was last sent from here.
+ * @param {Case} result
+ * @returns {Checking | undefined}
+ */
+export function checkingOf({ case_id, asked }) {
+  /** @type {Checking} */
+  const checking = JSON.parse(recall(`own-plan.${case_id}`) || "{}");
+  return asked.plan && checking.mark === askedMark(asked.plan) ? checking : undefined;
+}
 
 /** @type {(id: string, checking: Checking) => void} */
 export const keepChecking = (id, checking) => remember(`own-plan.${id}`, JSON.stringify(checking));
@@ -77,8 +103,22 @@ export const unsentOf = (result) => stepsOf(result.case_id).at(-1);
 /** @type {(result: Case) => Supposal} */
 export const draftOf = (result) => unsentOf(result) ?? result.asked;
 
-/** @param {string} id */
-export const stepsSoFar = (id) => (stepsOf(id).length ? stepsOf(id) : (checkedSteps.get(id) ?? []));
+/** @param {Case} result */
+export function stepsSoFar(result) {
+  const id = result.case_id;
+  return stepsOf(id).length ? stepsOf(id) : (checkingOf(result) && checkedSteps.get(id)) || [];
+}
+
+/**
+ * Whether the draft has moved on from the plan that was checked, or stepped back to before it.
+ * @param {Case} result
+ */
+export function replacesPlan(result) {
+  const draft = unsentOf(result);
+  if (!draft || draft.edited) return Boolean(draft);
+  const checking = checkingOf(result);
+  return Boolean(checking && checking.mark !== draftMark(draft.plan));
+}
 
 /** @param {Supposal} draft */
 export function draftInWords(draft) {

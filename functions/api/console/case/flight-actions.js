@@ -32,9 +32,9 @@ export const BANS = [
  */
 export function editFlight(desk, result, scene, flight, edit) {
   const draft = draftOf(result);
-  const checked = desk.shownPlan(result)?.aim === "own" ? checkingOf(desk.id).changes : undefined;
+  const checked = desk.shownPlan(result)?.aim === "own" ? checkingOf(result)?.changes : undefined;
   const changes = (scene.legs === draft.edited ? draft.changes : checked) ?? [];
-  desk.suppose(withEdit(draft, { legs: scene.legs ?? [], changes }, flight, edit));
+  desk.suppose(result, withEdit(draft, { legs: scene.legs ?? [], changes }, flight, edit));
   desk.chosen = "draft";
 }
 
@@ -51,13 +51,14 @@ export function flightActions(desk, result, scene, flight) {
   const isLocked = Boolean(draft.lock?.some(holds) || draft.finish?.some(({ leg }) => holds(leg)));
   const lock = () =>
     desk.suppose(
+      result,
       isLocked ? unlocked(draft, flight.leg) : { ...draft, finish: [...(draft.finish ?? []), asDrawn(flight)] },
     );
   const bans = BANS.map(([ban, name, title]) => {
     const legs = draft[ban] ?? [];
     const [all, on] = [legs.some(isAll), legs.some(holds)];
     const flip = () =>
-      desk.suppose({ ...draft, [ban]: on ? legs.filter((leg) => !holds(leg)) : [...legs, flight.leg] });
+      desk.suppose(result, { ...draft, [ban]: on ? legs.filter((leg) => !holds(leg)) : [...legs, flight.leg] });
     return button(name, changing(flip), { "aria-pressed": all || on, disabled: all, title });
   });
   return [

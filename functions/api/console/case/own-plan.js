@@ -1,5 +1,6 @@
 // The bar under a case's chart: a draft on its way to the solver, and then the verdict on one's own plan.
 
+import { isOvertaken } from "../core/api.js";
 import { h } from "../core/dom.js";
 import { badge, button, failure } from "../core/parts.js";
 import { announce, changing, redraw } from "../core/screen.js";
@@ -13,6 +14,8 @@ import {
   draftOf,
   keepChecking,
   keepSteps,
+  markOf,
+  replacesPlan,
   stepsSoFar,
   toCheck,
   toFinish,
@@ -24,6 +27,9 @@ import { slipsIn } from "./slips.js";
 /** @import {Child} from "../core/dom.js" */
 /** @import {Desk} from "./desk.js" */
 /** @import {Supposal} from "./draft.js" */
+
+/** A case may have 100 revisions, and checks that nobody asked for must leave enough for news. */
+const CHECKED_UNASKED_BELOW = 50;
 
 let isSending = false;
 /**
@@ -38,40 +44,49 @@ const ownPlanOf = ({ options, own_plan }) => options.find(({ aim }) => aim === "
 /**
  * Solves the case again, and puts the draft away once the service has taken it.
  * @param {Desk} desk
+ * @param {Case} result As it was shown
  * @param {Supposal} draft
  * @param {WhatIf} whatIf
  */
-export async function sendWhatIf(desk, draft, whatIf) {
+export async function sendWhatIf(desk, result, draft, whatIf) {
   /** @type {Summary} */
-  const { revision } = await desk.post("revise", { what_if: whatIf });
+  const { revision } = await desk.post("revise", { what_if: whatIf, seen: desk.seen(result) });
   if (!whatIf.plan) keepChecking(desk.id, {});
-  else if (draft.edited) keepChecking(desk.id, { changes: draft.changes, revision });
+  else if (draft.edited) keepChecking(desk.id, { mark: markOf(whatIf.plan), changes: draft.changes, revision });
   checkedSteps.delete(desk.id);
   keepSteps(desk.id, []);
-}
-
-/**
- * @param {Supposal} draft
- * @param {WhatIf} whatIf
- * @param {unknown} error
- */
-function refuse(draft, whatIf, error) {
-  const slips = slipsIn(error, whatIf).map(([, slip]) => slip);
-  refused = { draft, why: `Nothing has changed. ${slips.join(" ") || messageOf(error)}` };
 }
 
 /**
  * @param {Desk} desk
  * @param {Supposal} draft
  * @param {WhatIf} whatIf
+ * @param {unknown} error
  */
-async function send(desk, draft, whatIf) {
+function refuse(desk, draft, whatIf, error) {
+  if (isOvertaken(error)) {
+    // It is said above the options, since the case may now have no chart or no bar.
+    desk.refusal = "The case had changed, so your what-if was not taken. Look at it, and send yours again if need be.";
+    desk.checkAt = 0;
+    return;
+  }
+  const slips = slipsIn(error, whatIf).map(([, slip]) => slip);
+  refused = { draft, why: `Nothing has changed. ${slips.join(" ") || messageOf(error)}` };
+}
+
+/**
+ * @param {Desk} desk
+ * @param {Case} result As it was shown
+ * @param {Supposal} draft
+ * @param {WhatIf} whatIf
+ */
+async function send(desk, result, draft, whatIf) {
   if (isSending) return;
   [isSending, refused, desk.checkAt] = [true, undefined, 0];
   try {
-    await sendWhatIf(desk, draft, whatIf);
+    await sendWhatIf(desk, result, draft, whatIf);
   } catch (error) {
-    refuse(draft, whatIf, error);
+    refuse(desk, draft, whatIf, error);
   }
   isSending = false;
   redraw();
@@ -83,21 +98,22 @@ async function send(desk, draft, whatIf) {
  */
 async function startCheck(desk, result) {
   const draft = draftOf(result);
-  [desk.check, desk.checkAt, refused] = [{ before: result, steps: stepsSoFar(desk.id) }, 0, undefined];
+  [desk.check, desk.checkAt, refused] = [{ before: result, steps: stepsSoFar(result) }, 0, undefined];
   redraw();
   try {
     /** @type {Summary} */
-    const { revision } = await desk.post("revise", { what_if: toCheck(draft) });
+    const { revision } = await desk.post("revise", { what_if: toCheck(draft), seen: desk.seen(result) });
     desk.check.revision = revision;
   } catch (error) {
     desk.check = undefined;
-    refuse(draft, toCheck(draft), error);
+    refuse(desk, draft, toCheck(draft), error);
   }
   redraw();
 }
 
 /**
- * Lets the revision that checked a draft onto the screen, once it can be drawn and takes no flight out of the hand.
+ * Lets the revision that checked a draft onto the screen, once it can be drawn and the person is not in the middle
+ * of something.
  * @param {Desk} desk
  */
 export function finishCheck(desk) {
@@ -105,16 +121,38 @@ export function finishCheck(desk) {
   if (!check?.revision || !latest || latest.revision < check.revision || latest.status === "running") return;
   const network = latest.baseline && networkOf(latest);
   if (network && !network.every(Number.POSITIVE_INFINITY) && !network.error) return;
-  if (desk.chart.hasFlightInHand) return;
+  if (isInTheMiddle(desk)) return;
   desk.check = undefined;
   // After someone else's revision, the plan in the case may be theirs.
-  if (latest.revision > check.revision || !ownPlanOf(latest)) return;
+  if (latest.revision > check.revision) return;
+  desk.draftedOn = check.revision;
   const draft = check.steps.at(-1);
+  const plan = draft && toCheck(draft).plan;
+  if (plan && !ownPlanOf(latest)) return;
   const isNewest = unsentOf(latest) === draft;
+  const changes = check.steps.findLast(({ edited }) => edited)?.changes;
   checkedSteps.set(desk.id, check.steps);
-  keepChecking(desk.id, { changes: draft?.changes, revision: isNewest ? check.revision : undefined });
+  keepChecking(desk.id, { mark: markOf(plan), changes, revision: isNewest ? check.revision : undefined });
   if (isNewest) keepSteps(desk.id, []);
 }
+
+/**
+ * A flight in hand and an open dialog both rest on the revision and the draft that are on the screen.
+ * @param {Desk} desk
+ */
+const isInTheMiddle = (desk) => desk.chart.hasFlightInHand || Boolean(document.querySelector("dialog[open]"));
+
+/**
+ * Otherwise it waits for its button: a check would reopen a closed case, and replace a colleague's what-if.
+ * @param {Desk} desk
+ * @param {Case} result
+ */
+const mayCheckUnasked = (desk, result) =>
+  desk.mayRevise(result) &&
+  replacesPlan(result) &&
+  isOpen(result) &&
+  result.revision === desk.draftedOn &&
+  result.revision < CHECKED_UNASKED_BELOW;
 
 /**
  * Has a draft checked when that is due, turns to the plan once it is checked, and away from a draft that is gone.
@@ -122,15 +160,14 @@ export function finishCheck(desk) {
  * @param {Case} result
  */
 export function followOwnPlan(desk, result) {
-  const [{ changes, revision }, own, hasDraft] = [checkingOf(desk.id), ownPlanOf(result), desk.hasDraftPlan(result)];
-  // A check would reopen a closed case, so there it waits for its button.
-  if (!hasDraft || !isOpen(result)) desk.checkAt = 0;
-  // A dialog may be about to approve the revision that a check would replace.
-  const isBusy = desk.check || desk.chart.hasFlightInHand || document.querySelector("dialog[open]");
-  if (desk.checkAt && desk.checkAt <= Date.now() && !isBusy) void startCheck(desk, result);
-  if (desk.chosen === "draft" && !hasDraft) desk.chosen = "";
+  const [{ revision, ...checking } = {}, own] = [checkingOf(result), ownPlanOf(result)];
+  // What a change made during a check calls for shows only once that has ended.
+  if (!desk.check && !mayCheckUnasked(desk, result)) desk.checkAt = 0;
+  if (desk.checkAt && desk.checkAt <= Date.now() && !desk.check && !isInTheMiddle(desk)) void startCheck(desk, result);
+  const isThere = desk.chosen === "draft" ? desk.hasDraftPlan(result) : desk.shownPlan(result);
+  if (!isThere && desk.chosen !== "schedule") desk.chosen = "";
   if (own && revision && revision <= result.revision) {
-    keepChecking(desk.id, { changes });
+    keepChecking(desk.id, checking);
     desk.chosen = own.id;
     announce(`Your plan is checked: ${spaced(own.legality)}, ${money(own.cost)}.`);
   }
@@ -152,24 +189,28 @@ export function ownPlanBar(desk, result) {
 
 /**
  * @param {Desk} desk
+ * @param {Case} result
  * @param {Supposal} draft
  * @param {OwnLeg[] | undefined} changes
  * @param {boolean} isBest Whether it is the thing to do next
  */
-const finishButton = (desk, draft, changes, isBest) =>
+const finishButton = (desk, result, draft, changes, isBest) =>
   changes &&
-  button("Let the solver finish it", () => send(desk, draft, toFinish(draft, changes)), {
+  button("Let the solver finish it", () => send(desk, result, draft, toFinish(draft, changes)), {
     key: "finish",
     class: isBest && "primary",
     disabled: Boolean(desk.check),
     title: "Keeps your changes, and plans the rest around them.",
   });
 
-/** @param {Desk} desk */
-function stepBackButton(desk) {
-  const steps = stepsSoFar(desk.id).slice(0, -1);
+/**
+ * @param {Desk} desk
+ * @param {Case} result
+ */
+function stepBackButton(desk, result) {
+  const steps = stepsSoFar(result).slice(0, -1);
   const back = changing(() => {
-    desk.redraft(steps);
+    desk.redraft(result, steps);
     if (steps.at(-1)?.edited) desk.chosen = "draft";
   });
   return steps.length > 0 && button("Step back", back, { key: "back" });
@@ -184,17 +225,21 @@ function stepBackButton(desk) {
  */
 function unchecked(desk, result, draft) {
   const isComing = desk.check || desk.checkAt;
-  const solve = draft.edited ? () => startCheck(desk, result) : () => send(desk, draft, toCheck(draft));
+  const solve = replacesPlan(result) ? () => startCheck(desk, result) : () => send(desk, result, draft, toCheck(draft));
   const discard = changing(() => keepSteps(desk.id, []));
   return [
     h("p", {}, h("b", {}, isComing ? "Checking: " : "Not yet checked: "), draftInWords(draft)),
+    !isComing &&
+      draft.edited &&
+      result.revision >= CHECKED_UNASKED_BELOW &&
+      h("small", {}, `Each check makes a revision, and the case has had ${result.revision} of its 100.`),
     h(
       "div.buttons",
       {},
       !isComing &&
         button(draft.edited ? "Check and price" : "Solve with this", solve, { key: "solve", class: "primary" }),
-      finishButton(desk, draft, draft.changes, false),
-      stepBackButton(desk),
+      finishButton(desk, result, draft, draft.changes, false),
+      stepBackButton(desk, result),
       button("Discard", discard, { key: "discard", disabled: Boolean(desk.check) }),
     ),
   ];
@@ -216,9 +261,9 @@ function verdict(desk, result, plan) {
     h(
       "div.buttons",
       {},
-      finishButton(desk, result.asked, checkingOf(desk.id).changes, !mayBeFlown(plan)),
-      stepBackButton(desk),
-      button("Drop my plan", () => send(desk, result.asked, rest), { key: "drop" }),
+      finishButton(desk, result, result.asked, checkingOf(result)?.changes, !mayBeFlown(plan)),
+      stepBackButton(desk, result),
+      button("Drop my plan", () => send(desk, result, result.asked, rest), { key: "drop" }),
     ),
   ];
 }

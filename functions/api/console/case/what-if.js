@@ -2,6 +2,7 @@
 
 import { givenInWords, isAll, names } from "../chart/constraints.js";
 import { flightsOf } from "../chart/flights.js";
+import { isOvertaken } from "../core/api.js";
 import { openDialog } from "../core/dialog.js";
 import { h } from "../core/dom.js";
 import { flightOf } from "../core/words.js";
@@ -65,8 +66,11 @@ export function openWhatIf(desk, result) {
   /** @type {(name: string, text: string) => import("../core/dom.js").View} */
   const kept = (name, text) => h("label", {}, h("input", { name, type: "checkbox", checked: true }), ` ${text}`);
 
-  /** @param {(name: string) => string} value */
-  async function run(value) {
+  /**
+   * @param {(name: string) => string} value
+   * @param {Case} [seen]
+   */
+  async function run(value, seen = result) {
     const { slips, locks, ...bans } = read(value, flightsOf(await readNetwork(result), legs));
     boxes.refuse(slips);
     /** @param {OwnLeg} given */
@@ -76,7 +80,7 @@ export function openWhatIf(desk, result) {
       lock: lock.filter((leg, index) => value(`waits-${index}`) && !isReplaced({ leg })),
       finish: [...finish.filter((given, index) => value(`given-${index}`) && !isReplaced(given)), ...locks],
     };
-    await sendWhatIf(desk, draft, whatIf).catch((error) => {
+    await sendWhatIf(desk, seen, draft, whatIf).catch((error) => {
       boxes.refuse(slipsIn(error, whatIf));
       throw error;
     });
@@ -96,5 +100,10 @@ export function openWhatIf(desk, result) {
       plan && kept("own", "Check and price my own plan"),
     ],
     submit: { label: "Solve", run },
+    // Its boxes are not kept as a draft, so the way on is in the dialog.
+    remedy: (error) =>
+      isOvertaken(error)
+        ? { label: "Solve the changed case with this", run: (value) => run(value, desk.latest) }
+        : undefined,
   });
 }

@@ -23,13 +23,19 @@ export class Refusal extends Error {
   }
 }
 
+/** @param {unknown} error Whether it says that the case is no longer as the request had `seen` it */
+export const isOvertaken = (error) =>
+  error instanceof Refusal && error.status === 409 && error.detail.includes("has changed since you looked at it");
+
 /**
+ * One request, with no renewal of its token and no look at its answer.
  * @param {string} path
  * @param {object | undefined} body
  * @param {string} method
+ * @param {string} [token]
  */
-async function attempt(path, body, method) {
-  const headers = { authorization: `Bearer ${recall("token")}`, ...(body && { "content-type": "application/json" }) };
+export async function attempt(path, body, method, token = recall("token")) {
+  const headers = { authorization: `Bearer ${token}`, ...(body && { "content-type": "application/json" }) };
   const request = { method, headers, body: body ? JSON.stringify(body) : null };
   const once = () => fetch(`v1/${path}`, { ...request, cache: "no-store", signal: AbortSignal.timeout(PATIENCE) });
   try {

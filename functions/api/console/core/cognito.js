@@ -65,13 +65,25 @@ export async function renew(cognito, refused) {
  * @param {Cognito} cognito
  * @param {string} refreshToken
  */
-export async function leaveToSignOut({ domain, client_id }, refreshToken) {
-  const body = new URLSearchParams({ client_id, token: refreshToken });
-  // The tab has forgotten the token already, so signing out goes on even if this fails.
-  await fetch(`${domain}/oauth2/revoke`, { method: "POST", body, signal: AbortSignal.timeout(PATIENCE) }).catch(
-    () => null,
+export async function leaveToSignOut(cognito, refreshToken) {
+  await revoke(cognito, refreshToken);
+  location.replace(
+    `${cognito.domain}/logout?${new URLSearchParams({ client_id: cognito.client_id, logout_uri: home() })}`,
   );
-  location.assign(`${domain}/logout?${new URLSearchParams({ client_id, logout_uri: home() })}`);
+}
+
+/**
+ * The tab has forgotten the token already, so signing out goes on even if this fails.
+ * @param {Cognito} cognito
+ * @param {string} token
+ */
+function revoke({ domain, client_id }, token) {
+  const request = {
+    method: "POST",
+    body: new URLSearchParams({ client_id, token }),
+    signal: AbortSignal.timeout(PATIENCE),
+  };
+  return fetch(`${domain}/oauth2/revoke`, request).catch(() => null);
 }
 
 /**
@@ -90,6 +102,11 @@ async function takeTokens({ domain, client_id }, grant) {
   if (!response.ok) return false;
   /** @type {{id_token: string, refresh_token?: string}} */
   const tokens = await response.json();
+  // The person signed out while it was being renewed.
+  if (grant.refresh_token && grant.refresh_token !== recall("refresh-token")) {
+    if (tokens.refresh_token) await revoke({ domain, client_id }, tokens.refresh_token);
+    return false;
+  }
   remember("token", tokens.id_token);
   if (tokens.refresh_token) remember("refresh-token", tokens.refresh_token);
   return true;

@@ -13,31 +13,41 @@ import { messageOf } from "./words.js";
  * @typedef {object} Form
  * @property {string} title
  * @property {Child | (() => Child)} body A function is asked again after each change in the form
- * @property {{label: string | (() => string), run: (value: (name: string) => string) => unknown}} [submit]
+ * @property {{label: string | (() => string), run?: (value: (name: string) => string) => unknown}} [submit] With no
+ * `run` it only leaves the dialog, so the words are kept
  * @property {(error: unknown) => Form["submit"]} [remedy] What to offer in place of `submit` after an error
  * @property {string} [page] Whose draft it is, if not that of the case or ticket on the screen
+ * @property {string} [about] Which of that page's things it is about, so that its draft comes back for no other
  */
 
 /** @type {(part: Child | (() => Child)) => Child} */
 const current = (part) => (typeof part === "function" ? part() : part);
 
 /** @param {Form} form */
-export function openDialog({ title, body, submit, remedy, page = location.hash.slice(2).split("/", 2).join("/") }) {
+export function openDialog({
+  title,
+  body,
+  submit,
+  remedy,
+  about,
+  page = location.hash.slice(2).split("/", 2).join("/"),
+}) {
   const dialog = document.createElement("dialog");
   let busy = false;
   let error = "";
-  const draft = new FormDraft(title, page);
+  const draft = new FormDraft(title, page, about);
   let isRestored = false;
 
   /** @param {SubmitEvent} event */
   async function onsubmit(event) {
     event.preventDefault();
     if (busy) return;
+    if (!submit?.run) return dialog.close();
     const values = new FormData(/** @type {HTMLFormElement} */ (event.target));
     [busy, error] = [true, ""];
     draw();
     try {
-      await submit?.run((name) => String(values.get(name) ?? "").trim());
+      await submit.run((name) => String(values.get(name) ?? "").trim());
       draft.drop();
       dialog.close();
     } catch (thrown) {

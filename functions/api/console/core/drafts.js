@@ -8,6 +8,7 @@ import { recall, remember } from "./session.js";
  * @typedef {object} Unsent
  * @property {string} label
  * @property {string} page Where it was typed, such as `desk/ID`. Empty if it belongs to no one page
+ * @property {string} [about] Tells it from others of the same label and page
  * @property {string} text
  * @property {Record<string, string>} details What its box needs besides the text
  */
@@ -42,18 +43,21 @@ export function dropDrafts(isUnwanted) {
 export class Draft {
   #label;
   #page;
+  #about;
 
   /**
    * @param {string} label Names it in the list of drafts, and tells it from the others of its page
    * @param {string} [page]
+   * @param {string} [about] Where one page has several of that label
    */
-  constructor(label, page = "") {
+  constructor(label, page = "", about = undefined) {
     this.#label = label;
     this.#page = page;
+    this.#about = about;
   }
 
   /** @param {Unsent} draft */
-  #is = ({ label, page }) => label === this.#label && page === this.#page;
+  #is = ({ label, page, about }) => label === this.#label && page === this.#page && about === this.#about;
 
   get kept() {
     return allDrafts().find(this.#is);
@@ -75,7 +79,7 @@ export class Draft {
   keep(text, details = {}) {
     store([
       ...allDrafts().filter((draft) => !this.#is(draft)),
-      { label: this.#label, page: this.#page, text, details },
+      { label: this.#label, page: this.#page, about: this.#about, text, details },
     ]);
   }
 

@@ -65,7 +65,13 @@ export function casesPage(id, tab) {
   );
 }
 
+/** A check that was due must not start when the person comes back, since the case may have moved on. */
+export function leaveCase() {
+  if (desk) desk.checkAt = 0;
+}
+
 function noCase() {
+  leaveCase();
   const [first] = openCases.value ?? [];
   // The most urgent case opens by itself, and then stays, whatever arrives after it.
   if (first) location.replace(`#/cases/${first.case_id}`);

@@ -39,8 +39,10 @@ async function entryOf(summary, known) {
   const same = known.find((entry) => JSON.stringify(entry.summary) === JSON.stringify(summary));
   if (same) return same;
   /** @type {Case} */
-  const { options, baseline: _, ...result } = await askCase(summary.case_id);
-  const plan = isOpen(summary) ? options[0] : options.find(({ id }) => id === result.ending?.option);
+  const { options, own_plan, baseline: _, ...result } = await askCase(summary.case_id);
+  const plan = isOpen(summary)
+    ? options[0]
+    : [...options, own_plan ?? undefined].find((plan) => plan?.id === result.ending?.option);
   return { summary, result: { ...result, options: [] }, plan: plan && { ...plan, legs: [], findings: [] } };
 }
 

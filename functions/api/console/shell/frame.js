@@ -23,6 +23,7 @@ const zoneHere = memo(() => Intl.DateTimeFormat().resolvedOptions().timeZone);
 
 export function frame() {
   const { page, rest } = route();
+  for (const other of PAGES) if (other !== page) other.away?.();
   // Reads take turns, and the page's own must not wait behind the top bar's counts.
   const view = page.view(...rest);
   const waiting = openCases.value?.length;

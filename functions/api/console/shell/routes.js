@@ -3,7 +3,7 @@
 import { may } from "../core/session.js";
 import { notesWaiting } from "../handover/notes.js";
 import { askPage } from "../pages/ask.js";
-import { casesPage } from "../pages/cases.js";
+import { casesPage, leaveCase } from "../pages/cases.js";
 import { deskPage } from "../pages/desk.js";
 import { handoverPage } from "../pages/handover.js";
 import { monitoringPage } from "../pages/monitoring.js";
@@ -21,6 +21,7 @@ import { readOpenCases } from "./inbox.js";
  * @property {Role} role
  * @property {(...rest: string[]) => Child} view
  * @property {(...rest: string[]) => Child} [aside] In place of the inbox
+ * @property {() => void} [away] Called while another page is shown
  * @property {() => number | undefined} [waiting] How much awaits a person there
  */
 
@@ -36,6 +37,7 @@ export const PAGES = [
     shortcut: "c",
     role: "viewer",
     view: casesPage,
+    away: leaveCase,
     waiting: () => readOpenCases()?.length,
   },
   {

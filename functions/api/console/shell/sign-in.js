@@ -12,10 +12,11 @@ import { pulse } from "../core/pulse.js";
 import { redraw } from "../core/screen.js";
 import { passTabTo, recall, remember, session } from "../core/session.js";
 import { messageOf } from "../core/words.js";
-import { isAvailable, setAvailable } from "../tickets/presence.js";
+import { isAvailable, leaveDesk } from "../tickets/presence.js";
 import { draftList, hasDrafts } from "./unsent.js";
 
 let error = "";
+let isSigningOut = false;
 
 /** Takes the token out of the address, and so out of the history. Says whether there was one. */
 export function takeLinkedToken() {
@@ -67,14 +68,15 @@ export function signOut() {
   });
 }
 
-async function leave() {
-  // So that their tickets go to a colleague at once.
-  if (session.me && isAvailable()) await setAvailable(false);
+/** Forgets everything before it waits for anyone, since the person may walk away from the screen. */
+function leave() {
+  const parting = session.me && isAvailable() ? leaveDesk(recall("token")) : undefined;
   const refreshToken = recall("refresh-token");
   sessionStorage.clear();
-  session.me = null;
-  if (session.cognito) void leaveToSignOut(session.cognito, refreshToken);
-  else location.reload();
+  [session.me, isSigningOut] = [null, true];
+  redraw();
+  const { cognito } = session;
+  void Promise.resolve(parting).then(() => (cognito ? leaveToSignOut(cognito, refreshToken) : location.reload()));
 }
 
 const draftsKept = () =>
@@ -95,6 +97,8 @@ export function signInAgain() {
 }
 
 export function signInPage() {
+  // Until Cognito has been told, it would sign the same person in again unasked.
+  if (isSigningOut) return h("main.sign-in", {}, h("p", { role: "status" }, "Signing out…"));
   /** @param {SubmitEvent} event */
   async function onsubmit(event) {
     event.preventDefault();

@@ -40,7 +40,9 @@ async function rebook(ticket, alternative) {
   /** @type {Schemas["RebookingLetter"]} */
   let letter;
   try {
-    letter = await ask(`${ticketPath(ticket.ticket_id)}/rebook?${new URLSearchParams({ alternative: alternative.id })}`);
+    letter = await ask(
+      `${ticketPath(ticket.ticket_id)}/rebook?${new URLSearchParams({ alternative: alternative.id })}`,
+    );
   } catch (error) {
     everythingIsStale();
     return openDialog({ title, body: failure(messageOf(error)) });

@@ -26,17 +26,27 @@ export function conversationOf(ticket) {
           {},
           ticket.conversation.map((turn) => turnOf(turn, isWaiting(ticket))),
         ),
-    isWaiting(ticket) ? editor(ticket) : !isRunning(ticket) && overtaken(ticket),
+    isWaiting(ticket) ? editor(ticket) : overtaken(ticket),
   );
 }
 
-/** @param {Ticket} ticket */
+/**
+ * The editor's own box stays, since without it the rest of what is being typed would be taken for shortcuts.
+ * @param {Ticket} ticket
+ */
 function overtaken(ticket) {
   const edit = replyTo(ticket);
-  const discard = button("Discard it", () => edit.drop());
-  const words = h("p.letter", { dir: "auto" }, edit.text);
-  return (
-    edit.text && notice("caution", "The ticket is settled, and the reply that you began was not sent. ", discard, words)
+  if (!edit.text && document.activeElement?.id !== "reply") return null;
+  const why = isRunning(ticket)
+    ? "The desk is at work on the ticket again, so your reply has to wait. "
+    : `The ticket is settled${edit.text ? ", and the reply that you began was not sent" : ""}. `;
+  const discard = edit.text && button("Discard it", () => edit.drop());
+  return h(
+    "form.reply",
+    {},
+    h("div", { role: "alert" }, notice("caution", why, discard)),
+    h("label.heading", { for: "reply" }, "Your reply"),
+    h("textarea", { id: "reply", readonly: true, dir: "auto", value: edit.text }),
   );
 }
 

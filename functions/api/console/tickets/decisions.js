@@ -124,13 +124,17 @@ export function erase(ticket) {
   });
 }
 
-/** @param {string} [message] */
-export function newTicket(message = "") {
+/**
+ * @param {string} [message]
+ * @param {string} [about] Its id among the questions. Two passengers may write the same words
+ */
+export function newTicket(message = "", about = undefined) {
   // One id for the dialog, so that sending it again opens no second ticket.
   const id = `console-${randomHex(12)}`;
   openDialog({
     title: "Enter a passenger's message",
     page: message ? "ask" : "desk",
+    about,
     body: [
       field("Booking", h("input", { name: "booking", required: true, autofocus: true, autocomplete: "off" })),
       field(

@@ -1,6 +1,6 @@
 // Whether the person at this screen takes tickets. It lapses soon after the desk's page is left.
 
-import { ask } from "../core/api.js";
+import { ask, attempt } from "../core/api.js";
 import { h } from "../core/dom.js";
 import { everythingIsStale, Feed } from "../core/feed.js";
 import { failure } from "../core/parts.js";
@@ -9,6 +9,8 @@ import { listed, messageOf } from "../core/words.js";
 
 const LAPSES_IN_MINUTES = 10;
 const RENEWED_IN_SECONDS = 120;
+/** How long signing out waits for the service to hear of it, in milliseconds. */
+const PARTING = 3000;
 
 let error = "";
 /** One at a time, so that a renewal cannot overtake the word that the person has left. */
@@ -28,7 +30,7 @@ const renewal = new Feed(tell, { costly: true });
 const staff = new Feed(() => ask("desk/staff"));
 
 /** @param {boolean} available */
-export async function setAvailable(available) {
+async function setAvailable(available) {
   remember("available", available ? "yes" : "");
   try {
     await tell();
@@ -37,6 +39,16 @@ export async function setAvailable(available) {
     error = messageOf(thrown);
   }
   everythingIsStale();
+}
+
+/**
+ * So that their tickets go to a colleague at once. If the service does not hear it, their availability lapses.
+ * @param {string} token Which the tab has forgotten
+ */
+export function leaveDesk(token) {
+  const body = { available: false, minutes: LAPSES_IN_MINUTES };
+  const saying = told.then(() => attempt("desk/availability", body, "POST", token)).catch(() => {});
+  return Promise.race([saying, new Promise((resolve) => setTimeout(resolve, PARTING))]);
 }
 
 export function availability() {
