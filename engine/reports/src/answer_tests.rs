@@ -30,6 +30,12 @@ ZZ412 delayed 2h. ZZ412 cancelled | cancelled | ZZ412/14/FRA cancelled other
 ZZ412 is not delayed 3 hours | 2 hours | ZZ412/14/FRA +120 other
 ZZ412 delayed 3 hours, fog and hydraulic leak | weather | ZZ412/14/FRA +180 weather
 ZZ412 cancelled, strike | pilots | ZZ412/14/FRA cancelled own_strike
+A passenger says ZZ412 is delayed 2 hours | yes | ZZ412/14/FRA +120 other
+ZZ412 cancelled, so I hear | a | ZZ412/14/FRA cancelled other
+Word is FRA closed until 1400Z | confirmed | FRA 10:00Z-14:00Z other
+D-AZZA seat u/s 4 hours | a | D-AZZA 10:00Z-14:00Z technical
+D-AZZA AOG, parts not available until 1500Z | 1800Z | D-AZZA 10:00Z-18:00Z technical
+ZZ412 fuel truck delayed 20 min | 35 min | ZZ412/14/FRA +35 other
 ZZ412 cancelled forthwith | a | ZZ412/14/FRA cancelled other
 ZZ412 diverted, fog | OPO, 1310z | ZZ412/14/FRA OPO 13:10Z weather
 D-AZZA AOG for a while | no estimate | D-AZZA 10:00Z-open technical

@@ -108,8 +108,8 @@ pub(crate) fn minutes(text: &Text, at: usize, before: &[Term]) -> Option<(Meanin
     let is_round = (15..100).contains(&value) && value % 5 == 0 || matches!(value, 120 | 150 | 180 | 240);
     let verb = before.iter().rev().find(|term| !term.is("by of about approx around now is ~ :"));
     let follows_verb = verb.is_some_and(|term| term.kind() == Some(Kind::Delay));
-    let is_late =
-        text.is(at + 1, "late behind") && verb.is_some_and(|term| term.is_flight() || term.is("be going leaving"));
+    let is_late = text.is(at + 1, "late behind")
+        && verb.is_some_and(|term| term.is_flight() || term.is("be go going leave leaving depart departing push"));
     let is_alone = text.starts_word(at + 1) && !text.joins(at + 1, ": . / -") && !text.is(at + 1, "to or -");
     (is_round && is_alone && (is_late || (follows_verb && !text.is(at + 1, COUNTED))))
         .then_some((Meaning::Length(value), at + 1))

@@ -13,7 +13,8 @@ use crate::term::Term;
 use crate::unread::TELLING;
 
 const IN_ORDER: &str = "available ok fine open ready";
-const CALLED_IN: &str = "standby spare reserve cover covering covers called out in is as on the has been will now";
+const CALLED_IN: &str = "standby spare reserve cover covering covers called out in is as on the has been will now \
+    to replace replaces replacing him her takes taking over for";
 
 /// The name in a clause with no verb, if the verb has another of its sort and the two are no list.
 fn other_name<'c, 'a>(clause: &'c Clause<'a>, statement: &Statement) -> Option<&'c Term<'a>> {
@@ -40,7 +41,9 @@ pub(crate) fn dismiss(statement: &mut Statement) {
     }
     let is_well = |clause: &Clause| {
         let is_plain = |term: &Term| term.is_id() || term.is_place() || term.is(IN_ORDER) || term.is(CALLED_IN);
-        let is_called_out = clause.says("called") && clause.says("out");
+        let is_called_out = clause.says("called") && clause.says("out")
+            || clause.says("him her")
+            || clause.says("takes taking") && clause.says("over");
         clause.terms.iter().all(is_plain)
             && (clause.says(IN_ORDER) || clause.says("cover covering covers") || is_called_out)
     };
@@ -67,7 +70,8 @@ fn lesser_subject<'c, 'a>(clause: &'c Clause<'a>, at: usize) -> Option<&'c Term<
         (Kind::Airport, _) if lead.iter().any(Term::is_place) => {
             let is_a_part =
                 matches!(last.sign, Some(Sign::Security | Sign::Office | Sign::Installation | Sign::Handling));
-            (is_a_part || last.is("hangar ramp")).then_some(last)
+            let is_a_building = last.is("station") && lead.last().is_some_and(|term| term.sign.is_some());
+            (is_a_part || is_a_building || last.is("hangar ramp")).then_some(last)
         }
         (Kind::Airport, _) => clause.terms.get(at + 2).filter(|term| clause.is_at(at + 1, "to") && is_a_job(term)),
         _ => None,
@@ -81,10 +85,31 @@ fn witness<'c, 'a>(clause: &'c Clause<'a>) -> Option<&'c Term<'a>> {
     after.iter().find(is_member).and(before.iter().find(is_member))
 }
 
+/// The second name of `cancel ZZ412 instead of ZZ413` or `S1 in for A1`, which is no item of a list.
+fn counterpart<'s, 'a>(statement: &'s Statement<'a>) -> Option<&'s Term<'a>> {
+    let terms: Vec<&Term> = statement.terms().collect();
+    if statement.clauses.iter().any(|clause| clause.link == "and" && clause.is_at(0, "for")) {
+        return None;
+    }
+    (2..terms.len()).find_map(|at| {
+        let (name, link, lead) = (terms[at], terms[at - 1], terms[at - 2]);
+        let is_rival =
+            |term: &&Term| discriminant(&term.meaning) == discriminant(&name.meaning) && term.meaning != name.meaning;
+        let is_apart = (link.is("for") && !lead.is("same also likewise ditto goes"))
+            || (link.is("of") && lead.is("instead place favour favor ahead"));
+        ((name.is_flight() || name.is_id()) && is_apart && terms[..at].iter().any(is_rival)).then_some(name)
+    })
+}
+
 pub(crate) fn gap(statement: &Statement) -> Option<Gap> {
     if let Some(term) = statement.placed().find_map(|(clause, at, _)| lesser_subject(clause, at)) {
         return Some(
             Missing::Event.ask(format!("what exactly is disrupted (it may be only {})", quoted(term.written))),
+        );
+    }
+    if let Some(name) = counterpart(statement) {
+        return Some(
+            Missing::Event.ask(format!("exactly which is disrupted (the report also names {})", quoted(name.written))),
         );
     }
     let stops = statement.kinds().iter().all(|kind| kind.is_an_outage() || *kind == Kind::Airport);

@@ -13,13 +13,26 @@ fn is_mark(term: &Term) -> bool {
 /// something, and so gets a question.
 pub(crate) fn apply(terms: &mut Vec<Term>) {
     let is_fact = |term: &Term| term.kind().is_some() || term.is_figure();
-    let Some(at) = (0..terms.len())
-        .find(|at| terms[*at].is("correction sorry typo meant mean oops") && terms[..*at].iter().any(is_fact))
-    else {
+    let corrects = |at: usize| {
+        let remakes = matches!(&terms[at.saturating_sub(1)..], [mark, verb, it, ..]
+            if is_mark(mark) && verb.is("make") && it.is("that it"));
+        remakes || terms[at].is("correction sorry typo meant mean oops")
+    };
+    let Some(at) = (0..terms.len()).find(|at| corrects(*at) && terms[..*at].iter().any(is_fact)) else {
         return;
     };
     let is_joint = |term: &&Term| is_mark(term) || term.is("i mean meant its it is that should be read make");
     let new = at + 1 + terms[at + 1..].iter().take_while(is_joint).count();
+    // "30 min, make that 50" keeps the unit.
+    let is_in_minutes = |term: &Term| {
+        matches!(term.meaning, Meaning::Length(_)) && term.plain.contains(" m") && !term.plain.contains('h')
+    };
+    if terms[..at].iter().any(is_in_minutes)
+        && let [last] = &mut terms[new..]
+        && let (Meaning::Number, Ok(minutes @ 10..100)) = (&last.meaning, last.written.parse())
+    {
+        last.meaning = Meaning::Length(minutes);
+    }
     let Some(term) = terms.get(new).filter(|term| term.is_flight() || term.is_id() || term.is_place() || is_fact(term))
     else {
         return;

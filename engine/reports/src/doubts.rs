@@ -4,6 +4,7 @@ use crate::clauses::Clause;
 use crate::gaps::{Choice, Gap, Missing};
 use crate::meaning::{Kind, Meaning};
 use crate::term::Term;
+use crate::{hearsay, suppositions};
 
 fn is_fact(term: &Term) -> bool {
     term.kind().is_some() || term.is_figure() || term.is_flight()
@@ -42,6 +43,7 @@ fn is_doubtful(clause: &Clause, at: usize, clauses: &[Clause]) -> bool {
             let bears = next.is_some_and(is_fact) || (states_fact && !qualifies_cause && !is_reason);
             (bears && !rounds) || is_alone || widens
         }
+        Meaning::Word if suppositions::supposes(clause, at, clauses) => true,
         Meaning::Word if term.is("?") => states_fact || clause.terms.len() <= 2 && clause.says("right correct true"),
         Meaning::Word if term.is("or") => before.iter().any(is_fact) && after.iter().any(is_fact),
         Meaning::Word if at == 0 && term.is("is are was will has does did can should why when how") => {
@@ -65,6 +67,6 @@ pub(crate) fn check(clauses: &[Clause]) -> Result<(), Gap> {
             .offering(
                 (term.meaning == Meaning::Hedge || term.is("?")).then(|| Choice::new("It is confirmed", "confirmed")),
             )),
-        None => Ok(()),
+        None => hearsay::check(clauses),
     }
 }

@@ -10,7 +10,10 @@ use crate::gaps::{Gap, Gaps, Missing};
 use crate::meaning::Meaning;
 use crate::statements::{self, Statement};
 use crate::term::Term;
-use crate::{Desk, bystanders, causes, doubts, happenings, leftovers, leg_of, open_ends, splitting, terms, unread};
+use crate::{
+    Desk, bystanders, causes, doubts, happenings, leftovers, leg_of, lesser_troubles, open_ends, splitting, terms,
+    unread,
+};
 
 pub(crate) struct Passage<'a> {
     pub statement: Statement<'a>,
@@ -84,7 +87,11 @@ impl<'a> Draft<'a> {
             }
         }
         if gaps.0.is_empty() {
-            gaps.0.extend(unread::gap(statement).or_else(|| bystanders::gap(statement)));
+            gaps.0.extend(
+                unread::gap(statement)
+                    .or_else(|| bystanders::gap(statement))
+                    .or_else(|| lesser_troubles::gap(statement)),
+            );
         }
         Passage { statement: statement.clone(), source: 0..0, found, gaps: gaps.0 }
     }
@@ -129,7 +136,7 @@ impl<'a> Draft<'a> {
         let own = self.place_of(position);
         let word = self.terms.iter().find(|term| term.source.start == position);
         let looks_back =
-            word.is_some_and(|it| matches!(it.meaning, Meaning::If | Meaning::Retraction) || it.is("? or"));
+            word.is_some_and(|it| matches!(it.meaning, Meaning::If | Meaning::Retraction) || it.is("? or should"));
         let sentence = self.passages[own].statement.sentence();
         let is_near = |passage: &&Passage| passage.statement.sentence() == sentence;
         let first = own - if looks_back { self.passages[..own].iter().rev().take_while(is_near).count() } else { 0 };

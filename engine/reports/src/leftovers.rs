@@ -5,7 +5,7 @@ use text::problem::quoted;
 
 use crate::clauses::{Clause, gives_a_slot, withdraws_a_slot};
 use crate::gaps::{Gap, Missing};
-use crate::meaning::Meaning;
+use crate::meaning::{Kind, Meaning};
 use crate::names::{COUNTED, flight_parts};
 use crate::signs::Sign;
 use crate::statements::only_mentions_flight;
@@ -61,7 +61,12 @@ pub(crate) fn is_stray(clause: &Clause, at: usize, network: &Network) -> bool {
     if is_flight && number >= 100 && lead.is_none() {
         return !next.is_some_and(|next| next.is(COUNTED) || next.is("m metres meters ft feet kt knots km litres"));
     }
-    !counts && (is_flight || lead.is_none_or(|lead| lead.is_flight() || lead.is("and or plus also to through thru")))
+    // A second thought, or a delay code with no label.
+    let is_loose = |lead: &Term| lead.is("actually sorry that like rather") || lead.kind() == Some(Kind::Cancellation);
+    !counts
+        && (is_flight
+            || lead.is_some_and(is_loose)
+            || lead.is_none_or(|lead| lead.is_flight() || lead.is("and or plus also to through thru")))
 }
 
 /// `ZZ410-ZZ413` may be two flights or four.

@@ -104,6 +104,7 @@ pub(crate) fn length(text: &Text, at: usize) -> Option<(Meaning, usize)> {
             || text.after(at.wrapping_sub(2), "up to").is_some()
             || (text.is(end, "or") && text.is(end + 1, "more longer two less"))
             || text.is(end, "plus minimum")
+            || (text.is(end, "min") && !text.is_alphanumeric(end + 1))
             || (text.is(end, "+") && text.glued(end) && !text.glued(end + 1))
             || (text.follows(at, "min") && text.digits(at.wrapping_sub(2)).is_none());
         // "Delayed to 15h20" is more likely a time of day.

@@ -13,6 +13,7 @@ pub(crate) fn at(text: &Text, at: usize, names: &Names) -> Plain {
     (if is_ours { None } else { of_message() })
         .or_else(|| bracketed_code(text, at))
         .or_else(|| dated_time(text, at))
+        .or_else(|| notam_period(text, at))
         .or_else(|| hours(text, at))
         .or_else(|| padded_length(text, at))
         .or_else(|| rate(text, at))
@@ -113,6 +114,16 @@ fn estimate(text: &Text, at: usize) -> Plain {
 fn dated_time(text: &Text, at: usize) -> Plain {
     let all = of_width(text, at, 6).filter(|all| (1..=31).contains(&(all / 10_000)) && text.is(at + 1, "z utc"))?;
     Some((format!("on {}th {:04}z", all / 10_000, all % 10_000), at + 2))
+}
+
+/// `2612141300-2612141600`, which is in UTC.
+fn notam_period(text: &Text, at: usize) -> Plain {
+    let moment = |at: usize| {
+        let all = Some(text.word(at)).filter(|all| all.len() == 10 && all.bytes().all(|byte| byte.is_ascii_digit()))?;
+        Some(format!("20{}-{}-{} {}z", &all[..2], &all[2..4], &all[4..6], &all[6..]))
+    };
+    let (from, until) = (moment(at)?, moment(at + 2)?);
+    text.is(at + 1, "- / to til till until").then(|| (format!("from {from} until {until}"), at + 3))
 }
 
 /// A period whose ends are whole hours or joined by a stroke: `10-12z`, `14 to 1630 local`, `1000/1200Z`.

@@ -4,6 +4,43 @@ use crate::tests::{check, check_at, network};
 use crate::{lexicon, slips};
 
 #[test]
+fn reads_the_desks_turns_of_phrase() {
+    check(&[
+        (
+            "ZZ412/14/FRA +40 other",
+            "ZZ412 held at gate 40 min | 412 will go 40 late | ZZ412 40 mins down on schedule | \
+             ZZ412 est off blocks 1125z | ZZ412 not cancelled, just delayed 40 min | ZZ412 can't depart until 1125z | \
+             ZZ412 delayed 30 min, sorry make that 40 | ZZ412 delayed 1h, make it 40 min | \
+             ZZ412 delayed 40 min, awaiting pax with reduced mobility",
+        ),
+        ("ZZ412/14/FRA +180 other", "ZZ412 delayed 2 hours, make that 3 hours"),
+        (
+            "ZZ412/14/FRA +40 crew",
+            "ZZ412 delayed 40 min awaiting crew from ZZ101 | ZZ412 delayed 40 min, waiting for the crew off ZZ101",
+        ),
+        (
+            "ZZ412/14/FRA +20 weather; ZZ413/14/LIS +50 weather",
+            "ZZ412 +20, ZZ413 +50 all deicing | fog: ZZ412 +20, ZZ413 +50",
+        ),
+        ("ZZ412/14/FRA cancelled other", "We have decided to drop 412 | scrap ZZ412"),
+        (
+            "ZZ412/14/FRA +30 other; ZZ413/14/LIS +30 other",
+            "Servus ZZ412 and ZZ413 delayed 30 min | delay of 30 min for ZZ412 and for ZZ413",
+        ),
+        ("D-AZZB 10:00Z-16:00Z technical", "D-AZZB stays on the ground until 1600z | D-AZZB not flying until 1600z"),
+        (
+            "A1 10:00Z-22:00Z crew",
+            "A1 out of hours, in rest until 2200z | A1 not legal until 2200z | A1 removed from duty until 2200z | \
+             A1 off roster until 2200z | A1 sick until 2200z, A3 takes over | A1 sick until 2200z, A3 covering for A1 | \
+             A1 sick until 2200z, A3 called out to replace him",
+        ),
+        ("LIS 13:00Z-16:00Z other", "LIS AD CLSD 2612141300-2612141600 | LIS nothing in or out 1300-1600z"),
+        ("LIS 13:00Z-16:00Z outside_strike", "LIS closed 1300-1600z fire service strike"),
+        ("FRA 10:00Z-11:00Z Some(0) None weather", "FRA departures on hold until 1100z, thunderstorm"),
+    ]);
+}
+
+#[test]
 fn reads_abbreviations_codes_and_bare_numbers() {
     check(&[
         (

@@ -176,7 +176,7 @@ const OTHERS: &[(Sign, &str)] = &[
         Handling,
         "catering, cleaning, cleaners, bag, bags, baggage, luggage, cargo, loading, loaders, boarding, fuelling, \
          fueling, refuelling, refueling, handling, handler, handlers, paperwork, fueller*, fueler*, caterer*, \
-         cabin clean*, cabin not clean*",
+         cabin clean*, cabin not clean*, reduced mobility, prm, wheelchair*, wchr",
     ),
     (Road, "traffic, road, roads, motorway, autobahn, highway, freeway, train, trains, hotel"),
     (

@@ -47,7 +47,10 @@ fn starts_afresh(clause: &Clause, rest: &[Term]) -> bool {
     let is_for_all = term.is("all both") && rest.first().is_some_and(Term::is_cause);
     let moves_passengers =
         term.is("pax passengers") && rest.first().is_some_and(|next| next.is("to onto rebooked reprotected protected"));
-    if (is_for_all || moves_passengers) && clause.any(Term::is_flight) && clause.kinds().next().is_some() {
+    if (is_for_all || moves_passengers)
+        && clause.any(Term::is_flight)
+        && (clause.kinds().next().is_some() || is_for_all && clause.any(Term::is_figure))
+    {
         return true;
     }
     let is_subject = term.is_flight() || term.is_id();
@@ -63,7 +66,12 @@ pub(crate) fn split<'a>(terms: &[Term<'a>]) -> Vec<Clause<'a>> {
     let mut clauses = Vec::new();
     let mut open = Clause::default();
     for (at, term) in terms.iter().enumerate() {
-        if parts_clauses(terms, at) {
+        // The cause in "Fog: ZZ412 +20, ZZ700 +35" heads them all.
+        let ends_heading = term.is(":")
+            && terms.get(at + 1).is_some_and(Term::is_flight)
+            && !open.terms.is_empty()
+            && open.terms.iter().all(|term| term.meaning == Meaning::Cause);
+        if ends_heading || parts_clauses(terms, at) {
             let sentence = open.sentence + usize::from(term.is(". ! ? ; \n"));
             let is_reason = term.meaning == Meaning::Because || term.is("as since after");
             if term.is("?") {

@@ -4,6 +4,11 @@ use crate::clauses::Clause;
 use crate::days::distinct;
 use crate::meaning::{Kind, Meaning};
 use crate::term::Term;
+use crate::unread;
+
+const SPARING: &str = "keep keeping kept operate operating run running fly flying protect protecting save saving leave \
+    leaving use using send sending retain maintain prioritise prioritize watch monitor check board release \
+    landed departed arrived airborne alternate altn unlike apart besides";
 
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Statement<'a> {
@@ -87,6 +92,9 @@ pub(crate) fn only_mentions_flight(clause: &Clause) -> bool {
     let takes_passengers = clause.is_at(0, "pax passengers") && clause.is_at(1, "to onto");
     let mentions = clause.says("inbound incoming rebooked rebook rebooking reaccommodated protected reprotected")
         || takes_passengers
+        || (clause.is_reason
+            && matches!(&clause.terms[..], [.., what, link, flight]
+                if what.sign.is_some() && link.is("from off ex") && flight.is_flight()))
         || (clause.says("swap swapped")
             && clause.any(Term::is_id)
             && !clause.any(|term| term.is_flight() || term.is_figure()))
@@ -173,6 +181,12 @@ pub(crate) fn gather<'a>(clauses: Vec<Clause<'a>>) -> Vec<Statement<'a>> {
             .clauses
             .first()
             .is_some_and(|clause| clause.link == "after" && clause.terms.iter().all(Term::is_flight) && has_flight);
+        // A word before the name may be a verb of its own.
+        let is_plain = statement.clauses.first().is_some_and(|clause| {
+            let mut lead =
+                clause.terms.iter().take_while(|term| !term.is_flight() && !term.is_id() && !term.is_place());
+            lead.all(|term| !unread::is_strange(term))
+        });
         let says_where = follows_flight || (is_bare && !has_flight && !statement.any(Term::is_id));
         match gathered.last_mut() {
             // "ZZ412 delayed 2 hours and ZZ413 3 hours"
@@ -186,7 +200,7 @@ pub(crate) fn gather<'a>(clauses: Vec<Clause<'a>>) -> Vec<Statement<'a>> {
             Some(last) if says_where && !leads_on && last.kinds().iter().all(|kind| kind.is_an_outage()) => {
                 last.clauses.append(&mut statement.clauses);
             }
-            Some(last) if (is_bare && (echoes || verb_leads(last))) || same_flight(last, &statement) => {
+            Some(last) if (is_bare && is_plain && (echoes || verb_leads(last))) || same_flight(last, &statement) => {
                 last.clauses.append(&mut statement.clauses);
             }
             Some(last) if is_context && last.sentence() == sentence => last.clauses.append(&mut statement.clauses),
@@ -221,7 +235,14 @@ pub(crate) fn is_only_a_name(clause: &Clause) -> bool {
             || term.day().is_some()
             || term.is(fillers)
     };
-    clause.terms[name..].iter().all(is_part) && !clause.terms[..name].iter().any(Term::is_cause) && !clause.is_reason
+    // "Cancel ZZ412, keep ZZ413"
+    let lead = &clause.terms[..name];
+    let is_verb = |term: &Term| term.word == "boarding" || (unread::is_strange(term) && lead.len() == 1);
+    let has_own_verb = lead.iter().any(|term| term.is(SPARING) || is_verb(term));
+    !has_own_verb
+        && clause.terms[name..].iter().all(is_part)
+        && !clause.terms[..name].iter().any(Term::is_cause)
+        && !clause.is_reason
 }
 
 /// "Cancel ZZ412 and ZZ413": the list runs on after the verb.

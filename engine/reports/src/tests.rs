@@ -158,7 +158,7 @@ fn reads_lengths_and_new_times() {
         (
             "?ow long",
             "ZZ412 delayed | ZZ412 delayed 2-3 hours | ZZ412 delayed a few hours | ZZ412 delayed 3 | ZZ412 delayed 0 min | \
-             ZZ412 delayed -2 hours | ZZ412 delayed 2 hours, make that 3 hours | ZZ412 was delayed 3 hours ago | \
+             ZZ412 delayed -2 hours | ZZ412 delayed 2 hours, then 3 hours | ZZ412 was delayed 3 hours ago | \
              ZZ412 delayed, update in 20 minutes | ZZ412 delayed 2h, ETD 1345Z | ZZ412 delayed 9 days | \
              ZZ412 delayed, part arrives 13:00Z | ZZ412 delayed between 2 and 3 hours | ZZ412 delayed until tomorrow | \
              ZZ412 delayed, repair takes 2 hours | ZZ412 delayed two or three hours",

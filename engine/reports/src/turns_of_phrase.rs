@@ -53,11 +53,59 @@ fn idiom(text: &Text, at: usize, names: &Names) -> Option<(&'static str, usize)>
             said("not be going, not going ahead, not go ahead, not be going ahead", "not operating")
                 .filter(|(_, end)| is_final(*end))
         })
+        .or_else(|| {
+            said("stays on the ground, stays on ground, staying on the ground, remains on the ground", "grounded")
+                .filter(|(_, end)| is_of_a_tail() && text.is(*end, "until till til for"))
+        })
+        .or_else(|| {
+            said("decided to drop, decided to pull, have dropped, are dropping", "cancelled")
+                .filter(|(_, end)| is_flight(text.skip(*end, "the")))
+        })
+        .or_else(|| {
+            said("held at gate, held at the gate, held on stand, held on the stand", "held")
+                .filter(|(_, end)| text.is(*end, "for") || unit(text, end + 1).is_some())
+        })
+        .or_else(|| said("down on schedule", "late").filter(|_| unit(text, at.wrapping_sub(1)).is_some()))
+        .or_else(|| said("nothing in or out, no flights in or out, no traffic in or out", "closed"))
+        .or_else(|| only_delayed(text, at))
+        .or_else(|| said("scrap, bin", "cancel").filter(|(_, end)| at == 0 && is_flight(text.skip(*end, "the"))))
+        .or_else(|| {
+            said(
+                "cannot depart until, cannot leave until, will not depart until, will not leave until",
+                "delayed until",
+            )
+            .filter(|(_, end)| follows_flight(text, at) && text.digits(*end).is_some())
+        })
+        .or_else(|| {
+            said("not flying until, cannot fly until", "unavailable until").filter(|_| follows_a_name(text, at, names))
+        })
+        .or_else(|| {
+            said(
+                "not legal until, in rest until, on rest until, resting until, out of hours until",
+                "unavailable until",
+            )
+            .filter(|_| is_of_a_member())
+        })
+        .or_else(|| {
+            said("removed from duty, taken off duty, off the roster, taken off the roster", "unavailable")
+                .filter(|_| is_of_a_member() && follows_a_name(text, at, names))
+        })
         .or_else(|| said("with it", "too").filter(|(_, end)| follows_number(text, at) && !text.is_alphanumeric(*end)))
+}
+
+/// `Not cancelled, just delayed` denies nothing that is left.
+fn only_delayed(text: &Text, at: usize) -> Option<(&'static str, usize)> {
+    let next = text.skip(text.after_any(at, "not cancelled, not canceled, not cnx, not cnl")?, ", -");
+    text.after_any(next, "just delayed, only delayed, but delayed").map(|end| ("delayed", end))
 }
 
 fn follows_flight(text: &Text, at: usize) -> bool {
     (0..at).rfind(|before| !text.is(*before, "is now will")).is_some_and(|last| text.digits(last).is_some())
+}
+
+/// A tail or a crew id stands just before it.
+fn follows_a_name(text: &Text, at: usize, names: &Names) -> bool {
+    (0..at).filter_map(|start| names.id(text, start)).any(|(_, end)| text.skip(end, "is was") == at)
 }
 
 fn follows_number(text: &Text, at: usize) -> bool {
@@ -107,7 +155,7 @@ fn stopped_movements(text: &Text, at: usize) -> Plain {
     if is_plural(at) {
         let (plain, end) = closed(at);
         let verb = text.skip(end, "are");
-        return text.is(verb, "stopped halted").then_some((plain, verb + 1));
+        return text.after_any(verb, "stopped, halted, on hold").map(|end| (plain, end));
     }
     let first = text.after_any(
         at,

@@ -15,7 +15,7 @@ const PROVISOS: &str = "approval approve authorisation authorization decision re
     refused denied provisional provisionally tentative tentatively drill exercise simulation hypothetically except";
 pub(crate) const TELLING: &str = "say says said advise advises advised reports reported confirms confirmed here";
 
-fn is_strange(term: &Term) -> bool {
+pub(crate) fn is_strange(term: &Term) -> bool {
     term.meaning == Meaning::Word
         && term.sign.is_none()
         && term.plain == term.word

@@ -51,10 +51,13 @@ const PHRASES: &[(Meaning, &str)] = &[
         Meaning::Hedge,
         "may, might, could, would, maybe, perhaps, possibl*, probabl*, likely, unlikely, potential*, risk*, chance, \
          consider*, threat*, rumo*, unconfirmed, should we, shall we, can we, do we, whether, suppos*, assum*, \
-         imagine, almost, nearly, think*, unsure, not sure, tbc, tbd, either, avoid, prevent, in case, recommend*, \
-         suggest*, propos*, subject to, intend*, planning to, plan to, prepar*, want to, wants to",
+         imagine, almost, nearly, think*, unsure, not sure, tbc, tbd, to be confirmed, either, avoid, prevent, \
+         in case, recommend*, suggest*, propos*, subject to, intend*, planning to, plan to, prepar*, want to, wants to",
     ),
-    (Meaning::If, "if, unless, otherwise, depending"),
+    (
+        Meaning::If,
+        "if, unless, otherwise, depending, as long as, so long as, provided that, providing that, in the event",
+    ),
     (
         Meaning::Retraction,
         "no longer, anymore, any more, lifted, withdrawn, revoked, rescinded, reinstate*, restored, reversed, uncancel*, \
