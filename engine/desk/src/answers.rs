@@ -34,11 +34,13 @@ pub fn is_an_answer(message: &str) -> bool {
 /// A number can also count passengers, as in "rebook us two", so the word before it must show that it names a place.
 fn names_place(words: &[String], at: usize, [figure, spelt, ordinal]: [&str; 3]) -> bool {
     let (word, follows) = (&words[at], |listed| at > 0 && among(&words[at - 1], listed));
-    let is_alone = words.len() == 1;
+    let (is_alone, precedes) = (words.len() == 1, |listed| words.get(at + 1).is_some_and(|next| among(next, listed)));
     match () {
         () if word == figure => is_alone || follows("option number take choose pick with"),
         () if word == spelt => (is_alone && spelt != "one") || follows("option number"),
-        () => among(word, ordinal) && (follows("the") || at == 0),
+        () if !among(word, ordinal) => false,
+        // "First, thank you."
+        () => follows("the") || (is_alone && word != "first") || (at == 0 && precedes("one option flight")),
     }
 }
 
@@ -46,12 +48,17 @@ fn names_place(words: &[String], at: usize, [figure, spelt, ordinal]: [&str; 3])
 pub fn picked<'a>(message: &str, facts: &'a Facts, letter: &str) -> Option<&'a Alternative> {
     let mut words = words(message)?;
     words.retain(|word| !among(word, ASSENT) && !word.starts_with("confirm"));
+    if words.first().is_some_and(|first| among(first, "is do will would")) {
+        return None;
+    }
+    let is_ordinal = |word: &str| PLACES.iter().any(|[.., ordinal]| among(word, ordinal));
     // "The second one".
-    words.dedup_by(|word, before| word == "one" && PLACES.iter().any(|[.., ordinal]| among(before, ordinal)));
+    let is_filler =
+        |at: usize| among(&words[at], CHOOSING) || (words[at] == "one" && at > 0 && is_ordinal(&words[at - 1]));
     // To name their own flight is to choose nothing, though the next day's has the same number.
     let own = || facts.journeys.iter().flat_map(|journey| &journey.flights);
     let is_new = |word: &str| own().all(|it| !it.flight.eq_ignore_ascii_case(word));
-    let said = Vec::from_iter((0..words.len()).filter(|at| !among(&words[*at], CHOOSING)));
+    let said = Vec::from_iter((0..words.len()).filter(|at| !is_filler(*at)));
     let is_named = |(place, alternative): &(usize, &Alternative)| {
         let has = |word: &str| alternative.flights.iter().any(|it| it.flight.eq_ignore_ascii_case(word));
         let names = |at: &usize| {

@@ -1,6 +1,9 @@
 //! A message's category, priority, risk and workflow, by the rules and then, if need be, by a model.
 
+use std::collections::BTreeSet;
+
 use model::money::Money;
+use retrieval::in_plain_words;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
@@ -82,7 +85,7 @@ impl SecondReading {
 }
 
 fn question(text: &str) -> String {
-    mask(text).chars().take(LONGEST_QUESTION).collect()
+    in_plain_words(&mask(text)).chars().take(LONGEST_QUESTION).collect()
 }
 
 impl Triage {
@@ -173,6 +176,18 @@ impl Triage {
     /// The encoder can add reasons for a person, and do nothing else.
     pub fn warned_of(mut self, reasons: Vec<Reason>) -> Self {
         self.reasons.extend(reasons);
+        self.graded()
+    }
+
+    /// With what an earlier message of the ticket still waits for, so that one draft answers both.
+    pub fn beside(mut self, waiting: &Self) -> Self {
+        self.topics.extend(waiting.topics.iter().filter(|topic| **topic != Topic::Policy));
+        self.reasons.extend(&waiting.reasons);
+        self.claims = Vec::from_iter(BTreeSet::from_iter(self.claims.iter().chain(&waiting.claims).copied()));
+        self.asks_for_refund |= waiting.asks_for_refund;
+        self.asks_to_rebook |= waiting.asks_to_rebook;
+        self.asks_for_sum |= waiting.asks_for_sum;
+        self.largest_sum = self.largest_sum.max(waiting.largest_sum);
         self.graded()
     }
 

@@ -4,7 +4,7 @@ use std::iter::Peekable;
 use std::sync::LazyLock;
 use std::vec::IntoIter;
 
-use regex_lite::{Regex, RegexBuilder};
+use regex_lite::{Captures, Regex, RegexBuilder};
 
 use crate::library::Entry;
 use crate::terms::{content, spaced, stem, words};
@@ -12,7 +12,8 @@ use crate::terms::{content, spaced, stem, words};
 const OPERATORS: [&str; 3] = ["AND", "OR", "NOT"];
 const DEEPEST: usize = 20;
 /// Of a compiled pattern. Matching takes time in proportion to this and to the text.
-const LARGEST_PATTERN_BYTES: usize = 20_000;
+const LARGEST_PATTERN_BYTES: usize = 8_000;
+const MOST_PATTERNS: usize = 4;
 
 #[allow(clippy::expect_used, reason = "the pattern is a constant, which the tests compile")]
 static TOKEN: LazyLock<Regex> = LazyLock::new(|| {
@@ -36,6 +37,15 @@ fn pattern_in(token: &str) -> Option<&str> {
     token.strip_prefix('/')?.strip_suffix('/').filter(|pattern| !pattern.is_empty())
 }
 
+/// The text with nothing that would be read as an operator or a pattern, for one who does not know of them.
+pub fn in_plain_words(text: &str) -> String {
+    let plain = |token: &Captures| match &token[0] {
+        operator if OPERATORS.contains(&operator) => operator.to_lowercase(),
+        other => other.to_owned(),
+    };
+    TOKEN.replace_all(&text.replace('/', " "), plain).into_owned()
+}
+
 impl Exact {
     /// `None` for a question in ordinary words, even if it shouts an "AND". An error ends with the remedy.
     pub fn read(text: &str) -> Result<Option<Self>, String> {
@@ -47,6 +57,9 @@ impl Exact {
         let has_syntax = tokens.iter().any(|token| OPERATORS.contains(token) || pattern_in(token).is_some());
         if !has_syntax || tokens.iter().any(is_filler) {
             return Ok(None);
+        }
+        if tokens.iter().filter_map(|token| pattern_in(token)).count() > MOST_PATTERNS {
+            return Err(format!("has more than {MOST_PATTERNS} patterns; leave some out"));
         }
         let mut tokens = tokens.into_iter().peekable();
         let exact = Self::any(&mut tokens, 0)?;

@@ -21,6 +21,7 @@ mod terms;
 mod tests;
 mod wording;
 
+pub use self::exact::in_plain_words;
 pub use self::found::{Finding, Found, Hit, Method};
 pub use self::library::Library;
 pub use self::meaning::{Meanings, Vector};

@@ -252,3 +252,12 @@ fn a_subject_is_foreign_until_a_document_speaks_of_it_in_any_wording() {
     let library = library_at(NOW, Audience::Staff, &[("documents/terms.md", terms)]);
     assert_eq!(ids(&found(&library, asked, 1))[0], "crew-terms@1#holiday-entitlement");
 }
+
+#[test]
+fn plain_words_are_never_an_exact_query_and_patterns_are_few() {
+    for shouted in ["PETS OR BAGGAGE ALLOWANCE?", "Pets NOT allowed?", "/pets/ allowed"] {
+        assert!(Question::new(shouted).unwrap().is_exact(), "{shouted}");
+        assert!(!Question::new(&in_plain_words(shouted)).unwrap().is_exact(), "{shouted}");
+    }
+    assert!(Question::new(&["/a/"; 5].join(" OR ")).is_err_and(|why| why.contains("more than 4 patterns")));
+}

@@ -187,21 +187,23 @@ impl Tickets<'_> {
         for remedy in BTreeSet::from_iter(stated.iter().chain(named).copied()) {
             let facts = facts.ok_or_else(|| "there is no such booking".to_owned());
             let unfit = |why| Refusal::Unfit(format!("The {remedy} cannot be granted: {why}. Take it out."));
+            let mut grants = self.stored().grants(&ticket.summary.booking_id, remedy).await?;
+            let (before, mut repeats) = (granted.len(), Vec::new());
             for (to, action) in facts.and_then(|facts| remedy.actions(facts, turn.is_exception())).map_err(unfit)? {
-                let grants = self.stored().grants(ticket, remedy, to).await?;
-                match grants.repeated(action.due, turn.now).filter(|_| remedy.is_payment() || !turn.is_exception()) {
+                match grants.repeated(to, action.due, turn.now).filter(|_| remedy.is_payment() || !turn.is_exception())
+                {
+                    Some(earlier) => repeats.push(earlier.clone()),
                     None => {
-                        writes.push(self.stored().granting(grants, ticket, action.due, turn.now).await?);
+                        grants.add(ticket, to, action.due, turn.now);
                         granted.push(action);
                     }
-                    Some(earlier) if earlier == ticket.id() => {}
-                    Some(earlier) if remedy.is_payment() => {
-                        return Err(unfit(format!("that was granted on {earlier}")));
-                    }
-                    Some(earlier) => {
-                        return Err(unfit(format!("one was granted on {earlier}, and a second needs an exception")));
-                    }
                 }
+            }
+            if granted.len() > before {
+                writes.push(self.stored().granting(grants).await?);
+            } else if let Some(earlier) = repeats.first().filter(|_| !repeats.contains(ticket.id())) {
+                let way = if remedy.is_payment() { "" } else { ", and a second needs an exception" };
+                return Err(unfit(format!("that was granted on {earlier}{way}")));
             }
         }
         Ok((granted, writes))

@@ -1,6 +1,6 @@
 //! The way in for a passenger's message, from the API, the queue and the command line alike.
 
-use desk::{LONGEST_MESSAGE, Occasion, Reason, is_an_answer};
+use desk::{LONGEST_MESSAGE, Occasion, Reason, Remedy, is_an_answer};
 use jiff::Timestamp;
 use model::demands::Demands;
 use model::time::Time;
@@ -9,7 +9,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 use skymarshal_shared::cases::{CaseService, Flow};
 use skymarshal_shared::store::{Kept, TicketId};
-use skymarshal_shared::table::{Turns, Write};
+use skymarshal_shared::table::{Document, Turns, Write};
 use skymarshal_shared::{Error, subject};
 use text::words::digest;
 
@@ -17,6 +17,7 @@ use crate::seats::Seat;
 use crate::ticket::{Taken, Ticket, TicketStore};
 use crate::turn::{Turn, TurnKind};
 
+const JOINED: &str = "joined";
 const MOST_MESSAGES: usize = 50;
 /// In bytes. A longer message says more than a word or a flight.
 const LONGEST_ANSWER: usize = 100;
@@ -115,6 +116,9 @@ impl Tickets<'_> {
             Some(at) => at,
             None => self.now().await?,
         };
+        // The records still show a refunded journey, so a letter would offer its seats and its refund again.
+        let is_refunded = self.stored().grants(booking_id, Remedy::Refund).await?.is_current(now);
+        let reason = reason.or(is_refunded.then_some(Reason::Payment));
         let turn = Turn { text: Some(text.to_owned()), routing, reason, ..Turn::new(TurnKind::Message, who, now) };
         let mut turns = Turns::default();
         let (number, is_due) = loop {
@@ -164,17 +168,29 @@ impl Tickets<'_> {
         if text.len() > LONGEST_ANSWER {
             return Ok(None);
         }
+        let own_store = self.stored().run_store_of(own);
+        if let Some(id) = own_store.kept(JOINED).await? {
+            return Ok(Some(id));
+        }
         let Some(id) = self.stored().latest_ticket(booking_id).await? else { return Ok(None) };
         let (ticket, words) = (self.stored().ticket(&id).await?, words_on(&id, text));
         // Once a pick has been acted on, its letter offers nothing, and only its words show a repeat.
         let is_repeat = ticket.taken.iter().any(|taken| taken.turn > 1 && taken.words == words);
         let answers = is_an_answer(text) || is_repeat || self.stored().pick(&ticket, text).await?.is_some();
-        Ok((answers && self.stored().find_ticket(own).await?.is_none()).then_some(id))
+        if !answers || self.stored().find_ticket(own).await?.is_some() {
+            return Ok(None);
+        }
+        // By the time that it is delivered again, the booking's last letter may be another ticket's.
+        Document::of(&id)?.write(&self.store.table, &own_store.key(JOINED)).await?;
+        Ok(Some(id))
     }
 
     /// One that picks a flight takes the seat at once, so that seats go in the order in which passengers answer.
     async fn add_message(self, ticket: Ticket, mut turn: Turn) -> Result<bool, Error> {
-        if let Some(chosen) = self.stored().pick(&ticket, turn.text.as_deref().unwrap_or_default()).await? {
+        // Sent twice, "1" was not meant for the letter that answered the first, whose options have new numbers.
+        let is_resent = matches!(&ticket.taken[..], [.., before, last] if before.words == last.words);
+        let chosen = self.stored().pick(&ticket, turn.text.as_deref().unwrap_or_default()).await?;
+        if let Some(chosen) = chosen.filter(|_| !is_resent) {
             // A message can be delivered long after it was written, when the flight has left.
             turn.now = turn.now.max(self.now().await?);
             match self.stored().take_seat(&ticket, &turn, &chosen).await? {

@@ -12,8 +12,9 @@
 //! | `desk#all`, `desk#running`, `desk#queue` | one for each ticket | Copies, for lists |
 //! | `desk#outbox` | by time | Replies that have passed and have yet to be sent |
 //! | `ticket#ID` | `shown#USER` | The draft that a person last read, once there have been several |
+//! | `ticket#ID` | `joined` | For a message that went on with another ticket, in place of its own: that one |
 //! | `desk#actions` | by time | Rebookings, payments and care that have yet to be passed on |
-//! | `desk#paid` | a digest of booking, remedy and destination | When, and on which tickets, it was granted |
+//! | `desk#paid` | a digest of booking and remedy | For which journeys, when and on which tickets it was granted |
 //! | `desk#latest`, `desk#told` | a digest of the booking | Its last ticket, and the flights that it was told of |
 //! | `desk#staff` | a digest of the user | Until when they take tickets |
 //! | `desk#recoveries` | one for each case | The bookings that are still to be told of an approved plan |

@@ -43,7 +43,8 @@ impl TicketStore<'_> {
     /// If the seat is taken, the ticket is stored with this turn added.
     pub(super) async fn take_seat(self, ticket: &Ticket, turn: &Turn, chosen: &Alternative) -> Result<Seat, Error> {
         let destination = chosen.flights.last().map_or("", |flight| &flight.to);
-        if self.grants(ticket, Remedy::Refund, destination).await?.repeated(chosen.due, turn.now).is_some() {
+        let refunds = self.grants(&ticket.summary.booking_id, Remedy::Refund).await?;
+        if refunds.repeated(destination, chosen.due, turn.now).is_some() {
             return Ok(Seat::Refunded);
         }
         let mut amending = self.networks.amending().await;

@@ -84,6 +84,16 @@ async fn an_upload_that_moves_the_arrival_does_not_let_a_journey_be_paid_again()
 }
 
 #[tokio::test]
+async fn a_later_message_leaves_a_waiting_claim_in_the_draft() {
+    let desk = Desk::open().await;
+    let ticket = desk.write("CANCEL1", "Can I get a refund, and am I owed compensation?").await;
+    assert_eq!(desk.follow(&ticket, "confirm").await["grants"], json!(["refund"]));
+    for message in ["claim", "Which gate does my flight leave from?"] {
+        assert_eq!(desk.follow(&ticket, message).await["grants"], json!(["refund", "compensation"]), "{message}");
+    }
+}
+
+#[tokio::test]
 async fn a_second_hotel_for_the_same_night_needs_an_exception() {
     let desk = Desk::open().await;
     for (body, status, hotels) in

@@ -100,7 +100,15 @@ async fn booked_on(desk: &Desk) -> Value {
 #[tokio::test]
 async fn a_head_count_or_the_passengers_own_flight_is_no_pick() {
     let desk = Desk::with_more(TWO_MORE, "").await;
-    for message in ["Please rebook us two", "Book for 2 please", "My flight is ZZ120", "Rebook us first", "one"] {
+    for message in [
+        "Please rebook us two",
+        "Book for 2 please",
+        "My flight is ZZ120",
+        "Rebook us first",
+        "one",
+        "is my flight ZZ122",
+        "First, thank you",
+    ] {
         let ticket = desk.write("CANCEL1", MOVE_US).await;
         assert!(reply(&ticket).contains("Option 3 is ZZ120"), "{ticket}");
         desk.follow(&ticket, message).await;
@@ -126,6 +134,20 @@ async fn a_pick_is_read_against_the_last_letter_though_a_person_sent_it() {
     assert!(reply(&approved).contains("Option 2 is ZZ120"), "{approved}");
     desk.follow(&ticket, "Option 2").await;
     assert_eq!(booked_on(&desk).await, json!([LATER, "ZZ120/2026-12-15/FRA"]));
+}
+
+#[tokio::test]
+async fn a_pick_that_comes_twice_takes_no_seat_of_a_later_letter() {
+    let bookings = "FULL,179,economy,90,ZZ122/2026-12-14\nLAST,1,economy,50,ZZ120/2026-12-14\n";
+    let desk = Desk::with_more(TWO_MORE, bookings).await;
+    let ticket = desk.write("CANCEL1", MOVE_US).await;
+    desk.rebook(&desk.write("LAST", MOVE_US).await, LATER).await;
+    let pick = json!({ "id": "pick", "booking_id": "CANCEL1", "message": "1" });
+    assert!(reply(&desk.post(pick.clone()).await).contains("Option 1 is ZZ124"));
+    assert_eq!(desk.write("CANCEL1", "1").await["status"], "escalated");
+    assert!(reply(&desk.write("CANCEL1", "Which flights are there?").await).contains("Option 1 is ZZ124"));
+    assert_eq!(desk.post(pick).await["ticket_id"], ticket["ticket_id"]);
+    assert_eq!(booked_on(&desk).await, json!([LATER]));
 }
 
 #[tokio::test]
@@ -226,12 +248,28 @@ async fn a_plan_cannot_give_away_a_seat_that_the_desk_has_taken() {
 }
 
 #[tokio::test]
+async fn a_return_journey_is_compensated_after_the_outward_one() {
+    let flights = "ZZ123,MUC,FRA,2026-12-15T16:30:00Z,2026-12-15T17:30:00Z,D-AZZK\n";
+    let desk =
+        Desk::with_more(flights, "BOTH,1,economy,90,ZZ120/2026-12-14\nBOTH,1,economy,90,ZZ123/2026-12-15\n").await;
+    let claim = async || {
+        let ticket = desk.follow(&desk.write("BOTH", "Am I owed compensation?").await, "claim").await;
+        (desk.service.act(&path(&ticket), "approve", json!({})).await.0, desk.actions().await.len())
+    };
+    assert_eq!(claim().await, (200, 1));
+    desk.service.report(&json!({ "id": "back", "report": "ZZ123 tomorrow delayed 4 hours, technical" })).await;
+    assert_eq!([claim().await, claim().await], [(200, 2), (422, 2)]);
+}
+
+#[tokio::test]
 async fn a_refunded_journey_is_not_rebooked() {
     let desk = Desk::open().await;
     let ticket = desk.write("DEAR6", "Refund our tickets, please.").await;
     desk.service.act(&path(&ticket), "approve", json!({})).await;
     assert_eq!(desk.rebook(&ticket, LATER).await.0, 409);
     let offered = desk.write("DEAR6", MOVE_US).await;
+    assert!(offered["status"] == "escalated" && !reply(&offered).contains("Option"), "{offered}");
+    assert_eq!(desk.write("DEAR6", "Thank you").await["status"], "resolved");
     assert_eq!(desk.follow(&offered, "1").await["status"], "escalated");
     assert_eq!(desk.on_board(LATER).await, 0);
 }

@@ -54,7 +54,9 @@ impl Run<'_> {
     }
 
     fn sorted(&mut self, mut triage: Triage) -> Next {
-        triage.reasons.extend(self.progress.turn.reason);
+        // Thanks for a refund need nobody.
+        let known = self.progress.turn.reason.filter(|reason| *reason != Reason::Payment || !triage.topics.is_empty());
+        triage.reasons.extend(known);
         let Triage { category, priority, risk, workflow, topics, reasons, .. } = &triage;
         let details = json!({
             "category": category, "priority": priority, "risk": risk, "workflow": workflow, "topics": topics, "reasons": reasons,
@@ -147,6 +149,11 @@ impl Run<'_> {
         let language = progress.triage.as_ref().map_or("en", |triage| &triage.language);
         let holding = Draft::holding(&reasons, language, progress.draft.as_ref());
         progress.reasons = reasons;
+        if let Some((waiting, triage)) = progress.waiting.as_deref().zip(progress.triage.as_mut()) {
+            *triage = triage.clone().beside(waiting);
+            let evidence = progress.evidence.as_ref().filter(|_| progress.draft.is_some());
+            progress.draft = evidence.map(|evidence| Draft::of(triage, evidence));
+        }
         if is_loop || has_nothing_to_tell {
             return Next::Conclude(None);
         }

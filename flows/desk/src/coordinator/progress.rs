@@ -37,6 +37,9 @@ pub(super) struct Progress {
     pub tier: u8,
     pub spent: Spent,
     pub triage: Option<Triage>,
+    /// What a person has yet to decide, of earlier messages.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub waiting: Option<Box<Triage>>,
     pub evidence: Option<Evidence>,
     pub draft: Option<Draft>,
     pub review: Option<Review>,
@@ -73,9 +76,15 @@ impl Progress {
             }
         };
         let (routed, live, before) = tokio::try_join!(routing, store.networks.loaded(), before)?;
+        let waiting = match ticket.is_waiting() {
+            true => TicketStore::of(store).referral(ticket).await?.triage.map(Box::new),
+            false => None,
+        };
+        // One of two payments that were offered has been taken up, and the other still can be.
+        let has_claimed = waiting.as_ref().is_some_and(|it| it.claims.iter().any(|claim| claim.is_payment()));
         let earlier = (turn.number > 1).then(|| Earlier {
             topics: before.triage.map(|triage| triage.topics).unwrap_or_default(),
-            offered_payment: before.draft.as_ref().is_some_and(Draft::offers_payment),
+            offered_payment: has_claimed || before.draft.as_ref().is_some_and(Draft::offers_payment),
             is_repeated: ticket.repeats(turn.number, MOST_ANSWERED),
         });
         let (spent, triage, draft, review, reasons, holding, errand, drafting) = Default::default();
@@ -88,6 +97,7 @@ impl Progress {
             context_tokens: 0,
             turn,
             earlier,
+            waiting,
             routed,
             spent,
             triage,
