@@ -35,7 +35,13 @@ impl Reader<'_> {
             self.outline(text);
         let is_understood = self.read(&[], text).plan.is_ok();
         // What a question that was read has around it says nothing of where it belongs.
-        let line = format!(" {} ", if is_understood { &own_words } else { &words }.join(" "));
+        let mut line = format!(" {} ", if is_understood { &own_words } else { &words }.join(" "));
+        // "Pax on the cancelled 183" takes the trouble as known, and reports none.
+        if is_understood && own_words.first().is_some_and(|first| first.chars().all(char::is_alphabetic)) {
+            for (before, state) in cues("pointing").flat_map(|before| cues("known").map(move |state| (before, state))) {
+                line = line.replace(&format!(" {before} {state} "), &format!(" {before} "));
+            }
+        }
         let has = |heading: &str| cues(heading).any(|cue| line.contains(&format!(" {cue} ")));
         let asks = |words: &[String]| {
             let opening = words.iter().find(|word| cues("greeting").all(|cue| cue != *word));

@@ -28,3 +28,11 @@ fn each_text_gets_its_reading() {
     let faults = Vec::from_iter(read.filter(|(_, found, expected)| found != expected));
     assert!(faults.is_empty(), "{faults:#?}");
 }
+
+#[test]
+fn a_bare_count_goes_on_counting_the_same_thing() {
+    let network = load_network(generate(DEFAULT_AIRCRAFT, DEFAULT_SEED).files).unwrap();
+    let reader = Reader::new(&network, "2026-12-14T08:20:00Z".parse().unwrap());
+    let sequel = reader.read(&["how many crew on 412".to_owned()], "how many on 130");
+    assert_eq!(sequel.plan.unwrap(), reader.read(&[], "how many crew on 130").plan.unwrap());
+}

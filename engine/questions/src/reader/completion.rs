@@ -73,6 +73,9 @@ impl Request {
         let asks_when = self.asks == Some("moment");
         let asked = self.asks.take().filter(|field| self.head.is_none() || *field != "moment" || self.moment.is_some());
         self.wanted = self.wanted.iter().copied().chain(asked).map(settled).collect();
+        if arrives && self.wanted == ["delay"] && self.names("flight") {
+            self.wanted.push("arrival_delay");
+        }
         if asked == Some("airport") && self.wanted == ["airport"] && flies {
             self.wanted = vec!["origin", "destination", "status"];
         }

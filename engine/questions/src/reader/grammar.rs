@@ -54,6 +54,8 @@ const SUBJECTS: &[&Subject] = &[
     STRANDED,
     CHANGES,
     RESERVES,
+    &subject("slots", &["slots"], ""),
+    &subject("alternates", &["alternates"], ""),
 ];
 
 /// From a table's column to another's, nearest in meaning first.
@@ -94,6 +96,7 @@ pub(super) const LINKS: &[(&str, &str, &str, &str)] = &[
     ("cargo", "awb", "cargo_legs", "awb"),
     ("cargo_legs", "leg", "legs", "leg"),
     ("cargo_legs", "awb", "cargo", "awb"),
+    ("slots", "leg", "legs", "leg"),
     ("airports", "airport", "curfews", "airport"),
     ("airports", "airport", "notices", "airport"),
     ("airports", "airport", "hangar_slots", "airport"),

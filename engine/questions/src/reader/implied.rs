@@ -1,9 +1,9 @@
 //! Requests whose first noun, if they have one, is not the thing that is asked for.
 
 use super::Doubt;
-use super::grammar::{CHANGES, CONNECTIONS, FLIGHTS, Subject};
+use super::grammar::{self, CHANGES, CONNECTIONS, CREW, DUTIES, FLIGHTS, Subject};
 use super::periods::Period;
-use super::request::{About, Clause, Noun, Request, Role};
+use super::request::{About, Clause, Measure, Noun, Request, Role};
 use super::vocabulary::Tested;
 use crate::plan::Test;
 
@@ -29,6 +29,9 @@ impl Request {
         if self.head.is_none() && self.wanted.contains(&"former_tail") {
             self.ask_for(FLIGHTS);
         }
+        self.say_what_starts_or_ends();
+        self.count_people();
+        self.rank_delays();
         self.seek_room();
         self.count_for_each_flight();
         self.turn_to_changes()?;
@@ -59,6 +62,43 @@ impl Request {
         if is_unnamed && self.values().all(is_of_a_leg) && flies && self.is_by_time() && self.is_a_list() {
             self.asks.take_if(|field| *field == "airport");
             self.ask_for(FLIGHTS);
+        }
+    }
+
+    /// Crew start and finish with their duties, and aircraft with their flights.
+    fn say_what_starts_or_ends(&mut self) {
+        let is_alone = self.mentions().all(|it| Some(it) == self.head)
+            && self.values().all(|it| ["role", "type"].contains(&it.field))
+            && !self.has(|it| matches!(it, About::Place(Some(Role::From | Role::To | Role::Route), _)));
+        let subject = match self.head {
+            _ if !(is_alone && self.is_by_time() && self.moment.is_none_or(|it| ["start", "end"].contains(&it))) => {
+                return;
+            }
+            Some(head) if head == CREW => DUTIES,
+            Some(head) if head.name == "aircraft" && self.moment.is_some() => FLIGHTS,
+            _ => return,
+        };
+        self.clauses.push(Clause::new(About::Subject(subject), subject.name));
+    }
+
+    /// "How many in business on ZZ412?" counts passengers, and not their bookings.
+    fn count_people(&mut self) {
+        let is_a_load = self.names("flight") && self.clauses.iter().all(|it| !matches!(it.about, About::Subject(_)));
+        let is_of_people = self.values().any(|it| ["cabin", "frequent_flyer"].contains(&it.field))
+            || self.mentions().any(|it| it == CONNECTIONS)
+            || (is_a_load && self.values().count() == 1);
+        let is_bare = self.counts && self.head.is_none() && self.wanted.is_empty() && self.total.is_none();
+        if let Some(passengers) = grammar::subject_named("passengers").filter(|_| is_bare && is_of_people) {
+            self.ask_for(passengers);
+        }
+    }
+
+    /// "The top 5 delays" are the longest.
+    fn rank_delays(&mut self) {
+        let is_of_delays =
+            self.head == Some(FLIGHTS) && self.clauses.iter().any(|it| it.words.eq_ignore_ascii_case("delays"));
+        if let Some(rank) = self.rank.as_mut().filter(|it| is_of_delays && it.by.is_none() && it.is_adjective) {
+            rank.by = Some(Measure { noun: Noun::Field("delay"), aggregate: None });
         }
     }
 

@@ -25,6 +25,7 @@ mod spelling;
 mod terms;
 mod timing;
 mod tree;
+mod unsaid;
 mod vocabulary;
 mod words;
 

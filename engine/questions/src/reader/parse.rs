@@ -27,6 +27,8 @@ pub(super) fn parse(said: Vec<Said>, open_figure: Option<(&'static str, Test)>) 
     let mut parser = Parser { said, at: 0, request, negation, joiner, grouping, current, open_figure };
     parser.request.by_timetable = parser.says(&["scheduled", "planned", "timetabled", "timetable", "std", "sta"]);
     parser.request.local = parser.says(&["local", "local time", "lt"]);
+    parser.request.is_of_another_time = parser.says(&["was", "were", "did", "had", "will", "going to be"]);
+    parser.request.says_never = parser.says(&["never", "no", "without"]);
     let opens_with = |at: usize, words: &[&str]| parser.said.get(at).is_some_and(|it| it.is_among(words));
     let is_yes_or_no = opens_with(0, &["is", "has", "was", "will", "did", "does"]) && !opens_with(1, &["there"]);
     parser.request.is_yes_or_no = is_yes_or_no;
@@ -112,6 +114,11 @@ impl Parser {
         }
     }
 
+    /// "Flights, not counting the cancelled ones".
+    fn ends_a_denial(&self) -> bool {
+        self.said[self.at].is_among(&["ones"]) && self.request.clauses.last().is_some_and(|it| it.negated)
+    }
+
     fn follows_a_verb(&self) -> bool {
         let before = self.said[..self.at].last().map(|said| said.words.to_lowercase());
         before.is_some_and(|word| ["which", "list", "show", "name"].contains(&word.as_str()))
@@ -137,6 +144,7 @@ impl Parser {
             }
             // In "flights except the ones to Lisbon" they are this question's own.
             Word::Them if self.request.head.is_some() && self.negation.is_some() => {}
+            Word::Them if self.request.head.is_some() && self.ends_a_denial() => {}
             // So they are in "Any spares? List them".
             Word::Them if self.request.head.is_some() && self.at + 1 == self.said.len() && self.follows_a_verb() => {}
             Word::Them => self.request.link = Link::Those,

@@ -1,17 +1,16 @@
 //! What a controller leaves unsaid because it is about the day in hand: why, how one flight stands, and when.
 
-use model::time::HOUR;
+use jiff::civil::Date;
 
 use super::grammar::{AIRPORTS, CHANGES, CREW, FLIGHTS};
 use super::periods::Period;
 use super::request::{About, Clause, Measure, Noun, Rank, Request, Role};
 use super::vocabulary::Tested;
-use super::{Doubt, NO_PERIOD, Reader};
+use super::{Doubt, Reader};
 use crate::plan::Test;
 
 /// What "Is ZZ412 late?" or "Has it left?" may ask about.
 const STATES: [&str; 6] = ["delay", "cancelled", "diverted", "status", "swapped", "empty_seats"];
-const OF_A_DUTY: [&str; 5] = ["start", "end", "margin", "fdp_minutes", "limit_minutes"];
 const HOW_IT_STANDS: [&str; 7] = ["status", "delayed", "delay", "cancelled", "expected_start", "expected_end", "cause"];
 
 impl Request {
@@ -38,7 +37,7 @@ impl Request {
         self.has(|it| matches!(it, About::When(..)))
     }
 
-    fn during(&mut self, period: Period) {
+    pub(super) fn during(&mut self, period: Period) {
         self.clauses.push(Clause::new(About::When(period, self.moment), "now"));
     }
 
@@ -135,6 +134,27 @@ impl Request {
         }
     }
 
+    /// A cancelled flight has no expected times, and one that is "already cancelled" may be this evening's.
+    fn allow_for_cancellations(&mut self, today: Date) {
+        self.has_cancelled = self.names("cancelled") && !self.names("flight");
+        self.by_timetable |= self.has_cancelled;
+        if self.is_by_time() || !(self.has_cancelled || (self.names("swapped") && self.moment.is_none())) {
+            return;
+        }
+        let is_so_far = |it: &Clause| {
+            matches!(it.about, About::When(Period::Past, _)) && !it.words.to_lowercase().starts_with("earlier")
+        };
+        let Some(at) = self.clauses.iter().position(is_so_far) else { return };
+        // "Cancelled or departed" has a verb that needs its tense.
+        if self.clauses.iter().any(|it| it.about == About::Subject(FLIGHTS) && it.words == self.clauses[at].words) {
+            return;
+        }
+        self.clauses.remove(at);
+        if !self.is_timed() {
+            self.during(Period::Days(today, today));
+        }
+    }
+
     /// "What does ZZ412's aircraft fly next?"
     fn follow_the_aircraft(&mut self) {
         let is_next = self.is_by_time() && self.has(|it| matches!(it, About::When(Period::Future, _)));
@@ -159,6 +179,7 @@ impl Reader<'_> {
         if request.wanted == ["reason"] && request.clauses.is_empty() {
             return Err(Doubt::Vague("Which flight, aircraft or airport do you mean?".to_owned()));
         }
+        request.allow_for_cancellations(self.today);
         request.explain();
         request.drop_premises();
         request.pick_the_aircrafts_flight();
@@ -169,7 +190,6 @@ impl Reader<'_> {
         }
         let is_of_crew =
             request.head == Some(CREW) || request.values().any(|it| it.is_standby() || it.field == "crew_id");
-        let is_of_changes = request.head == Some(CHANGES) || request.mentions().any(|it| it == CHANGES);
         let flies = request.head == Some(FLIGHTS) || request.mentions().any(|it| it == FLIGHTS);
         let is_at_a_place = request.has(|it| matches!(it, About::Place(Some(Role::At), _)));
         let is_on_standby = request.values().any(|it| it.is_standby() || it.field == "available");
@@ -188,37 +208,17 @@ impl Reader<'_> {
         if flies && request.is_by_time() && request.has(|it| matches!(it, About::Place(None, _))) {
             return Err(Doubt::Vague("Do you mean a flight to that airport, or from it?".to_owned()));
         }
-        match () {
-            () if request.is_timed() => {}
-            () if is_of_crew && request.names("available") => {
-                request.during(Period::Now);
-                assumed.push(format!("{NO_PERIOD}, so these are the standbys who are free now."));
-            }
-            () if is_of_changes && request.values().next().is_none() && request.rank.is_none() => {
-                request.clauses.push(Clause {
-                    of: Some(CHANGES),
-                    ..Clause::new(About::When(Period::Stretch(-HOUR), None), "changed")
-                });
-                assumed.push(format!("{NO_PERIOD}, so this is the last hour."));
-            }
-            () if flies
-                && request.is_by_time()
-                && request.groups.is_empty()
-                && request.rank.is_some_and(|it| !it.is_sorting) =>
-            {
-                request.during(Period::Days(self.today, self.today));
-                assumed.push(format!("{NO_PERIOD}, so this is today, {}.", self.today));
-            }
-            () if request.names("crew_id")
-                && !flies
-                && (request.asks == Some("moment") || request.wanted.iter().any(|it| OF_A_DUTY.contains(it)))
-                && request.is_a_list() =>
-            {
-                request.during(Period::Days(self.today, self.today));
-                assumed.push(format!("{NO_PERIOD}, so this is today, {}.", self.today));
-            }
-            () => {}
+        let is_sought = request.values().any(Tested::is_standby) && !request.names("called_out");
+        if is_sought && request.names("flight") {
+            let question = "A recovery checks who may take a flight. Do you mean the standbys who are free, and where?";
+            return Err(Doubt::Vague(question.to_owned()));
         }
+        let is_ahead = |it: &About| matches!(it, About::When(Period::Days(first, _), _) if *first > self.today);
+        if request.mentions().any(|it| it == CHANGES) && request.has(is_ahead) {
+            let question = "Do you mean that day's flights that are delayed, cancelled or swapped?";
+            return Err(Doubt::Vague(question.to_owned()));
+        }
+        self.supply_a_period(&mut request, assumed);
         Ok(request)
     }
 }

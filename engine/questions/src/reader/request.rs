@@ -97,11 +97,17 @@ pub struct Request {
     pub local: bool,
     /// "First" and "last" go by the timetable, and not by expected times.
     pub by_timetable: bool,
+    /// It asks about cancelled flights, which have only the timetable's times.
+    pub has_cancelled: bool,
     pub link: Link,
     /// "And the other way?"
     pub reverses: bool,
     /// It begins as "Is the next flight late?" does.
     pub is_yes_or_no: bool,
+    /// Its verb is in the past or the future.
+    pub is_of_another_time: bool,
+    /// It denies as "never" does, of all days.
+    pub says_never: bool,
     /// It begins with "only" or "just".
     pub only: bool,
 }

@@ -39,6 +39,10 @@ impl Request {
     /// After another question, "only the A321s" keeps that one's subject and shape.
     pub(crate) fn into_sequel(self) -> Self {
         let has_a_shape = self.counts || self.total.is_some() || self.rank.is_some() || !self.wanted.is_empty();
+        // "How many on ZZ130?" counts what was counted before.
+        if self.counts && !self.has_noun() && self.clauses.len() == 1 && self.names("flight") {
+            return Self { link: Link::Loose, ..self };
+        }
         match self.only && !has_a_shape && self.has(|about| !matches!(about, About::Subject(_))) {
             true => Self { head: None, link: Link::Loose, ..self },
             false => self,

@@ -58,8 +58,8 @@ impl Reader<'_> {
         let overlap = |end: &str, from: Time, until: Time| {
             vec![filter(time, Test::AtMost, &[until.to_string()]), filter(end, Test::Above, &[from.to_string()])]
         };
-        let expected =
-            if ["legs", "movements"].contains(&table) { format!("expected_{time}") } else { time.to_owned() };
+        let is_foreseen = ["legs", "movements"].contains(&table) && !request.has_cancelled;
+        let expected = if is_foreseen { format!("expected_{time}") } else { time.to_owned() };
         // As in a leg's status: in this very minute it has yet to leave, or has landed.
         let (day, leaves) = (self.day_of(request), table == "legs" && time == "departure");
         let is_as_expected = table == "legs" && request.is_by_time() && !request.by_timetable;

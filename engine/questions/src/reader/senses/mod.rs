@@ -5,6 +5,7 @@ mod of_crew;
 mod of_flights;
 mod of_passengers;
 mod of_reserves;
+mod of_the_shift;
 mod of_time;
 mod rotations;
 mod small_words;
@@ -112,11 +113,18 @@ impl Around<'_> {
         self.head().is_some_and(|head| head.name == name)
     }
 
+    /// What is late or cancelled is a flight, unless something else is named.
+    fn is_of_flights(&self) -> bool {
+        let is_disrupted = self.has_test("delay") || self.has_test("cancelled");
+        self.is_headed("flights") || (self.head().is_none() && is_disrupted && !self.names("tail"))
+    }
+
     fn sense(&self) -> Sense {
         let readings = [
             Self::of_blame,
             Self::of_a_reason,
             Self::of_a_night_stop,
+            Self::of_the_shift,
             Self::of_crew,
             Self::of_passengers,
             Self::of_time,

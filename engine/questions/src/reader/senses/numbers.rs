@@ -12,7 +12,15 @@ impl Around<'_> {
         use Word::{Because, Fly, For, Of, When, Where, Who, Work};
         let is_of_journeys = (self.connects() || self.mentions(&["stranded"])) && self.said[self.at].words.len() == 3;
         let asks_why = self.has(|it| *it == Term::Field("reason"));
+        let follows = |back: usize, words: &[&str]| self.at >= back && self.said[self.at - back].is_among(words);
         let is_loose_before = match self.before() {
+            // "How many in business on 412?", "pax on the cancelled 183".
+            Term::Is(_) | Term::Word(Word::Count | Word::Connect)
+                if follows(1, &["on"]) || (follows(1, &["the"]) && follows(2, &["on"])) =>
+            {
+                true
+            }
+            Term::Is(_) if follows(2, &["the"]) && follows(1, &["cancelled", "delayed", "late", "diverted"]) => true,
             Term::Word(Word::And | Word::Or) => matches!(self.earlier().nth(1), Some(Term::Name("flight", _))),
             Term::Word(Word::From | Word::To | Word::By) => is_of_journeys,
             // A time has four digits.

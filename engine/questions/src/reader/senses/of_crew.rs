@@ -16,7 +16,7 @@ impl Around<'_> {
         let is_of_an_aircraft = self.mentions(&["maintenance", "defects"])
             || self.has(|it| matches!(it, Term::Is(it) if it.values.iter().any(|it| it == "out_of_service")));
         let is_of_a_flight = ["delay", "cancelled", "diverted", "swapped", "status"].iter().any(|it| self.has_test(it))
-            || (self.has_word(Word::Fly) && self.has_moment())
+            || (self.has_word(Word::Fly) && self.has_moment() && !self.has(|it| matches!(it, Term::Rank(_, None))))
             || (self.is_by_time() && (self.has_word(Word::From) || self.has_word(Word::To)));
         let subject = match () {
             () if *self.before() != Term::Filler || self.mentions(&["crew", "passengers", "bookings"]) => return None,

@@ -121,7 +121,7 @@ impl Around<'_> {
         let is_before = |words: &[&str]| self.touching().is_some_and(|it| it.is_among(words));
         let is_undirected = !self.has_moment() && !self.has_word(Word::From);
         let is_of_an_aircraft = (self.names("tail") || self.is_headed("aircraft")) && !self.names("flight");
-        let is_of_flights = self.is_headed("flights") || (self.is_by_time() && self.head().is_none());
+        let is_of_flights = self.is_of_flights() || (self.is_by_time() && self.head().is_none());
         let asks_of_all =
             self.said[0].is_among(&["is", "are", "has", "have", "did"]) && self.says(&["all", "everything"]);
         let delayed = Term::Is(Tested { field: "delay", test: Test::Above, values: vec!["0".to_owned()] });

@@ -28,9 +28,10 @@ impl Around<'_> {
             }
             Term::Moment(_)
                 if self.is_written(&["left"])
-                    && matches!(next, Term::Filler | Term::Period(Period::Days(..)))
+                    && matches!(next, Term::Filler | Term::Period(Period::Days(..)) | Term::Word(Word::For))
                     && !self.names("flight")
-                    && !self.says(&["have", "has", "already"]) =>
+                    && !self.says(&["have", "has", "already"])
+                    && (*next != Term::Word(Word::For) || self.has(|it| matches!(it, Term::Name(..)))) =>
             {
                 vec![Term::Unclear("Do you mean the flights that have left, or those that are still to go?".to_owned())]
             }
@@ -57,7 +58,7 @@ impl Around<'_> {
             Term::Period(Period::Now) if flies_now => vec![is("status", &["airborne"])],
             // A flight that is on the ground has yet to leave.
             Term::Is(Tested { field: "status", values, .. })
-                if values[0] == "on_ground" && self.is_headed("flights") && !self.names("flight") =>
+                if values[0] == "on_ground" && self.is_of_flights() && !self.names("flight") =>
             {
                 vec![Term::Moment("start"), Term::Period(Period::Future)]
             }
