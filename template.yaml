@@ -1447,7 +1447,7 @@ Resources:
               Resource: !GetAtt Table.Arn
               Condition:
                 ForAllValues:StringLike:
-                  dynamodb:LeadingKeys: ["desk#outbox", "desk#recoveries", "desk#told"]
+                  dynamodb:LeadingKeys: ["desk#outbox", "desk#recoveries", "desk#told", "desk#paid"]
             - Effect: Allow
               Action: [dynamodb:Query]
               Resource: !GetAtt Table.Arn

@@ -92,7 +92,7 @@ TABLE = [
     (["coordinator"], "PutItem", "desk#outbox"),
     (["api", "dispatcher"], "Query DeleteItem", "ticket#* desk-*#* desk#outbox"),
     (OPENERS, "GetItem", "desk#latest"),
-    (["api", "intake"], "GetItem", "desk#paid"),
+    (OPENERS, "GetItem", "desk#paid"),
     (["api", "intake"], "PutItem", "desk#actions network#log#*"),
     (["api"], "PutItem", "desk#paid desk#staff"),
     (["coordinator"], "PutItem", "desk#latest"),

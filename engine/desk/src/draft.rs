@@ -151,9 +151,10 @@ impl Draft {
         self.statements.iter().any(|statement| statement.translation.is_some())
     }
 
-    pub fn offers_payment(&self) -> bool {
-        let offers = [wording("compensation", "claim"), wording("refund", "claim")];
-        self.statements.iter().any(|statement| offers.contains(&statement.text.as_str()))
+    /// The payments that it says how to take up.
+    pub fn offered(&self) -> impl Iterator<Item = Remedy> {
+        let is_offered = |remedy: &Remedy| self.statements.iter().any(|it| it.text == wording(remedy.word(), "claim"));
+        [Remedy::Refund, Remedy::Compensation].into_iter().filter(is_offered)
     }
 
     pub fn sources(&self) -> Vec<Source> {

@@ -151,6 +151,16 @@ fn a_question_that_only_points_back_is_answered_with_the_one_before() {
 }
 
 #[test]
+fn only_a_refund_that_is_itself_turned_down_is_withdrawn() {
+    for (message, is_withdrawn) in
+        [("I don't want the refund", true), ("I do not want a voucher, I want a refund", false)]
+    {
+        let triage = Triage::of(message, None);
+        assert_eq!((triage.withdraws_refund, triage.asks_for_refund), (is_withdrawn, !is_withdrawn), "{message}");
+    }
+}
+
+#[test]
 fn a_request_for_a_person_is_understood_and_excuses_nothing_beside_it() {
     for message in ["I want to speak to a person", "When do we leave? Can I talk to a real person please"] {
         assert_eq!(Triage::of(message, None).reasons, [Reason::Person], "{message}");

@@ -7,6 +7,7 @@ use retrieval::in_plain_words;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
+use crate::answers::is_an_answer;
 use crate::kinds::{Occasion, Priority, Reason, Remedy, Risk, Topic, Workflow};
 use crate::reading::{mask, read};
 
@@ -17,8 +18,9 @@ const LONGEST_QUESTION: usize = 300;
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Earlier {
     pub topics: Vec<Topic>,
-    /// The last reply said how to claim a payment.
-    pub offered_payment: bool,
+    /// The payments that any of the ticket's letters said how to take up.
+    #[serde(default)]
+    pub offered: Vec<Remedy>,
     /// The passenger has sent these very words before, or keeps on writing.
     pub is_repeated: bool,
 }
@@ -41,6 +43,9 @@ pub struct Triage {
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub occasion: Option<Occasion>,
     pub asks_for_refund: bool,
+    /// It takes back a request for one.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub withdraws_refund: bool,
     /// It asks to be moved, and not only what there is.
     #[serde(default)]
     pub asks_to_rebook: bool,
@@ -91,21 +96,31 @@ fn question(text: &str) -> String {
 impl Triage {
     pub fn of(message: &str, earlier: Option<&Earlier>) -> Self {
         let mut reading = read(message);
-        if let Some(earlier) = earlier {
-            if reading.asks_for_refund || (earlier.offered_payment && reading.accepts) {
-                // Where both were offered, "claim" takes the compensation and "confirm" the refund.
-                let had = |topic| earlier.topics.contains(&topic);
-                reading.asks_for_refund |= had(Topic::Refund) && (reading.confirms || !had(Topic::Compensation));
-                let remedy = if reading.asks_for_refund { Remedy::Refund } else { Remedy::Compensation };
-                let names_expenses = reading.claims.iter().any(|claim| !claim.is_payment());
-                reading.claims.extend((!names_expenses).then_some(remedy));
-                reading.reasons.insert(Reason::Payment);
-                // The turn before explains a bare "yes".
-                reading.reasons.retain(|reason| !(reading.is_bare && *reason == Reason::NotUnderstood));
-                reading.topics.extend(earlier.topics.iter().filter(|topic| **topic != Topic::Policy));
-            }
-            reading.reasons.extend(earlier.is_repeated.then_some(Reason::Repeated));
+        let offered = earlier.map_or(&[][..], |earlier| &earlier.offered);
+        let is_the_word = reading.confirms && is_an_answer(message);
+        if let Some(earlier) = earlier.filter(|_| reading.asks_for_refund || (reading.accepts && !offered.is_empty())) {
+            // The letters say that "confirm" takes the refund, and "claim" the compensation. Anything else takes the only one.
+            let remedy = match offered {
+                _ if reading.asks_for_refund => Some(Remedy::Refund),
+                _ if reading.claims.iter().any(|claim| !claim.is_payment()) => None,
+                _ if is_the_word && offered.contains(&Remedy::Refund) => Some(Remedy::Refund),
+                [only] if is_an_answer(message) || *only == Remedy::Compensation => Some(*only),
+                _ => None,
+            };
+            reading.asks_for_refund |= remedy == Some(Remedy::Refund);
+            let names_expenses = reading.claims.iter().any(|claim| !claim.is_payment());
+            reading.claims.extend(remedy.filter(|_| !names_expenses));
+            reading.reasons.insert(Reason::Payment);
+            // The turn before explains a bare "yes".
+            reading.reasons.retain(|reason| !(reading.is_bare && *reason == Reason::NotUnderstood));
+            reading.topics.extend(earlier.topics.iter().filter(|topic| **topic != Topic::Policy));
+            reading
+                .topics
+                .extend(remedy.map(|it| if it == Remedy::Refund { Topic::Refund } else { Topic::Compensation }));
+        } else if is_the_word {
+            reading.reasons.insert(Reason::NotUnderstood);
         }
+        reading.reasons.extend(earlier.is_some_and(|earlier| earlier.is_repeated).then_some(Reason::Repeated));
         reading.references.truncate(MOST_REFERENCES);
         let asked = reading.policy_questions.join(". ");
         Self {
@@ -115,6 +130,7 @@ impl Triage {
             upset: reading.is_upset,
             notice: false,
             asks_for_refund: reading.asks_for_refund,
+            withdraws_refund: reading.withdraws_refund,
             asks_to_rebook: reading.asks_to_rebook,
             claims: reading.claims.into_iter().collect(),
             asks_for_sum: reading.asks_for_sum,
@@ -140,6 +156,7 @@ impl Triage {
             notice: true,
             occasion,
             asks_for_refund: false,
+            withdraws_refund: false,
             asks_to_rebook: occasion == Some(Occasion::SeatGone),
             claims: Vec::new(),
             asks_for_sum: false,
@@ -181,6 +198,8 @@ impl Triage {
 
     /// With what an earlier message of the ticket still waits for, so that one draft answers both.
     pub fn beside(mut self, waiting: &Self) -> Self {
+        let is_given_up = self.withdraws_refund || self.occasion == Some(Occasion::Rebooked);
+        let waiting = &if is_given_up { waiting.clone().without_refund() } else { waiting.clone() };
         self.topics.extend(waiting.topics.iter().filter(|topic| **topic != Topic::Policy));
         self.reasons.extend(&waiting.reasons);
         self.claims = Vec::from_iter(BTreeSet::from_iter(self.claims.iter().chain(&waiting.claims).copied()));
@@ -189,6 +208,12 @@ impl Triage {
         self.asks_for_sum |= waiting.asks_for_sum;
         self.largest_sum = self.largest_sum.max(waiting.largest_sum);
         self.graded()
+    }
+
+    /// For a passenger who has since chosen to fly.
+    pub fn without_refund(mut self) -> Self {
+        self.claims.retain(|claim| *claim != Remedy::Refund);
+        Self { asks_for_refund: false, ..self }
     }
 
     fn graded(mut self) -> Self {

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use desk::{Action, Check, Draft, Evidence, Facts, LONGEST_MESSAGE, Remedy};
+use desk::{Action, Check, Draft, Evidence, Facts, LONGEST_MESSAGE, Occasion, Remedy};
 use jiff::Timestamp;
 use model::time::Time;
 use schemars::JsonSchema;
@@ -155,6 +155,9 @@ impl Tickets<'_> {
         if both.map_or(facts == shown.facts, |(now, then)| now.is_as(then)) {
             return Ok(false);
         }
+        let (turns, _) = self.stored().conversation(ticket.id()).await?;
+        let is_rebooked = turns.iter().any(|it| it.number > referral.turn && it.occasion == Some(Occasion::Rebooked));
+        let triage = &if is_rebooked { triage.clone().without_refund() } else { triage.clone() };
         // As a turn of its own, it stops every approval of the draft before it.
         let (mut ticket, evidence) = (ticket.clone(), Evidence { facts, ..shown.clone() });
         let mut writes = self.stored().begin_turn(&mut ticket, Turn::new(TurnKind::Redraft, COORDINATOR, now)).await?;
@@ -190,13 +193,13 @@ impl Tickets<'_> {
             let mut grants = self.stored().grants(&ticket.summary.booking_id, remedy).await?;
             let (before, mut repeats) = (granted.len(), Vec::new());
             for (to, action) in facts.and_then(|facts| remedy.actions(facts, turn.is_exception())).map_err(unfit)? {
-                match grants.repeated(to, action.due, turn.now).filter(|_| remedy.is_payment() || !turn.is_exception())
-                {
-                    Some(earlier) => repeats.push(earlier.clone()),
-                    None => {
-                        grants.add(ticket, to, action.due, turn.now);
+                let is_asked_again = turn.is_exception() && !remedy.is_payment();
+                match if is_asked_again { Ok(action) } else { grants.rest_of(to, action, turn.now) } {
+                    Ok(action) => {
+                        grants.add(ticket, to, &action, turn.now);
                         granted.push(action);
                     }
+                    Err(earlier) => repeats.push(earlier),
                 }
             }
             if granted.len() > before {

@@ -1,6 +1,6 @@
 //! The way in for a passenger's message, from the API, the queue and the command line alike.
 
-use desk::{LONGEST_MESSAGE, Occasion, Reason, Remedy, is_an_answer};
+use desk::{LONGEST_MESSAGE, Occasion, Reason, is_an_answer};
 use jiff::Timestamp;
 use model::demands::Demands;
 use model::time::Time;
@@ -116,9 +116,7 @@ impl Tickets<'_> {
             Some(at) => at,
             None => self.now().await?,
         };
-        // The records still show a refunded journey, so a letter would offer its seats and its refund again.
-        let is_refunded = self.stored().grants(booking_id, Remedy::Refund).await?.is_current(now);
-        let reason = reason.or(is_refunded.then_some(Reason::Payment));
+        let reason = reason.or(self.stored().if_refunded(booking_id, now).await?);
         let turn = Turn { text: Some(text.to_owned()), routing, reason, ..Turn::new(TurnKind::Message, who, now) };
         let mut turns = Turns::default();
         let (number, is_due) = loop {

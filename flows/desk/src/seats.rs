@@ -44,7 +44,7 @@ impl TicketStore<'_> {
     pub(super) async fn take_seat(self, ticket: &Ticket, turn: &Turn, chosen: &Alternative) -> Result<Seat, Error> {
         let destination = chosen.flights.last().map_or("", |flight| &flight.to);
         let refunds = self.grants(&ticket.summary.booking_id, Remedy::Refund).await?;
-        if refunds.repeated(destination, chosen.due, turn.now).is_some() {
+        if refunds.covers(destination, chosen.due, turn.now) {
             return Ok(Seat::Refunded);
         }
         let mut amending = self.networks.amending().await;

@@ -1,6 +1,6 @@
 //! What each booking was last told: on which ticket, and of which flights while its journey is disturbed.
 
-use desk::{Evidence, Itinerary, Remedy};
+use desk::{Evidence, Itinerary};
 use serde::{Deserialize, Serialize};
 use skymarshal_shared::Error;
 use skymarshal_shared::store::TicketId;
@@ -35,7 +35,7 @@ impl TicketStore<'_> {
         let mut writes = vec![Document::of(&ticket_id)?.putting(&self.table, &key(LATEST, &booking_id)).await?];
         let key = told_key(&booking_id);
         match evidence.and_then(|evidence| evidence.facts.as_ref()).filter(|facts| facts.is_told_by(&text)) {
-            Some(facts) if facts.is_unsettled() && !Remedy::stated_in(&text).contains(&Remedy::Refund) => {
+            Some(facts) if facts.is_unsettled() => {
                 let told = Told { booking_id, ticket_id, itinerary: facts.itinerary() };
                 writes.push(Document::of(&told)?.putting(&self.table, &key).await?);
             }

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use desk::{Facts, Occasion};
+use desk::{Facts, Occasion, Remedy};
 use skymarshal_shared::Error;
 use skymarshal_shared::store::{UNTOLD, Untold};
 use skymarshal_shared::table::Document;
@@ -42,6 +42,9 @@ impl Tickets<'_> {
 
     async fn update(self, told: Told, stored: &Document, facts: &Facts) -> Result<bool, Error> {
         let (id, key) = (told.ticket_id.clone(), told_key(&told.booking_id));
+        if self.stored().grants(&told.booking_id, Remedy::Refund).await?.settle(facts) {
+            return self.store.table.delete(&key).await.map(|()| false);
+        }
         let mut ticket = self.stored().ticket(&id).await?;
         // Its reply will have the news.
         if !ticket.open.is_empty() {

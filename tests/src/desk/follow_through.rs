@@ -94,6 +94,53 @@ async fn a_later_message_leaves_a_waiting_claim_in_the_draft() {
 }
 
 #[tokio::test]
+async fn each_word_takes_the_payment_that_the_letter_named_it_for_whatever_came_between() {
+    let desk = Desk::open().await;
+    for (booking, messages, grants) in [
+        ("CANCEL1", &["Put me on another flight", "confirm"][..], json!(["refund"])),
+        ("STORM2", &["Can I get a refund?", "Thanks", "confirm"], json!(["refund"])),
+        ("LATE1", &["Am I owed compensation?", "When do we leave?", "claim"], json!(["compensation"])),
+        ("ONTIME1", &["When do we leave?", "confirm"], json!([])),
+        ("STORM2", &["Can I get a refund?", "confirm", "I no longer want the refund"], json!([])),
+    ] {
+        let mut ticket = desk.write(booking, messages[0]).await;
+        for message in &messages[1..] {
+            ticket = desk.follow(&ticket, message).await;
+        }
+        assert_eq!(json!([ticket["status"], ticket["grants"]]), json!(["escalated", grants]), "{messages:?}");
+    }
+}
+
+#[tokio::test]
+async fn a_refund_that_waits_is_dropped_when_the_passenger_takes_a_seat() {
+    let desk = Desk::open().await;
+    let ticket = desk.write("CANCEL1", "Can I get a refund?").await;
+    for message in ["confirm", "Actually, put me on another flight", "1"] {
+        desk.follow(&ticket, message).await;
+    }
+    assert_eq!(desk.service.act(&path(&ticket), "approve", json!({})).await.0, 409);
+    assert_eq!(desk.service.get(&path(&ticket)).await["grants"], json!([]));
+}
+
+#[tokio::test]
+async fn compensation_that_grows_is_topped_up_and_a_refunded_passenger_hears_no_more() {
+    let desk = Desk::quiet(&[]).await;
+    let approve = async |booking, question, word| {
+        let ticket = desk.follow(&desk.write(booking, question).await, word).await;
+        assert_eq!(desk.service.act(&path(&ticket), "approve", json!({})).await.0, 200, "{ticket}");
+    };
+    for minutes in [200, 310] {
+        desk.hears(&format!("ZZ900 delayed {minutes} minutes, technical")).await;
+        approve("LONG1", "Am I owed compensation?", "claim").await;
+    }
+    let paid = Vec::from_iter(desk.actions().await.iter().map(|it| it["amount"]["amount"].clone()));
+    assert_eq!(paid, ["300.00", "300.00"]);
+    approve("LONG1", "Can I get a refund?", "confirm").await;
+    assert_eq!(desk.hears("ZZ900 delayed 400 minutes, technical").await, [""; 0]);
+    assert!(!reply(&desk.write("LONG1", "1").await).contains("confirm"));
+}
+
+#[tokio::test]
 async fn a_second_hotel_for_the_same_night_needs_an_exception() {
     let desk = Desk::open().await;
     for (body, status, hotels) in

@@ -36,6 +36,7 @@ pub(super) struct MessageIntent {
     /// It is all accounted for, and still asks for nothing.
     pub is_bare: bool,
     pub asks_for_refund: bool,
+    pub withdraws_refund: bool,
     pub asks_to_rebook: bool,
     pub claims: BTreeSet<Remedy>,
     pub accepts: bool,
@@ -66,7 +67,12 @@ pub(crate) fn read(message: &str) -> MessageIntent {
         is_vague |= reading.find_topics(sentence, is_restricted(reasons), has_occasion);
     }
     reading.reasons.extend((reading.foreign_words >= SHORTEST_STORY).then_some(Reason::Welfare));
+    if signalled("refund_withdrawn") {
+        (reading.withdraws_refund, reading.asks_for_refund) = (true, false);
+        reading.claims.remove(&Remedy::Refund);
+    }
     (reading.is_upset, reading.accepts) = (signalled("upset"), signalled("acceptance"));
+    reading.accepts &= !reading.withdraws_refund;
     reading.confirms = words().any(|word| word.text.starts_with("confirm"));
     // Whoever only asks whether an expense is covered can be told.
     let is_claim = reading.asks_for_refund || reading.asks_for_sum || !sentences.iter().any(|it| it.is_question);

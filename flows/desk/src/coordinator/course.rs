@@ -1,6 +1,6 @@
 //! Who is next, after each agent's report.
 
-use desk::{Authority, Conflict, Draft, Evidence, Reason, Triage, Verdict, Workflow};
+use desk::{Authority, Conflict, Draft, Evidence, Reason, Remedy, Triage, Verdict, Workflow};
 use serde_json::json;
 use skymarshal_shared::Error;
 use tiers::delegation::COORDINATOR;
@@ -55,8 +55,12 @@ impl Run<'_> {
 
     fn sorted(&mut self, mut triage: Triage) -> Next {
         // Thanks for a refund need nobody.
-        let known = self.progress.turn.reason.filter(|reason| *reason != Reason::Payment || !triage.topics.is_empty());
-        triage.reasons.extend(known);
+        let is_thanks = triage.workflow == Workflow::Acknowledge;
+        let known = self.progress.turn.reason.filter(|reason| !(is_thanks && *reason == Reason::Payment));
+        let refund_waits = self.progress.waiting.as_ref().is_some_and(|it| it.claims.contains(&Remedy::Refund));
+        triage
+            .reasons
+            .extend(known.into_iter().chain((refund_waits && triage.withdraws_refund).then_some(Reason::Change)));
         let Triage { category, priority, risk, workflow, topics, reasons, .. } = &triage;
         let details = json!({
             "category": category, "priority": priority, "risk": risk, "workflow": workflow, "topics": topics, "reasons": reasons,

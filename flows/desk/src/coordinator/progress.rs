@@ -1,5 +1,7 @@
 //! All that the coordinator knows of a turn so far, and what it hands to each agent.
 
+use std::collections::BTreeSet;
+
 use desk::{Draft, Earlier, Evidence, Reason, Review, Triage, classify_message, mask};
 use model::demands::Demands;
 use serde::{Deserialize, Serialize};
@@ -80,11 +82,14 @@ impl Progress {
             true => TicketStore::of(store).referral(ticket).await?.triage.map(Box::new),
             false => None,
         };
-        // One of two payments that were offered has been taken up, and the other still can be.
-        let has_claimed = waiting.as_ref().is_some_and(|it| it.claims.iter().any(|claim| claim.is_payment()));
+        let mut offered = BTreeSet::new();
+        if turn.number > 1 && turn.message().is_some() {
+            let (_, conclusions) = TicketStore::of(store).conversation(ticket.id()).await?;
+            offered.extend(conclusions.iter().filter_map(|it| it.draft.as_ref()).flat_map(Draft::offered));
+        }
         let earlier = (turn.number > 1).then(|| Earlier {
             topics: before.triage.map(|triage| triage.topics).unwrap_or_default(),
-            offered_payment: has_claimed || before.draft.as_ref().is_some_and(Draft::offers_payment),
+            offered: offered.into_iter().collect(),
             is_repeated: ticket.repeats(turn.number, MOST_ANSWERED),
         });
         let (spent, triage, draft, review, reasons, holding, errand, drafting) = Default::default();
