@@ -119,6 +119,8 @@ fn the_airport_and_a_person_are_asked_for_by_their_own_reasons() {
         ("Which gate does my flight leave from?", Reason::NoRecord),
         ("Is it on time, and what terminal is it?", Reason::NoRecord),
         ("When does the gate close?", Reason::NoRecord),
+        ("I put in a claim in September. Where has it got to?", Reason::Payment),
+        ("Any news on my refund?", Reason::Payment),
         ("agent", Reason::Person),
         ("Agent, please.", Reason::Person),
         ("I want an agent", Reason::Person),
