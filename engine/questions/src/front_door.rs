@@ -81,7 +81,7 @@ impl Reader<'_> {
             }
             () if has("rules") && !has_name && !has("data") && !is_of_the_timetable => Likely(Knowledge),
             () if is_reply || !has_unknown || (is_query && has("counting") && (has_name || has_place)) => Plain(Data),
-            () if has("data") || has_name => Likely(Data),
+            () if has("data") || has_name || (has_place && has("stock")) => Likely(Data),
             () if !states && (has_stranger || has_place || has("counting")) => Likely(Data),
             () => Door::Unknown,
         }

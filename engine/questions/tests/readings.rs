@@ -36,3 +36,13 @@ fn a_bare_count_goes_on_counting_the_same_thing() {
     let sequel = reader.read(&["how many crew on 412".to_owned()], "how many on 130");
     assert_eq!(sequel.plan.unwrap(), reader.read(&[], "how many crew on 130").plan.unwrap());
 }
+
+#[test]
+fn an_unknown_word_does_not_send_a_question_about_the_data_to_the_search() {
+    let network = load_network(generate(DEFAULT_AIRCRAFT, DEFAULT_SEED).files).unwrap();
+    let reader = Reader::new(&network, "2026-12-14T08:20:00Z".parse().unwrap());
+    for text in ["I need a spare widget in Munich, what have we got", "flights delayed more thna 30 minutes"] {
+        let door = reader.destination(text, false);
+        assert!(matches!(door, Door::Plain(Destination::Data) | Door::Likely(Destination::Data)), "{text}: {door:?}");
+    }
+}

@@ -16,6 +16,7 @@ mod names;
 mod nouns;
 mod parse;
 mod periods;
+mod prefaces;
 mod present;
 mod request;
 mod senses;
@@ -166,6 +167,7 @@ impl<'a> Reader<'a> {
                 || !said.iter().any(|it| matches!(it.term, Term::Subject(_) | Term::Field(_)));
             let open = request.as_ref().and_then(|request| request.as_ref().ok()?.open_figure());
             let doubt = doubt_of(&said).or_else(|| asks_twice(text).then(two_questions));
+            let doubt = doubt.or_else(|| self.doubt_of_a_preface(text, &said));
             let new = doubt.map_or_else(|| parse::parse(said, open), Err);
             let new = if request.is_some() { new.map(Request::into_sequel) } else { new };
             follows = request.is_some() && new.as_ref().map_or(is_fragment, Request::follows);
@@ -282,7 +284,10 @@ impl<'a> Reader<'a> {
             has_name: has(|it| matches!(it, Term::Name(..))),
             has_stranger: has(|it| matches!(it, Term::Gap("name", _))),
             has_place: has(|it| matches!(it, Term::Place(_))),
-            has_unknown: has(|it| *it == Term::Unknown),
+            // A slip that is too risky to mend is still no sign of another subject.
+            has_unknown: said
+                .iter()
+                .any(|it| it.term == Term::Unknown && self.corrected(&words::folded(&it.words), "").is_none()),
         }
     }
 }

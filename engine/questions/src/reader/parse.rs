@@ -147,6 +147,11 @@ impl Parser {
             Word::Them if self.request.head.is_some() && self.ends_a_denial() => {}
             // So they are in "Any spares? List them".
             Word::Them if self.request.head.is_some() && self.at + 1 == self.said.len() && self.follows_a_verb() => {}
+            // And in "The earliest departure, which one?"
+            Word::Them
+                if self.request.head.is_some()
+                    && next == Term::Filler
+                    && self.said[self.at].is_among(&["which one"]) => {}
             Word::Them => self.request.link = Link::Those,
             // A comma after a place joins nothing here: "Flights to Lisbon, how many?"
             Word::Count
@@ -198,7 +203,9 @@ impl Parser {
                     .iter()
                     .any(|it| matches!(it, Term::Is(Tested { field: "type", .. }) | Term::Word(Word::Maker))) => {}
             // Anywhere else it may deny all other rows, as in "flies only to Lisbon".
-            Word::Only if is_first || next == Term::Filler => self.request.only |= is_first,
+            Word::Only if is_first || matches!(next, Term::Filler | Term::Word(Word::Utc)) => {
+                self.request.only |= is_first
+            }
             Word::Reverse if !self.has_noun() => (self.request.link, self.request.reverses) = (Link::Loose, true),
             Word::Utc => self.request.utc = true,
             Word::From | Word::To | Word::At | Word::For | Word::Base | Word::Of | Word::Their | Word::Local => {}

@@ -8,7 +8,7 @@ use text::spelling::{corrections, is_shuffled};
 
 use super::calendar::number;
 use super::names::city_words;
-use super::vocabulary::{Term, VOCABULARY};
+use super::vocabulary::{Term, VOCABULARY, Word};
 use super::words::Piece;
 use super::{READ_AS, Reader};
 
@@ -36,6 +36,15 @@ fn is_hurried(typed: &str, meant: &str) -> bool {
     meant.is_ascii() && ((1..meant.len()).any(|at| without(meant, at) == typed) || (1..typed.len()).any(is_doubled))
 }
 
+/// What was typed, if a guess at it would negate, exclude or compare. A wrong one would turn the answer round.
+pub(super) fn rash_guess<'a>(phrase: &'a [Piece], terms: &[Term]) -> Option<&'a str> {
+    use Word::{After, Before, Non, Not, Only, OrLess, OrMore};
+    let turns =
+        |it: &Term| matches!(it, Term::Compare(..) | Term::Word(Not | Non | Only | OrMore | OrLess | Before | After));
+    let turns_alone = |piece: &Piece| VOCABULARY.meaning(&piece.word).is_some_and(|it| it.terms.iter().any(turns));
+    phrase.iter().filter(|piece| terms.iter().any(turns) || turns_alone(piece)).find_map(|piece| piece.slip.as_deref())
+}
+
 impl Reader<'_> {
     /// Adds what it corrected to `assumed`.
     pub(super) fn as_meant(&self, pieces: Vec<Piece>, assumed: &mut Vec<String>) -> Vec<Piece> {
@@ -52,10 +61,12 @@ impl Reader<'_> {
                 || is_own();
             let is_directed = meant.last().is_some_and(|last| ["to", "from", "at", "via", "ex"].contains(&&*last.word));
             let is_elsewhere = is_directed && Airport::built_in(&piece.written).is_some();
+            let mut slip = None;
             let words = match SHORTHAND.get(piece.word.as_str()).filter(|_| !is_elsewhere && !is_own()) {
                 Some(words) => Some((*words).to_owned()),
                 None if is_read => None,
                 None => self.corrected(&piece.word, meant.last().map_or("", |last| &last.word)).inspect(|words| {
+                    slip = Some(piece.written.clone());
                     assumed.push(format!("{READ_AS}\"{}\" as \"{words}\".", piece.word));
                 }),
             };
@@ -68,13 +79,14 @@ impl Reader<'_> {
                 word: word.to_owned(),
                 written: word.to_owned(),
                 comma: piece.comma && at == last,
+                slip: slip.clone(),
             }));
         }
         meant
     }
 
     /// The one known word that a slip could have turned into this, or two that it ran together. Ids are never corrected.
-    fn corrected(&self, word: &str, before: &str) -> Option<String> {
+    pub(super) fn corrected(&self, word: &str, before: &str) -> Option<String> {
         let cities = Vec::from_iter(self.network.airports.iter().flat_map(city_words));
         let known = || VOCABULARY.words().chain(cities.iter().map(String::as_str));
         if !(3..=20).contains(&word.len())

@@ -3,12 +3,13 @@
 use jiff::civil::Date;
 use model::network::Airport;
 
-use super::Reader;
 use super::asides::without_asides;
 use super::calendar::{clock, number};
 use super::periods::Period;
+use super::spelling::rash_guess;
 use super::vocabulary::{LONGEST_PHRASE, Term, Tested, Unit, VOCABULARY, Word};
-use super::words::Piece;
+use super::words::{Piece, folded};
+use super::{READ_AS, Reader};
 
 /// A question with one of these is about what recoveries cost.
 const OF_CASES: [&str; 13] = [
@@ -100,6 +101,13 @@ impl Reader<'_> {
             let before = said.last().map(|said| &said.term);
             let (terms, length) = self.next(&pieces[at..], before, (is_shouted, of_cases), self.today);
             let words = Vec::from_iter(pieces[at..at + length].iter().map(|piece| piece.written.as_str())).join(" ");
+            let (terms, words) = match rash_guess(&pieces[at..at + length], &terms) {
+                Some(typed) => {
+                    assumed.retain(|note| !note.starts_with(&format!("{READ_AS}\"{}\"", folded(typed))));
+                    (vec![Term::Unknown], typed.to_owned())
+                }
+                None => (terms, words),
+            };
             at += length;
             let is_listed = pieces[at - 1].comma && matches!(terms.last(), Some(Term::Place(_) | Term::Field(_)));
             let terms = terms.into_iter().chain(is_listed.then_some(Term::Word(Word::And)));

@@ -19,6 +19,8 @@ pub struct Piece {
     pub written: String,
     /// A comma follows.
     pub comma: bool,
+    /// What was typed, where the word is a guess at it.
+    pub slip: Option<String>,
 }
 
 pub(super) fn folded(text: &str) -> String {
@@ -26,7 +28,7 @@ pub(super) fn folded(text: &str) -> String {
 }
 
 fn piece(written: &str) -> Piece {
-    Piece { word: folded(written), written: written.to_owned(), comma: false }
+    Piece { word: folded(written), written: written.to_owned(), ..Piece::default() }
 }
 
 impl Reader<'_> {

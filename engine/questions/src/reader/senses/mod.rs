@@ -121,6 +121,7 @@ impl Around<'_> {
 
     fn sense(&self) -> Sense {
         let readings = [
+            Self::of_a_load,
             Self::of_blame,
             Self::of_a_reason,
             Self::of_a_night_stop,

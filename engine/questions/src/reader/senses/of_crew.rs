@@ -22,6 +22,14 @@ impl Around<'_> {
             () if *self.before() != Term::Filler || self.mentions(&["crew", "passengers", "bookings"]) => return None,
             () if self.mentions(&["stranded"]) => return Some(vec![]),
             () if self.has(is_of_a_booking) => subject_named("bookings")?,
+            // "Who is in the air, flight numbers".
+            () if self.has_test("status")
+                && self.head().is_none()
+                && self.says(&["flight numbers"])
+                && !self.has_word(Word::Work) =>
+            {
+                FLIGHTS
+            }
             () if may_be_crew || self.mentions(&["flights", "aircraft"]) => return None,
             () if is_of_an_aircraft => subject_named("aircraft")?,
             () if is_of_a_flight && self.head().is_none() => FLIGHTS,

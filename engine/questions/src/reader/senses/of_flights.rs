@@ -153,6 +153,15 @@ impl Around<'_> {
             Term::Word(Word::For) if self.is_by_time() && matches!(next, Term::Place(_)) && is_undirected => {
                 vec![Term::Word(Word::To)]
             }
+            // "The next out of FRA for Hamburg".
+            Term::Word(Word::For)
+                if self.is_by_time()
+                    && matches!((self.before(), next), (Term::Place(_), Term::Place(_)))
+                    && self.earlier().nth(1) == Some(&Term::Word(Word::From))
+                    && !self.has_word(Word::To) =>
+            {
+                vec![Term::Word(Word::To)]
+            }
             Term::Word(Word::Work) if self.names("flight") && !self.has_moment() => vec![Term::Word(Word::Fly)],
             Term::Word(Word::To) if self.is_written(&["into"]) && is_of_flights && is_undirected => match self.head() {
                 Some(_) => vec![term.clone(), Term::Moment("end")],

@@ -1,13 +1,49 @@
 //! What is said of passengers: the flight that they come off, and where the stranded are going.
 
-use super::{Around, Sense, tests};
+use super::{Around, Sense, is_subject, tests};
 use crate::plan::Test;
 use crate::reader::grammar::FLIGHTS;
-use crate::reader::vocabulary::{Term, Word};
+use crate::reader::terms::Said;
+use crate::reader::vocabulary::{Term, Unit, Word};
 
 impl Around<'_> {
     fn has_an_object(&self) -> bool {
         self.touching().is_some_and(|it| it.is_among(&["the"]) || matches!(it.term, Term::Name(..)))
+    }
+
+    /// A load that is compared is a measure, and not the thing asked for. With no percentage it could be either measure.
+    pub(super) fn of_a_load(&self) -> Sense {
+        let words = &self.said[self.at].words;
+        let is_counted = |it: &Said| it.term == Term::Word(Word::Count) && it.words == *words;
+        let start = (self.at.saturating_sub(1)..=self.at).find(|at| is_counted(&self.said[*at]))?;
+        if !is_subject(&self.said.get(start + 1).filter(|it| it.words == *words)?.term, &["passengers"]) {
+            return None;
+        }
+        let is_of_an_amount = |it: &&Term| {
+            matches!(
+                it,
+                Term::Number(_)
+                    | Term::Compare(..)
+                    | Term::Unit(Unit("percent", _))
+                    | Term::Word(Word::OrMore | Word::OrLess | Word::Between | Word::And | Word::Of)
+            )
+        };
+        let before = self.said[..start].iter().rev().map(|it| &it.term).take_while(is_of_an_amount);
+        let after = self.said[start + 2..].iter().filter(|it| !it.is_among(&["is", "are"])).map(|it| &it.term);
+        let beside = Vec::from_iter(before.chain(after.take_while(is_of_an_amount)));
+        let term = match () {
+            () if beside.iter().any(|it| matches!(it, Term::Unit(_))) && words.to_lowercase().contains("load") => {
+                Term::Field("load_factor")
+            }
+            () if beside.iter().any(|it| {
+                matches!(it, Term::Unit(_) | Term::Compare(..) | Term::Word(Word::OrMore | Word::OrLess))
+            }) =>
+            {
+                Term::Unknown
+            }
+            () => return None,
+        };
+        Some(if self.at == start { vec![term] } else { vec![] })
     }
 
     pub(super) fn of_passengers(&self) -> Sense {

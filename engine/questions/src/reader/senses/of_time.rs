@@ -26,6 +26,16 @@ impl Around<'_> {
             Term::Word(Word::Past) if is_subject(next, &["flights"]) || matches!(next, Term::Moment(_)) => {
                 vec![past, Term::Word(Word::Last)]
             }
+            // "What is left for D-AZZE to fly?"
+            Term::Moment(_)
+                if self.is_written(&["left"])
+                    && matches!(
+                        Vec::from_iter(self.later())[..],
+                        [Term::Word(Word::For), Term::Name("tail", _), Term::Word(Word::To), Term::Word(Word::Fly), ..]
+                    ) =>
+            {
+                vec![term.clone(), Term::Period(Period::Future)]
+            }
             Term::Moment(_)
                 if self.is_written(&["left"])
                     && matches!(next, Term::Filler | Term::Period(Period::Days(..)) | Term::Word(Word::For))

@@ -94,6 +94,23 @@ impl Around<'_> {
             {
                 vec![]
             }
+            // "Rated on the 321".
+            Term::Number(_)
+                if *self.before() == Term::Word(Word::Maker)
+                    && !matches!(next, Term::Unit(_) | Term::Subject(_) | Term::Field(_)) =>
+            {
+                let digits = &self.said[self.at].words;
+                vec![self.reader.types(|model| model.trim_start_matches(char::is_alphabetic) == digits)?]
+            }
+            // "How many A321s are up at the minute?"
+            Term::Unknown
+                if self.is_written(&["up"])
+                    && self.is_headed("aircraft")
+                    && matches!(self.before(), Term::Subject(_))
+                    && *next == now =>
+            {
+                vec![is("status", &["airborne"])]
+            }
             Term::Unknown if self.is_written(&["too"]) && matches!(next, Term::Place(_)) => vec![Term::Word(Word::To)],
             Term::Unknown
                 if self.is_written(&["vs", "v"])
