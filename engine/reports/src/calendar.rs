@@ -4,11 +4,10 @@ use model::time::{HOUR, Minutes};
 use text::calendar::{month_named, weekday_named};
 
 use crate::days::{Basis, Day, TimeOfDay};
-use crate::lengths::{number, unit};
+use crate::lengths::{UNTIL, number, unit};
 use crate::meaning::Meaning;
 use crate::pieces::Text;
 
-pub(crate) const UNTIL: &str = "until till til untill";
 const BEFORE_A_TIME: &str = "until till til untill at from since between etd eta std sta etr ets departs departing \
     departure dep arr leaves arrives arriving arrival landed landing";
 

@@ -9,12 +9,9 @@ use crate::meaning::{Kind, Meaning};
 use crate::names::flight_parts;
 use crate::retiming::ARRIVING;
 use crate::statements::Statement;
+use crate::stations::{MOVING, TOWARDS};
 use crate::term::Term;
-use crate::unread;
 
-pub(crate) const MOVING: &str = "heading headed making going proceeding continuing rerouted rerouting redirected \
-    returning returned coming land lands landing landed";
-pub(crate) const TOWARDS: &str = "to for into in at back the its their alternate altn";
 const AUXILIARIES: &str = "is are has have will be been being now just they we it";
 /// With one of these, an arrival may be somewhere else.
 const ELSEWHERE: &str = "alternate altn heading headed making proceeding rerouted rerouting redirected returning \
@@ -66,7 +63,7 @@ fn points_elsewhere(clause: &Clause, at: usize, leg: &Leg, network: &Network) ->
         _ => {
             term.is(ELSEWHERE)
                 || (term.is("around") && clause.leads(at, 1, "go went going gone"))
-                || (unread::is_foreign(term) && !is_of_a_cause)
+                || (term.is_foreign() && !is_of_a_cause)
         }
     }
 }
@@ -78,7 +75,7 @@ pub(crate) fn doubt(statement: &Statement, leg: &Leg, network: &Network) -> Opti
         return None;
     }
     let (clause, ..) = statement.placed().find(|(clause, at, term)| {
-        let is_excused = clause.is_reason || clause.is_aside || (is_late && unread::is_foreign(term));
+        let is_excused = clause.is_reason || clause.is_aside || (is_late && term.is_foreign());
         !is_excused && points_elsewhere(clause, *at, leg, network)
     })?;
     let goal = network.code(leg.destination);

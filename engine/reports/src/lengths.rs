@@ -4,9 +4,10 @@ use model::network::Movements;
 use model::time::{DAY, HOUR, Minutes};
 use text::numbers::number_named;
 
-use crate::calendar::UNTIL;
 use crate::meaning::Meaning;
 use crate::pieces::Text;
+
+pub(crate) const UNTIL: &str = "until till til untill";
 
 const PER_HOUR: &str = "per hour, per hr, per h, an hour, each hour, every hour, / h, / hr, / hour, hourly, ph";
 

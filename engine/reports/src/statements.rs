@@ -4,7 +4,6 @@ use crate::clauses::Clause;
 use crate::days::distinct;
 use crate::meaning::{Kind, Meaning};
 use crate::term::Term;
-use crate::unread;
 
 const SPARING: &str = "keep keeping kept operate operating run running fly flying protect protecting save saving leave \
     leaving use using send sending retain maintain prioritise prioritize watch monitor check board release \
@@ -185,7 +184,7 @@ pub(crate) fn gather<'a>(clauses: Vec<Clause<'a>>) -> Vec<Statement<'a>> {
         let is_plain = statement.clauses.first().is_some_and(|clause| {
             let mut lead =
                 clause.terms.iter().take_while(|term| !term.is_flight() && !term.is_id() && !term.is_place());
-            lead.all(|term| !unread::is_strange(term))
+            lead.all(|term| !term.is_strange())
         });
         let says_where = follows_flight || (is_bare && !has_flight && !statement.any(Term::is_id));
         match gathered.last_mut() {
@@ -237,7 +236,7 @@ pub(crate) fn is_only_a_name(clause: &Clause) -> bool {
     };
     // "Cancel ZZ412, keep ZZ413"
     let lead = &clause.terms[..name];
-    let is_verb = |term: &Term| term.word == "boarding" || (unread::is_strange(term) && lead.len() == 1);
+    let is_verb = |term: &Term| term.word == "boarding" || (term.is_strange() && lead.len() == 1);
     let has_own_verb = lead.iter().any(|term| term.is(SPARING) || is_verb(term));
     !has_own_verb
         && clause.terms[name..].iter().all(is_part)

@@ -5,10 +5,12 @@ use std::sync::LazyLock;
 use formats::messages::{iata_code, stations};
 use model::network::{Airport, Network};
 
-use crate::detours::{MOVING, TOWARDS};
 use crate::lexicon;
 use crate::pieces::{Plain, Text};
 
+pub(crate) const MOVING: &str = "heading headed making going proceeding continuing rerouted rerouting redirected \
+    returning returned coming land lands landing landed";
+pub(crate) const TOWARDS: &str = "to for into in at back the its their alternate altn";
 const DIVERTING: &str = "div, divert*, diversion, dvt*";
 
 /// Whether the word at `at` is where a flight diverts to.

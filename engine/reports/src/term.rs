@@ -3,6 +3,7 @@
 use std::ops::Range;
 
 use crate::days::Day;
+use crate::lexicon;
 use crate::meaning::{Kind, Meaning};
 use crate::pieces::is_listed;
 use crate::signs::Sign;
@@ -61,6 +62,21 @@ impl Term<'_> {
 
     pub fn is_time(&self) -> bool {
         matches!(self.meaning, Meaning::Time(_))
+    }
+
+    /// A word that means nothing to the reader, and is not known to be harmless.
+    pub fn is_strange(&self) -> bool {
+        self.meaning == Meaning::Word
+            && self.sign.is_none()
+            && self.plain == self.word
+            && self.word.chars().count() > 1
+            && self.word.starts_with(char::is_alphabetic)
+            && !lexicon::is_harmless(&self.word)
+    }
+
+    /// A strange word that is in no list at all.
+    pub fn is_foreign(&self) -> bool {
+        self.is_strange() && !lexicon::is_known(&self.word)
     }
 
     pub fn is_figure(&self) -> bool {

@@ -4,7 +4,6 @@ use text::problem::quoted;
 
 use crate::clauses::{Clause, gives_a_slot};
 use crate::gaps::{Gap, Missing};
-use crate::lexicon;
 use crate::meaning::{Kind, Meaning};
 use crate::signs::Sign;
 use crate::statements::Statement;
@@ -14,19 +13,6 @@ use crate::term::Term;
 const PROVISOS: &str = "approval approve authorisation authorization decision request requested requesting declined \
     refused denied provisional provisionally tentative tentatively drill exercise simulation hypothetically except";
 pub(crate) const TELLING: &str = "say says said advise advises advised reports reported confirms confirmed here";
-
-pub(crate) fn is_strange(term: &Term) -> bool {
-    term.meaning == Meaning::Word
-        && term.sign.is_none()
-        && term.plain == term.word
-        && term.word.chars().count() > 1
-        && term.word.starts_with(char::is_alphabetic)
-        && !lexicon::is_harmless(&term.word)
-}
-
-pub(crate) fn is_foreign(term: &Term) -> bool {
-    is_strange(term) && !lexicon::is_known(&term.word)
-}
 
 /// `Expect cancellation` and `standby for diversion` foretell one, and `next Tuesday` may be in either week.
 fn foretells(clause: &Clause, at: usize) -> bool {
@@ -67,7 +53,7 @@ fn is_unread(clause: &Clause, at: usize, is_decided: bool) -> bool {
         || clause.leads(at, 1, "per hi hello thanks");
     let is_label = clause.terms.get(at + 1).is_some_and(|next| next.glued && next.meaning == Meaning::Number)
         || (at > 0 && clause.terms[at - 1].meaning == Meaning::Number);
-    foretells(clause, at) || (is_strange(term) && !is_by_reason && !is_source && !is_label)
+    foretells(clause, at) || (term.is_strange() && !is_by_reason && !is_source && !is_label)
 }
 
 pub(crate) fn words<'s, 'a>(statement: &'s Statement<'a>) -> impl Iterator<Item = &'s Term<'a>> {
@@ -90,7 +76,7 @@ pub(crate) fn reason<'s, 'a>(statement: &'s Statement<'a>) -> Option<&'s Clause<
     let is_unexplained = |clause: &&Clause| {
         let is_courtesy =
             clause.says("thanks thank thx regards rgds brgds cheers apologies sorry please call tel phone contact ?");
-        clause.any(is_foreign) && clause.kinds().next().is_none() && !clause.any(is_own_work) && !is_courtesy
+        clause.any(Term::is_foreign) && clause.kinds().next().is_none() && !clause.any(is_own_work) && !is_courtesy
     };
     let is_before_signature = |(at, clause): &(usize, &Clause)| *at == 0 || !clause.says("regards rgds brgds");
     let mut clauses = statement.clauses.iter().enumerate().take_while(is_before_signature);
