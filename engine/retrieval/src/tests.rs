@@ -261,3 +261,10 @@ fn plain_words_are_never_an_exact_query_and_patterns_are_few() {
     }
     assert!(Question::new(&["/a/"; 5].join(" OR ")).is_err_and(|why| why.contains("more than 4 patterns")));
 }
+
+#[test]
+fn a_meal_voucher_is_the_right_to_meals_where_no_document_speaks_of_vouchers() {
+    let files = sample::generate(4, 1).files.into_iter().filter(|(name, _)| !name.starts_with("documents/"));
+    let law = Library::new(&read_folder(files.collect()).unwrap(), Audience::Staff, NOW.parse().unwrap()).unwrap();
+    assert_eq!(ids(&found(&law, "meal vouchers", 1))[0], "law#eu261-care");
+}
