@@ -47,8 +47,8 @@ impl Closing<'_> {
         let (act, mut turns) = (reason.act("rejected", who)?, Turns::default());
         loop {
             let mut record = self.record(id).await?;
-            require_as_seen(&record, reason.seen)?;
             require(&record, &[AwaitingApproval, Escalated], "rejected")?;
+            require_as_seen(&record, reason.seen)?;
             record.close(Rejected);
             if let Some(record) = self.store.records.enter(Entry::new(record, Some(act.clone()))).await? {
                 self.release(&record.run()).await;
