@@ -99,16 +99,16 @@ impl Triage {
         let offered = earlier.map_or(&[][..], |earlier| &earlier.offered);
         let is_the_word = reading.confirms && is_an_answer(message);
         if let Some(earlier) = earlier.filter(|_| reading.asks_for_refund || (reading.accepts && !offered.is_empty())) {
+            let names_expenses = reading.claims.iter().any(|claim| !claim.is_payment());
             // The letters say that "confirm" takes the refund, and "claim" the compensation. Anything else takes the only one.
             let remedy = match offered {
                 _ if reading.asks_for_refund => Some(Remedy::Refund),
-                _ if reading.claims.iter().any(|claim| !claim.is_payment()) => None,
+                _ if names_expenses => None,
                 _ if is_the_word && offered.contains(&Remedy::Refund) => Some(Remedy::Refund),
                 [only] if is_an_answer(message) || *only == Remedy::Compensation => Some(*only),
                 _ => None,
             };
             reading.asks_for_refund |= remedy == Some(Remedy::Refund);
-            let names_expenses = reading.claims.iter().any(|claim| !claim.is_payment());
             reading.claims.extend(remedy.filter(|_| !names_expenses));
             reading.reasons.insert(Reason::Payment);
             // The turn before explains a bare "yes".

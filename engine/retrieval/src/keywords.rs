@@ -6,7 +6,7 @@ use text::spelling::corrections;
 
 use crate::passage::Passage;
 use crate::subjects;
-use crate::terms::{Unit, content, is_known, known_words, pairs, spaced, stem, units, words};
+use crate::terms::{Unit, content, is_known, known_words, pairs, spaced, stem, stems, units, words};
 
 /// A synonym counts for this much of the word itself.
 const SYNONYM: f32 = 0.9;
@@ -51,7 +51,7 @@ impl Prepared {
         };
         let Passage { id, title, heading, text, .. } = passage;
         let words = words(&[id.as_str(), title, heading, text].join(" "));
-        let stems = Vec::from_iter(words.iter().map(|word| stem(word)));
+        let stems = stems(&words);
         Self {
             terms: [terms(title), terms(heading), terms(passage.subject()).repeat(HEADING - 1), terms(text)].concat(),
             words: spaced(&words),
@@ -120,18 +120,13 @@ impl Index {
         corrections(word, alike, slips).first().map_or(word, |(_, nearest)| nearest).to_owned()
     }
 
-    /// What a question's words come to, each once.
-    pub fn understand(&self, words: &[String]) -> Vec<Unit> {
-        let mut units = units(&Vec::from_iter(words.iter().map(|word| self.corrected(word))));
+    /// What a question's words come to, each once, and whether they name a subject of which no passage speaks.
+    pub fn understand(&self, words: &[String]) -> (Vec<Unit>, bool) {
+        let words = Vec::from_iter(words.iter().map(|word| self.corrected(word)));
+        let mut units = units(&words);
         let mut seen = FxHashSet::default();
         units.retain(|unit| !unit.is_empty() && seen.insert(unit.terms().cloned().collect::<Vec<_>>()));
-        units
-    }
-
-    /// Whether the words name a subject of which no passage speaks.
-    pub fn is_foreign(&self, words: &[String]) -> bool {
-        let stems = Vec::from_iter(words.iter().map(|word| stem(&self.corrected(word))));
-        !subjects::named(&stems).is_subset(&self.subjects)
+        (units, !subjects::named(&stems(&words)).is_subset(&self.subjects))
     }
 
     pub fn matches(&self, units: &[Unit]) -> Matches {

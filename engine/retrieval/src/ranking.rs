@@ -54,7 +54,7 @@ pub(crate) struct ParsedQuery {
 
 impl ParsedQuery {
     pub fn new(library: &Library, question: &Question) -> Self {
-        let units = library.index.understand(&question.words);
+        let (units, is_foreign) = library.index.understand(&question.words);
         let holds = |entry: &Entry, phrase: &String| entry.prepared.words.contains(phrase.as_str());
         let is_rare = |code: &&String| library.entries.iter().filter(|it| holds(it, code)).count() <= MOST_WITH_A_CODE;
         let sought: Vec<&String> = question.codes.iter().filter(is_rare).chain(&question.quoted).collect();
@@ -65,7 +65,7 @@ impl ParsedQuery {
             let bonus = if sought.iter().any(|phrase| holds(entry, phrase)) { EXACT } else { 0.0 };
             question.quoted.iter().all(|phrase| holds(entry, phrase)).then_some(bonus)
         });
-        let (matches, is_foreign) = (library.index.matches(&units), library.index.is_foreign(&question.words));
+        let matches = library.index.matches(&units);
         Self { matches, exact: exact.collect(), is_exact: question.is_exact(), is_foreign, units }
     }
 

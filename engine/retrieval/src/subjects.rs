@@ -4,17 +4,13 @@ use std::sync::LazyLock;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use crate::terms::{LONGEST_PHRASE, stem, words};
+use crate::terms::{LONGEST_PHRASE, stems, words};
 
 const SUBJECTS: &str = include_str!("../../data/knowledge/subjects.txt");
 
 fn wordings() -> impl Iterator<Item = (usize, Vec<String>)> {
     let lines = SUBJECTS.lines().enumerate().filter(|(_, line)| !line.is_empty() && !line.starts_with('#'));
     lines.flat_map(|(number, line)| line.split(',').map(move |wording| (number, words(wording))))
-}
-
-fn stems(words: &[String]) -> Vec<String> {
-    words.iter().map(|word| stem(word)).collect()
 }
 
 /// Each subject's line, by the stems of its wordings.

@@ -58,7 +58,7 @@ static KNOWN: LazyLock<Thesaurus> = LazyLock::new(|| {
         }
         let idea = format!("~{}", line.split(',').next().unwrap_or_default().replace(' ', "_"));
         for phrase in line.split(',').map(words) {
-            let stems: Vec<String> = phrase.iter().map(|word| stem(word)).collect();
+            let stems = stems(&phrase);
             known.openings.extend(stems.first().filter(|_| stems.len() > 1).cloned());
             let ideas = known.ideas.entry(stems.join(" ")).or_default();
             ideas.extend((!ideas.contains(&idea)).then(|| idea.clone()));
@@ -70,6 +70,10 @@ static KNOWN: LazyLock<Thesaurus> = LazyLock::new(|| {
 
 pub(crate) fn stem(word: &str) -> String {
     Stemmer::create(Algorithm::English).stem(word).into_owned()
+}
+
+pub(crate) fn stems(words: &[String]) -> Vec<String> {
+    words.iter().map(|word| stem(word)).collect()
 }
 
 /// Every word of the thesaurus, for correcting a misspelt one.
@@ -103,7 +107,7 @@ pub(crate) fn words(text: &str) -> Vec<String> {
 
 /// The longest phrase wins, so that "put up" is not "put".
 pub(crate) fn units(words: &[String]) -> Vec<Unit> {
-    let (stems, mut units, mut at) = (Vec::from_iter(words.iter().map(|word| stem(word))), Vec::new(), 0);
+    let (stems, mut units, mut at) = (stems(words), Vec::new(), 0);
     while at < words.len() {
         let longest = if KNOWN.openings.contains(&stems[at]) { LONGEST_PHRASE.min(words.len() - at) } else { 1 };
         let known = |length: usize| Some((length, KNOWN.ideas.get(&stems[at..at + length].join(" "))?.as_slice()));
