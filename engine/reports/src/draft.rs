@@ -6,14 +6,14 @@ use model::disruption::Disruption;
 use text::problem::quoted;
 use text::words::list;
 
+use crate::checks::{bystanders, doubts, leftovers, lesser_troubles, unread};
+use crate::disruptions::{happenings, open_ends};
 use crate::gaps::{Gap, Gaps, Missing};
-use crate::meaning::Meaning;
-use crate::statements::{self, Statement};
-use crate::term::Term;
-use crate::{
-    Desk, bystanders, causes, doubts, happenings, leftovers, leg_of, lesser_troubles, open_ends, splitting, terms,
-    unread,
-};
+use crate::grammar::statements::Statement;
+use crate::grammar::{splitting, statements};
+use crate::words::meaning::Meaning;
+use crate::words::term::Term;
+use crate::{Desk, causes, leg_of, terms};
 
 pub(crate) struct Passage<'a> {
     pub statement: Statement<'a>,

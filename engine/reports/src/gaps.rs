@@ -7,7 +7,7 @@ use model::time::Time;
 use serde::{Deserialize, Serialize};
 use text::keywords;
 
-use crate::term::Term;
+use crate::words::term::Term;
 
 keywords!(
     /// The piece of a report that a question asks for.

@@ -4,80 +4,21 @@
 //!
 //! It reads against the network alone, asks where it would have to guess, and knows no rule, plan or model.
 
-mod absences;
-#[cfg(test)]
-mod answer_tests;
 mod answers;
-mod bare_numbers;
-mod better_news;
-mod better_words;
-mod blame;
-mod bystanders;
-mod calendar;
-#[cfg(test)]
-mod cause_tests;
 mod causes;
-mod clauses;
-mod corrections;
-mod days;
-mod detours;
-#[cfg(test)]
-mod doubt_tests;
-mod doubts;
+mod checks;
+mod disruptions;
 mod draft;
-mod flights;
 mod gaps;
-mod happenings;
-mod hearing;
-mod hearsay;
-mod implied;
-mod interpretation;
-mod leftovers;
-mod legs;
-mod lengths;
-mod lesser_troubles;
-mod lexicon;
-mod meaning;
-mod mentions;
+mod grammar;
 mod names;
-#[cfg(test)]
-mod narrative_tests;
-#[cfg(test)]
-mod news_tests;
-mod notation;
-mod open_ends;
-#[cfg(test)]
-mod outage_tests;
-mod outages;
-mod periods;
-mod pieces;
-mod predicates;
 mod question;
 mod restated;
-#[cfg(test)]
-mod restated_tests;
-mod retiming;
 mod shorthand;
-#[cfg(test)]
-mod shorthand_tests;
-mod signs;
-mod slips;
-mod slot_words;
-mod slots;
-mod splitting;
-mod statements;
-mod stations;
-mod suppositions;
-mod term;
 mod terms;
 #[cfg(test)]
 mod tests;
-mod things;
-mod turns_of_phrase;
-mod unknowns;
-mod unread;
-mod vocabulary;
-mod whereabouts;
+mod words;
 
 use model::config::Config;
 use model::disruption::{Cancellation, Delay, Disruption, Diversion};
@@ -88,12 +29,13 @@ use text::problem::quoted;
 use self::draft::Draft;
 use self::gaps::Gap;
 pub use self::gaps::{Choice, Missing};
-pub use self::interpretation::ReportInterpretation;
-use self::meaning::Meaning;
 pub use self::question::{Clarification, Question};
+pub use self::restated::interpretation::ReportInterpretation;
 pub use self::restated::{Restatement, closer_question};
 pub use self::shorthand::equipment;
-use self::term::Term;
+use self::shorthand::hearing;
+use self::words::meaning::Meaning;
+use self::words::term::Term;
 
 /// What a report is checked against.
 struct Desk<'a> {

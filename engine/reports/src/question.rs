@@ -3,9 +3,9 @@
 use serde::{Deserialize, Serialize};
 
 use crate::Desk;
-use crate::days::distinct;
 use crate::draft::Draft;
 use crate::gaps::{Choice, Missing};
+use crate::words::days::distinct;
 
 const MOST_CHOICES: usize = 8;
 pub(crate) const LEAVE_OUT: &str = "leave it out";

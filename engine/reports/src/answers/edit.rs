@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use crate::term::Term;
+use crate::words::term::Term;
 
 #[derive(Clone, Default)]
 pub(super) struct Edit(Vec<(Range<usize>, String)>);

@@ -4,13 +4,16 @@ use model::cause::Cause;
 
 use super::edit::{Edit, wording};
 use super::parts::Parts;
+use crate::checks::unread;
+use crate::disruptions::open_ends::STARTING;
+use crate::disruptions::whereabouts::spots;
 use crate::gaps::{Choice, Gap, Missing};
-use crate::meaning::{Kind, Meaning};
-use crate::open_ends::STARTING;
+use crate::grammar::splitting;
 use crate::question::{IGNORE, LEAVE_OUT};
-use crate::term::Term;
-use crate::whereabouts::spots;
-use crate::{Desk, calendar, causes, pieces, splitting, terms, unread};
+use crate::words::meaning::{Kind, Meaning};
+use crate::words::term::Term;
+use crate::words::{calendar, pieces};
+use crate::{Desk, causes, terms};
 
 /// An answer, or one piece of it.
 pub(super) struct Said<'a> {

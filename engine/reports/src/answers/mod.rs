@@ -14,8 +14,9 @@ use self::restating::restated;
 use crate::draft::{Draft, Passage};
 use crate::gaps::{Gap, Missing};
 use crate::question::Question;
-use crate::term::Term;
-use crate::{Desk, hearing, review};
+use crate::shorthand::hearing;
+use crate::words::term::Term;
+use crate::{Desk, review};
 
 /// `None` if the answer fills nothing.
 pub(crate) fn apply(report: &str, answer: &str, desk: &Desk) -> Option<String> {

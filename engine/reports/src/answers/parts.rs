@@ -3,13 +3,13 @@
 use text::scan::among;
 
 use super::edit::wording;
-use crate::clauses::{Clause, dates_a_time};
+use crate::disruptions::open_ends::{OF_AN_END, STARTING};
+use crate::disruptions::retiming::{Stamp, is_bare_number, stamp};
 use crate::draft::{Draft, Passage};
-use crate::meaning::{Kind, Meaning};
-use crate::open_ends::{OF_AN_END, STARTING};
-use crate::retiming::{Stamp, is_bare_number, stamp};
-use crate::term::Term;
-use crate::vocabulary::LEAD_INS;
+use crate::grammar::clauses::{Clause, dates_a_time};
+use crate::words::meaning::{Kind, Meaning};
+use crate::words::term::Term;
+use crate::words::vocabulary::LEAD_INS;
 
 /// What leads up to a figure, or trails it, and means nothing without it.
 const AROUND_A_FIGURE: &str = "to at from in between and or - / > least up than over under more another further \

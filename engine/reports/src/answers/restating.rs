@@ -7,8 +7,8 @@ use super::parts::Parts;
 use crate::Desk;
 use crate::draft::{Draft, Passage};
 use crate::gaps::Missing;
-use crate::meaning::Meaning;
-use crate::term::Term;
+use crate::words::meaning::Meaning;
+use crate::words::term::Term;
 
 fn names<'p>(passage: &'p Passage) -> Vec<&'p Meaning> {
     let of = |wanted: fn(&Term) -> bool| {
