@@ -12,9 +12,8 @@ from harness.browser import NoChromiumError, chromium
 from harness.console import Served, served
 from harness.networks import SPARE_AIRCRAFT
 from harness.workspace import binaries
-from visit import Visit
+from visit import PATIENCE_MS, Visit, screen
 
-PATIENCE_MS = 60_000
 expect.set_options(timeout=PATIENCE_MS)
 
 
@@ -63,13 +62,8 @@ def scripted() -> Iterator[dict[str, str]]:
 @pytest.fixture
 def visit(browser: Browser, serve: Callable[..., Served]) -> Iterator[Visit]:
     """Asks for `serve` so that the page is closed before the service stops."""
-    with browser.new_context(
-        viewport={"width": 1500, "height": 1000}, timezone_id="Asia/Kolkata"
-    ) as context:
-        context.set_default_timeout(PATIENCE_MS)
-        watched = Visit(context.new_page())
+    with screen(browser) as watched:
         yield watched
-        watched.check()
 
 
 @pytest.fixture

@@ -177,8 +177,9 @@ def test_a_diversion_ends_at_its_alternate_and_an_outage_with_no_end_is_drawn(
     diverted = re.compile("FRA to LIS, diverted to OPO, 10:45Z to 13:10Z")
     expect(page.get_by_role("gridcell", name=diverted)).to_contain_text("→OPO")
     expect(page.get_by_role("gridcell", name="ZZ412 OPO to LIS")).to_contain_text("onward")
-    expect(page.locator('[data-row="D-AZZB"] .outage')).to_contain_text("no estimate")
+    expect(page.locator('[data-row="D-AZZB"] .doubt')).to_contain_text("No estimate")
     link(page, "Operation").click()
+    expect(page.locator('[data-row="D-AZZB"] .outage')).to_contain_text("no estimate")
     expect(page.get_by_role("gridcell", name="ZZ412 OPO to LIS")).to_have_count(0)
     expect(page.get_by_role("gridcell", name=diverted)).to_be_visible()
 

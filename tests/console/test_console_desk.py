@@ -101,7 +101,7 @@ def test_the_desk_takes_the_most_urgent_first_and_edits_approves_and_refuses(
     page.get_by_label("Exception").fill("Agreed with the duty manager")
     button(page, "Approve and send").click()
     expect(card(page, "Conversation")).to_contain_text(f"Sent to the outbox{generous}")
-    assert {generous, "We do not accept this claim."} <= set(replies(service))
+    wait_for("both", lambda: {generous, "We do not accept this claim."} <= set(replies(service)))
     link(page, "Audit trail").click()
     expect(page.get_by_role("row").filter(has_text="kind: approval")).to_contain_text("desk")
     link(page, "Next in the queue").click()

@@ -6,7 +6,7 @@ from pathlib import Path
 from playwright.sync_api import Browser, Page, expect
 
 from harness.console import Served
-from visit import MARKUP, SMALL, Visit, button, card, link, token_of, tokens_for
+from visit import MARKUP, SMALL, Visit, button, card, link, screen, token_of, tokens_for
 
 NOTE = "Note for the next shift"
 
@@ -23,9 +23,9 @@ def test_a_note_is_stored_acknowledged_on_another_screen_and_printed(
     expect(notes).to_contain_text(f"Call Lisbon {MARKUP}Not yet acknowledged")
     expect(page.get_by_label(NOTE)).to_have_value("")
 
-    with browser.new_context() as context:
-        other = context.new_page()
-        other.goto(service.link(token_of("viewer")))
+    with screen(browser) as next_shift:
+        other = next_shift.page
+        next_shift.open_home(service, service.link(token_of("viewer")))
         link(other, "Handover").click()
         expect(card(other, "Notes")).to_contain_text("Call Lisbon")
         expect(card(other, "Notes").get_by_role("button")).to_have_count(0)
@@ -54,6 +54,19 @@ def test_an_undecided_case_shows_in_the_flights(small: Served, visit: Visit, pag
     expect(card(page, "Disruptions that stand")).to_contain_text("ZZ412 delayed 3 h 20")
     expect(flights.get_by_role("row", name="ZZ412")).to_contain_text("10:45Z14:05Z3 h 20 late")
     expect(flights.get_by_role("row", name="ZZ413")).to_contain_text("late")
+
+
+def test_an_open_case_has_the_price_and_the_time_of_its_own_page(
+    serve: Callable[..., Served], visit: Visit, page: Page
+) -> None:
+    sample = serve()
+    best = sample.report("D-AZZA AOG at FRA, no estimate")["options"][0]
+    assert best["expected_total"] != best["cost"]["total"]
+    visit.open(sample)
+    price = card(page, "Option A").locator(".price b").inner_text()
+    link(page, "Handover").click()
+    expect(card(page, "Still to decide")).to_contain_text(price)
+    expect(card(page, "Still to decide")).to_contain_text(f"{best['decide_by'][11:16]}Z")
 
 
 def test_a_note_that_the_service_refuses_stays_in_its_box(

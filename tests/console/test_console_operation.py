@@ -1,8 +1,7 @@
 """The home screen: the operation as it is expected to go, kept up by itself."""
 
 import re
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from collections.abc import Callable
 from datetime import UTC, datetime, timedelta
 from pathlib import Path
 
@@ -13,7 +12,7 @@ from harness.console import Served
 from harness.process import free_port
 from harness.service import TOKEN, serving, shuttles
 from harness.workspace import binaries
-from visit import GROUNDING, Visit, bar, button, card, link
+from visit import GROUNDING, PATIENCE_MS, Held, Visit, bar, button, card, link, screen
 
 CLI = binaries() / "skymarshal"
 RESTART = ["ERR_CONNECTION_REFUSED", "ERR_CONNECTION_RESET", "ERR_EMPTY_RESPONSE"]
@@ -53,19 +52,12 @@ def test_two_controllers_work_a_grounding_through_a_feed_and_a_restart(
     def at(minutes: int) -> datetime:
         return now + timedelta(minutes=minutes)
 
-    @contextmanager
-    def controller() -> Iterator[Visit]:
-        with browser.new_context(viewport={"width": 1366, "height": 768}) as context:
-            watched = Visit(context.new_page())
-            watched.expected += RESTART
-            yield watched
-            watched.check()
-
     def message(text: str) -> None:
         service.call("disruptions", {"id": text.split("/")[0], "report": f"MVT\n{text}"})
 
     data = ("--data", tmp_path / "data")
-    with controller() as deciding, controller() as watching:
+    with screen(browser, 1366, 768) as deciding, screen(browser, 1366, 768) as watching:
+        deciding.expected = watching.expected = RESTART
         desk, wall = deciding.page, watching.page
         with serving(CLI, "--network", today(tmp_path / "network", now), *data, port=port):
             deciding.open_home(service)
@@ -88,7 +80,8 @@ def test_two_controllers_work_a_grounding_through_a_feed_and_a_restart(
             message(f"ZZ2/{at(150):%d}.T0.VIE\nED{at(160):%d%H%M}")
             expect(row(wall, "Off schedule", "ZZ2")).to_contain_text(f"{at(160):%R}Z10 min late")
 
-            desk.keyboard.press("a")
+            expect(desk.get_by_text("Trying again")).to_be_hidden()
+            button(desk, "Approve A").click()
             desk.get_by_role("dialog").get_by_role("button", name="Approve").click()
             expect(row(wall, "Off schedule", "ZZ3")).to_be_hidden()
             expect(card(wall, "Broken or closed")).not_to_contain_text("To decide")
@@ -100,7 +93,9 @@ def test_two_controllers_work_a_grounding_through_a_feed_and_a_restart(
             expect(card(wall, "Why")).to_contain_text("gave it T2 in place of T1")
             find(wall, "zz1")
             # No message says so, and nothing is done on the page: the minute turns.
-            expect(row(wall, "Its day", "ZZ1")).to_contain_text("Departed by the clock")
+            expect(row(wall, "Its day", "ZZ1")).to_contain_text(
+                "Departed by the clock", timeout=2 * PATIENCE_MS
+            )
             assert not [url for url in watching.requested if "/v1/network?" in url]
             desk.goto("about:blank")
             wall.goto("about:blank")
@@ -194,6 +189,47 @@ def test_another_days_flight_is_found_and_a_message_fetches_little(
     day = card(page, "Flight ZZ412 of 16 Dec")
     button(day, "Report on ZZ412").click()
     expect(page.get_by_label("Report a disruption")).to_have_value("ZZ412/2026-12-16/FRA ")
+
+
+def test_find_waits_behind_no_slow_read_and_a_search_hides_nothing_that_it_finds(
+    small: Served, visit: Visit, page: Page
+) -> None:
+    visit.open_home(small)
+    page.get_by_label("Search the chart").fill("D-AZZB")
+    page.keyboard.press("Escape")
+    slow = [Held(page, f"**/v1/{path}?*", times=1) for path in ("watch", "network/changes")]
+    small.call("disruptions", {"id": "later", "report": "MVT\nZZ413/14.DAZZA.LIS\nED141440"})
+    for read in slow:
+        read.wait()
+    find(page, "zz412")
+    expect(bar(page, "D-AZZA", "ZZ412")).to_have_attribute("aria-selected", "true")
+    for read in slow:
+        read.release()
+    button(page, "Close the details").click()
+    expect(page.get_by_role("list", name="Key")).to_be_visible()
+
+
+def test_now_comes_back_from_another_day(small: Served, visit: Visit, page: Page) -> None:
+    visit.open_home(small)
+    button(page, "Day after").click()
+    expect(page.get_by_text("to 16 Dec")).to_be_visible()
+    button(page, "Now").click()
+    expect(page.locator(".now-label")).to_be_in_viewport()
+
+
+def test_a_diversion_that_is_only_expected_is_nowhere_told_as_a_fact(
+    serve: Callable[..., Served], visit: Visit, page: Page
+) -> None:
+    service = serve("--network", networks.SPARE_AIRCRAFT, "--now", "2026-12-14T12:00:00Z")
+    service.report("LIS closed from 12:30Z to 22:00Z, fog")
+    visit.open_home(service)
+    expect(row(page, "Off schedule", "ZZ412")).to_contain_text("May divert")
+    expect(page.locator(".facts")).to_contain_text("1 may divert")
+    expect(bar(page, "D-AZZA", "ZZ412")).to_have_accessible_name(re.compile("may divert to"))
+    bar(page, "D-AZZA", "ZZ412").click()
+    expect(page.get_by_role("group", name="Chosen flight")).to_contain_text("May divert")
+    link(page, "Handover").click()
+    expect(row(page, "Flights off schedule", "ZZ412")).to_contain_text("May divert")
 
 
 def test_every_time_is_in_utc_or_names_its_zone(small: Served, visit: Visit, page: Page) -> None:

@@ -6,10 +6,10 @@ from typing import Any
 from urllib.error import HTTPError
 
 import pytest
-from playwright.sync_api import Locator, Page, Route, expect
+from playwright.sync_api import Locator, Page, expect
 
 from harness.console import Served
-from visit import GROUNDING, Visit, bar, button, card, link
+from visit import GROUNDING, Held, Visit, bar, button, card, link
 
 OUT, BACK = "ZZ412/2026-12-14/FRA", "ZZ413/2026-12-14/LIS"
 
@@ -29,6 +29,8 @@ def what_if(page: Page) -> Locator:
 def drag(page: Page, flight: Locator, row: str, minutes: int = 0) -> None:
     """Both ZZ412 and ZZ413 take three hours, which gives the scale."""
     page.get_by_role("grid").evaluate("(chart) => chart.scrollIntoView({block: 'center'})")
+    # This waits until the flight stands still.
+    flight.hover()
     box, target = flight.bounding_box(), page.locator(f'[data-row="{row}"]').bounding_box()
     assert box is not None
     assert target is not None
@@ -127,34 +129,32 @@ def test_the_answer_for_an_older_draft_is_never_shown_for_a_newer(
     small: Served, visit: Visit, page: Page
 ) -> None:
     case_id = open_case(visit, small, GROUNDING)
-    held: list[Route] = []
-    page.route("**/revise", lambda route: held.append(route))
+    held = Held(page, "**/revise")
     with page.expect_request("**/revise"):
         drag(page, bar(page, "D-AZZB", "ZZ413"), "D-AZZA")
     expect(button(page, "Approve A")).to_be_disabled()
     drag(page, bar(page, "D-AZZA", "ZZ413"), "D-AZZB", minutes=25)
     with page.expect_request("**/revise"):
-        held.pop().continue_()
+        held.release()
     assert small.solved(case_id)["own_plan"]["legality"] == "illegal"
     expect(page.get_by_label("Revision", exact=True)).to_be_visible()
     expect(what_if(page)).to_contain_text("Checking: ZZ413")
     expect(card(page, "Your plan")).to_contain_text("Not yet priced")
     expect(page.get_by_text("Your plan is illegal")).to_have_count(0)
     expect(bar(page, "D-AZZB", "ZZ413")).to_contain_text("+25")
-    held.pop().continue_()
+    held.release()
     expect(what_if(page)).to_contain_text("Legal")
     assert small.solved(case_id)["revision"] == 3
 
 
 def test_a_verdict_takes_no_flight_out_of_the_hand(small: Served, visit: Visit, page: Page) -> None:
     open_case(visit, small, GROUNDING)
-    held: list[Route] = []
-    page.route("**/revise", lambda route: held.append(route), times=1)
+    held = Held(page, "**/revise", times=1)
     with page.expect_request("**/revise"):
         drag(page, bar(page, "D-AZZB", "ZZ413"), "D-AZZB", minutes=25)
     page.keyboard.press("Shift+ArrowRight")
     with page.expect_request_finished(lambda request: "network?revision=2" in request.url):
-        held.pop().continue_()
+        held.release()
     # The next pulse shows that the page has been drawn since.
     page.wait_for_event("request", lambda request: request.url.endswith("/pulse"))
     page.keyboard.press("Enter")
@@ -166,8 +166,7 @@ def test_a_change_that_is_begun_during_a_check_keeps_the_earlier_work(
     small: Served, visit: Visit, page: Page
 ) -> None:
     case_id = open_case(visit, small, GROUNDING)
-    held: list[Route] = []
-    page.route("**/revise", lambda route: held.append(route), times=1)
+    held = Held(page, "**/revise", times=1)
     bar(page, "D-AZZB", "ZZ412").click()
     button(page, "No cancel").click()
     with page.expect_request("**/revise"):
@@ -175,7 +174,7 @@ def test_a_change_that_is_begun_during_a_check_keeps_the_earlier_work(
     bar(page, "D-AZZB", "ZZ412").click()
     button(page, "Change").click()
     with page.expect_request_finished(lambda request: "network?revision=2" in request.url):
-        held.pop().continue_()
+        held.release()
     page.wait_for_event("request", lambda request: request.url.endswith("/pulse"))
     page.get_by_label("Minutes late").fill("10")
     button(page, "Put in my plan").click()
@@ -223,13 +222,12 @@ def test_a_check_that_a_colleague_has_overtaken_is_refused_and_can_be_sent_again
 ) -> None:
     visit.expected.append("409")
     case_id = open_case(visit, small, GROUNDING)
-    held: list[Route] = []
-    page.route("**/revise", lambda route: held.append(route), times=1)
+    held = Held(page, "**/revise", times=1)
     with page.expect_request("**/revise"):
         drag(page, bar(page, "D-AZZB", "ZZ413"), "D-AZZB", minutes=25)
     expect(button(page, "Approve A")).to_be_disabled()
     small.call(f"cases/{case_id}/reject", {"reason": "Too dear"})
-    held.pop().continue_()
+    held.release()
     expect(page.get_by_text("your what-if was not taken")).to_be_visible()
     expect(page.get_by_text("Too dear")).to_be_visible()
     assert small.solved(case_id)["status"] == "rejected"
@@ -316,6 +314,33 @@ def test_lock_holds_the_time_and_the_aircraft_on_screen(
     options = small.solved(case_id)["options"]
     legs = [leg for option in options for leg in option["legs"]]
     assert {(leg["tail"], leg["delay_minutes"]) for leg in legs} == {("D-AZZB", 0)}
+
+
+def test_an_approval_says_that_it_leaves_out_a_lock_that_is_only_drawn(
+    small: Served, visit: Visit, page: Page
+) -> None:
+    open_case(visit, small, GROUNDING)
+    button(page, "Waiting").click()
+    bar(page, "D-AZZA", "ZZ412").click()
+    button(page, "Lock").click()
+    button(page, "Approve A").click()
+    expect(page.get_by_role("dialog")).to_contain_text(
+        "without your what-if: ZZ412 locked at 16:00Z"
+    )
+
+
+def test_with_no_estimate_a_plan_shows_its_end_and_ones_own_is_not_set_against_a_mean(
+    small: Served, visit: Visit, page: Page
+) -> None:
+    case_id = open_case(visit, small, "D-AZZA AOG at FRA, no estimate")
+    end = f"{small.solved(case_id)['options'][0]['assumes_until'][11:16]}Z"
+    expect(card(page, "Option A")).to_contain_text(re.compile(f"Assumes D-AZZA back by .*{end}"))
+    row = page.locator('[data-row="D-AZZA"]')
+    expect(row.locator(".outage")).to_have_attribute("title", re.compile(f"10:00Z to .*{end}$"))
+    expect(row.locator(".doubt")).to_have_attribute("title", re.compile(f"still be out, .*{end}$"))
+    drag(page, bar(page, "D-AZZB", "ZZ413"), "D-AZZB", minutes=25)
+    expect(what_if(page)).to_contain_text("Your plan: EUR")
+    expect(page.locator(".option.shown .price")).to_contain_text("for the soonest end alone")
 
 
 def test_a_slip_is_refused_at_its_box_and_leaves_the_case_as_it_was(

@@ -3,6 +3,7 @@
 import re
 import shutil
 from collections.abc import Callable
+from datetime import UTC, datetime
 from pathlib import Path
 
 from playwright.sync_api import Page, Route, expect
@@ -10,7 +11,7 @@ from playwright.sync_api import Page, Route, expect
 from harness import networks
 from harness.console import Served
 from harness.workspace import ROOT, binaries
-from visit import GROUNDING, MARKUP, Visit, bar, button, card, link, report
+from visit import GROUNDING, MARKUP, Held, Visit, bar, button, card, link, report
 
 
 def test_markup_in_a_report_a_remark_or_a_reason_shows_as_text(
@@ -76,11 +77,10 @@ def test_opening_takes_a_few_requests_and_its_files_are_then_kept(
 def test_the_operation_is_asked_for_as_soon_as_the_user_is_known(
     small: Served, visit: Visit, page: Page
 ) -> None:
-    held: list[Route] = []
-    page.route("**/v1/me", lambda route: held.append(route))
+    held = Held(page, "**/v1/me")
     with page.expect_response("**/v1/pulse"):
         visit.open_home(small)
-    held.pop().continue_()
+    held.release()
     expect(bar(page, "D-AZZA", "ZZ412")).to_be_visible()
     reads = [url.split("/v1/")[1].split("?")[0] for url in visit.requested if "/v1/" in url]
     assert [read for read in reads if read != "pulse"][:2] == ["me", "network/changes"]
@@ -130,6 +130,29 @@ def test_new_cases_and_an_outage_take_neither_the_focus_nor_what_is_typed(
     page.keyboard.type("6:00Z")
     expect(answer).to_have_value("until 16:00Z")
     expect(page.get_by_label("Report a disruption")).to_have_value("ZZ413 del")
+
+
+def test_typing_on_in_a_box_that_a_colleague_has_taken_away_presses_no_shortcut(
+    small: Served, visit: Visit, page: Page
+) -> None:
+    case_id = small.report("D-AZZA AOG for a while")["case_id"]
+    visit.open(small)
+    answer = page.get_by_label("Your answer")
+    answer.click()
+    held = Held(page, f"**/cases/{case_id}", times=1)
+    small.call(f"cases/{case_id}/withdraw", {"reason": "A drill"})
+    held.wait()
+    # From here on, a slow machine cannot look like a typist's pause.
+    page.clock.set_fixed_time(datetime.now(UTC))
+    page.keyboard.type("rest of")
+    held.release()
+    expect(answer).to_have_count(0)
+    address = page.url
+    page.keyboard.type(" the")
+    assert page.url == address
+    page.keyboard.press("Escape")
+    page.keyboard.press("h")
+    expect(page.get_by_role("heading", name="Shift handover")).to_be_visible()
 
 
 def test_the_chart_of_700_aircraft_draws_only_the_rows_in_view(

@@ -10,7 +10,7 @@ from benchmark import loopback
 from benchmark.models.server import SENTENCE
 from harness.console import Served
 from harness.networks import SPARE_AIRCRAFT
-from visit import GROUNDING, SMALL, Visit, button, card, link, report
+from visit import GROUNDING, PATIENCE_MS, SMALL, Held, Visit, button, card, link
 
 FOR_PROGRAMS = re.compile(r"[a-z]_[a-z]|/v1/|JSON|bytes|bearer|case-[0-9a-f]|\[\d+\]")
 
@@ -27,7 +27,7 @@ def test_a_case_goes_stale_while_its_page_is_open(
     expect(card(page, "Option A")).to_contain_text(re.compile("Decide by .*10:15Z"))
     expect(page.locator(".case-head")).to_contain_text("To decide")
 
-    expect(page.locator(".case-head")).to_contain_text("Stale", timeout=90_000)
+    expect(page.locator(".case-head")).to_contain_text("Stale", timeout=2 * PATIENCE_MS)
     expect(page.get_by_role("list", name="Open cases")).to_contain_text("Stale")
     expect(card(page, "Option A")).to_contain_text("Too late since")
     button(page, "Solve again").click()
@@ -40,15 +40,38 @@ def test_a_case_that_expires_behind_the_dialog_is_not_approved_and_can_be_solved
 ) -> None:
     visit.expected.append("409")
     service = serve(*SMALL, "--approval-timeout", "20")
+    case = service.report(GROUNDING)
+    # The page sees the case as it was until its dialog is open, however long that takes.
+    address = f"**/v1/cases/{case['case_id']}"
+    page.route(address, lambda route: route.fulfill(json=case))
     visit.open(service)
-    report(page, GROUNDING)
+    page.goto(f"{service.origin}/#/cases/{case['case_id']}")
     button(page, "Approve A").click()
+    page.unroute(address)
     expect(page.locator(".case-head")).to_contain_text("Expired")
     button(page, "Approve and apply").click()
     expect(page.get_by_role("dialog").get_by_role("alert")).to_have_text("The case has expired.")
     assert service.call("outbox")["plans"] == []
     button(page.get_by_role("dialog"), "Solve again").click()
-    expect(button(page, "Approve A")).to_be_visible()
+    expect(page.get_by_label("Revision", exact=True)).to_contain_text("2 of 2")
+    expect(card(page, "Option A")).to_be_visible()
+
+
+def test_a_refusal_brings_back_a_dialog_that_was_closed_while_it_waited(
+    small: Served, visit: Visit, page: Page
+) -> None:
+    visit.expected.append("409")
+    case_id = small.report(GROUNDING)["case_id"]
+    visit.open(small)
+    held = Held(page, "**/approve")
+    button(page, "Approve A").click()
+    button(page, "Approve and apply").click()
+    for _ in range(3):
+        page.keyboard.press("Escape")
+    expect(page.get_by_role("dialog")).to_have_count(0)
+    small.call(f"cases/{case_id}/reject", {"reason": "Too dear"})
+    held.release()
+    expect(page.get_by_role("dialog").get_by_role("alert")).to_contain_text("rejected")
 
 
 def test_refusals_are_in_a_persons_words(small: Served, visit: Visit, page: Page) -> None:

@@ -4,11 +4,11 @@ from collections.abc import Callable, Iterator
 from pathlib import Path
 
 import pytest
-from playwright.sync_api import Page, Route, expect
+from playwright.sync_api import Page, expect
 
 from harness.console import Served
 from hosted_sign_in import CLIENT_ID, HostedSignIn, hosted_sign_in
-from visit import GROUNDING, SMALL, Visit, bar, button, token_of, tokens_for
+from visit import GROUNDING, SMALL, Held, Visit, bar, button, token_of, tokens_for
 
 NOTE = "Note for the next shift"
 ENDED = "Your sign-in has ended"
@@ -138,16 +138,15 @@ def test_a_renewal_that_ends_after_signing_out_signs_nobody_in(
     visit.expected.append("401")
     button(page, "Sign in").click()
     expect(button(page, "Sign out")).to_be_visible()
-    held: list[Route] = []
-    page.route("**/oauth2/*", lambda route: route.continue_() if held[1:] else held.append(route))
-    with page.expect_request("**/oauth2/token"):
-        let_the_id_token_end(page)
-    with page.expect_request("**/oauth2/revoke"):
-        button(page, "Sign out").click()
+    held = Held(page, "**/oauth2/*", times=2)
+    let_the_id_token_end(page)
+    held.wait()
+    button(page, "Sign out").click()
+    held.wait(2)
     expect(page.get_by_text("Signing out")).to_be_visible()
     with page.expect_response("**/oauth2/revoke"):
-        held[0].continue_()
-    held[1].continue_()
+        held.release()
+    held.release()
     expect(button(page, "Sign in")).to_be_visible()
     assert page.evaluate("sessionStorage.getItem('skymarshal.token')") is None
     assert cognito.revoked == ["refresh-2", "refresh-1"]

@@ -1,13 +1,18 @@
 """A page that is watched throughout a test, and the names of the things on it."""
 
+import math
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from urllib.parse import urlsplit
 
-from playwright.sync_api import ConsoleMessage, Locator, Page
+from playwright.sync_api import Browser, ConsoleMessage, Locator, Page, Route
 
 from harness.console import Served
 from harness.networks import SPARE_AIRCRAFT
+from harness.process import wait_for
 
+PATIENCE_MS = 60_000
 GROUNDING = "D-AZZA AOG until 16:00Z"
 MARKUP = "<img src=x onerror=alert(1)><em>late</em>"
 SMALL = ("--network", SPARE_AIRCRAFT, "--now", "2026-12-14T10:00:00Z")
@@ -46,6 +51,44 @@ class Visit:
         called = {f"{url.scheme}://{url.netloc}" for url in map(urlsplit, self.requested)}
         assert called == self.origins
         assert [e for e in self.errors if not any(text in e for text in self.expected)] == []
+
+
+@contextmanager
+def screen(browser: Browser, width: int = 1500, height: int = 1000) -> Iterator[Visit]:
+    """A browser of its own, whose zone is India's."""
+    with browser.new_context(
+        viewport={"width": width, "height": height}, timezone_id="Asia/Kolkata"
+    ) as context:
+        context.set_default_timeout(PATIENCE_MS)
+        watched = Visit(context.new_page())
+        yield watched
+        watched.check()
+
+
+class Held:
+    """Requests that get no further than the browser until the test lets them go."""
+
+    def __init__(self, page: Page, address: str, times: float = math.inf) -> None:
+        self.page = page
+        self.routes: list[Route] = []
+        # With Playwright's own `times`, the end of a route may let go of what it holds.
+        self.left = times
+        page.route(address, lambda route: self.take(route))
+
+    def take(self, route: Route) -> None:
+        self.left -= 1
+        if self.left < 0:
+            route.continue_()
+        else:
+            self.routes.append(route)
+
+    def wait(self, count: int = 1) -> None:
+        # Playwright hands a request over only during a call to it.
+        wait_for("the request", lambda: self.page.evaluate("1") and len(self.routes) >= count)
+
+    def release(self) -> None:
+        self.wait()
+        self.routes.pop(0).continue_()
 
 
 def tokens_for(folder: Path, *roles: str) -> Path:

@@ -10,6 +10,7 @@ import { counted, planName } from "../core/words.js";
 import { timetable } from "./actions.js";
 import { endsOf, priceOf } from "./costs.js";
 import { readNetwork } from "./desk.js";
+import { draftInWords, unsentOf } from "./draft.js";
 import { caveats } from "./notices.js";
 import { hasLapsed, waitingForNews } from "./timing.js";
 import { warningsOf } from "./warnings.js";
@@ -90,12 +91,22 @@ const hasParts = (plan) => groupsOf(plan).length > 1;
 const nameOf = (plan) => planName(plan).replace(/^./, (letter) => letter.toLowerCase());
 
 /**
+ * The chart already draws a draft's locks, on plans that know nothing of them.
+ * @param {Case} result
+ */
+function unsolved(result) {
+  const draft = unsentOf(result);
+  return draft && notice("caution", h("b", {}, "This plan was made without your what-if: "), draftInWords(draft), ".");
+}
+
+/**
  * @param {Case} result
  * @param {Plan} plan
  */
 const beforeApproving = (result, plan) => [
   hasLapsed(result, plan) && notice("bad", "Its time to decide has passed, so it will probably be refused."),
-  warningsOf(plan, Number.POSITIVE_INFINITY),
+  unsolved(result),
+  warningsOf(result, plan, Number.POSITIVE_INFINITY),
   caveats(result),
 ];
 

@@ -8,6 +8,7 @@ import { choice, failure } from "../core/parts.js";
 import { changing } from "../core/screen.js";
 import { hoursOf, networkOf, plansOf } from "./desk.js";
 import { draftOf, unsentOf } from "./draft.js";
+import { troublesUnder } from "./ends.js";
 import { editFlight, flightActions } from "./flight-actions.js";
 import { ownPlanBar } from "./own-plan.js";
 
@@ -29,7 +30,7 @@ const sceneOf = memo(
   /** @type {(timeline: Network, result: Case, plan: Plan | undefined, legs: PlanLeg[], whatIf: WhatIf) => Scene} */
   (timeline, result, plan, legs, whatIf) => ({
     ...{ ...hoursOf(result), timeline, legs },
-    disruptions: [...result.disruptions, ...(result.earlier_disruptions ?? [])],
+    disruptions: troublesUnder(result, plan),
     particulars: plan?.particulars,
     forecast: plan?.forecast,
     findings: plan?.findings ?? [],

@@ -5,7 +5,8 @@ import { h } from "../core/dom.js";
 import { badge, button, failure } from "../core/parts.js";
 import { announce, changing, redraw } from "../core/screen.js";
 import { isOpen } from "../core/summaries.js";
-import { briefly, messageOf, money, spaced } from "../core/words.js";
+import { briefly, messageOf, spaced } from "../core/words.js";
+import { priceOf } from "./costs.js";
 import { networkOf } from "./desk.js";
 import {
   checkedSteps,
@@ -169,7 +170,7 @@ export function followOwnPlan(desk, result) {
   if (own && revision && revision <= result.revision) {
     keepChecking(desk.id, checking);
     desk.chosen = own.id;
-    announce(`Your plan is checked: ${spaced(own.legality)}, ${money(own.cost)}.`);
+    announce(`Your plan is checked: ${spaced(own.legality)}, ${priceOf(own)}.`);
   }
 }
 
@@ -257,7 +258,7 @@ function verdict(desk, result, plan) {
   const fault = gather(faults)[0]?.finding;
   const why = fault ? briefly(`${fault.subject}: ${fault.text}`) : result.own_plan?.reason;
   return [
-    h("p", {}, h("b", {}, `Your plan: ${money(plan.cost)} `), badge(plan.legality), " ", why),
+    h("p", {}, h("b", {}, `Your plan: ${priceOf(plan)} `), badge(plan.legality), " ", why),
     h(
       "div.buttons",
       {},

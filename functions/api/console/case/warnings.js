@@ -3,16 +3,18 @@
 import { h } from "../core/dom.js";
 import { icon } from "../core/icons.js";
 import { listed, remarkOf, risksOf } from "../core/words.js";
+import { countsOn } from "./ends.js";
 import { gather } from "./findings.js";
 
 const MOST_LINES = 2;
 
 /**
- * Whose consent a plan needs, what it breaks, and the remarks that bear on it.
+ * Whose consent a plan needs, what it breaks, what it counts on, and the remarks that bear on it.
+ * @param {Case} result
  * @param {Plan} plan
  * @param {number} [most] Lines of each kind
  */
-export function warningsOf(plan, most = MOST_LINES) {
+export function warningsOf(result, plan, most = MOST_LINES) {
   const faults = gather(plan.findings.filter((finding) => finding.legality !== "legal"));
   /** @type {(shape: import("../core/icons.js").Icon, lines: string[], rest: string) => import("../core/dom.js").Child} */
   const some = (shape, lines, rest) => [
@@ -37,7 +39,7 @@ export function warningsOf(plan, most = MOST_LINES) {
       (plan.breaks_what_if ?? []).map((constraint) => `Breaks the what-if: ${constraint}`),
       "of the what-if",
     ),
-    some("clock", risksOf(plan), "under Actions"),
+    some("clock", [countsOn(result, plan) ?? [], risksOf(plan)].flat(), "under Actions"),
     some(
       "note",
       plan.remarks.toSorted((one, other) => Number(one.read) - Number(other.read)).map(remarkOf),

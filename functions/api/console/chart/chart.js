@@ -17,7 +17,7 @@ import { Viewport } from "./viewport.js";
 /** @import {Flight} from "./flights.js" */
 /** @import {Resource} from "./rows.js" */
 /** @import {Span} from "./scale.js" */
-/** @import {Content} from "./viewport.js" */
+/** @import {Content} from "./drawing.js" */
 
 /**
  * Nothing is worked out again while the same scene is shown.
@@ -25,7 +25,7 @@ import { Viewport } from "./viewport.js";
  * @property {import("./flights.js").Network} timeline
  * @property {Span} whole
  * @property {number} opening The time at the left edge, to begin with
- * @property {Disruption[]} disruptions
+ * @property {import("./rows.js").Trouble[]} disruptions
  * @property {PlanLeg[] | null} legs Null for the operation as it stands
  * @property {Particulars | null} [particulars] What the plan does besides its legs
  * @property {Forecast | null} [forecast]
@@ -38,6 +38,7 @@ import { Viewport } from "./viewport.js";
  * @typedef {object} Additions
  * @property {Child} [tools]
  * @property {Child} [footer]
+ * @property {() => void} [toNow] Where the present may lie outside the scene
  * @property {(flight: Flight) => Child} [actions] For the chosen flight
  * @property {(name: string, resource: Resource) => Child} [rowActions] For the chosen aircraft or crew member
  * @property {import("./carry.js").Move} [move] With it, flights can be dragged
@@ -73,7 +74,7 @@ export class Chart {
    * @param {number} now
    * @param {Additions} [additions]
    */
-  view(scene, now, { tools, footer, actions, rowActions, move } = {}) {
+  view(scene, now, { tools, footer, actions, rowActions, move, toNow = () => this.goTo(now) } = {}) {
     const viewport = this.#viewport;
     const minute = Math.floor(now / MINUTE) * MINUTE;
     const content = this.#content(scene, this.#resource, this.#search, minute);
@@ -83,6 +84,8 @@ export class Chart {
     const flight = leg && this.#flights(scene.timeline, scene.legs).find((flight) => flight.leg === leg);
     const row = rows.find(({ name }) => name === viewport.cursor?.row);
     const ofRow = row && rowActions?.(row.name, this.#resource);
+    const putAway = changing(() => viewport.letGo());
+    const away = button(icon("cross"), putAway, { key: "away", "aria-label": "Close the details" });
     const none = this.#search ? "Nothing matches the search." : `This network holds no ${this.#resource}.`;
     return h(
       "section.chart",
@@ -93,7 +96,7 @@ export class Chart {
         tools,
         this.#finders(),
         h("small.tally", {}, `${figure(rows.filter((row) => row.weight).length)} of ${figure(rows.length)} affected`),
-        button("Now", () => viewport.goTo(now), { "aria-keyshortcuts": "." }),
+        button("Now", toNow, { "aria-keyshortcuts": "." }),
         button("−", () => viewport.zoomBy(1 / ZOOM_STEP), { "aria-label": "Zoom out", "aria-keyshortcuts": "-" }),
         button("+", () => viewport.zoomBy(ZOOM_STEP), { "aria-label": "Zoom in", "aria-keyshortcuts": "+ =" }),
       ),
@@ -103,8 +106,8 @@ export class Chart {
         "footer",
         { class: flight || footer || ofRow ? "pinned" : null },
         row?.remarks && h("p.row-remark", {}, icon("note"), ` ${row.name}: ${row.remarks}`),
-        flight && flightDetails(flight, scene, [actions?.(flight), ofRow]),
-        !flight && row && ofRow && rowDetails(row, ofRow),
+        flight && flightDetails(flight, scene, [actions?.(flight), ofRow], away),
+        !flight && row && ofRow && rowDetails(row, [ofRow, away]),
         !flight && !ofRow && keyOf(this.#resource, Boolean(move)),
         footer,
       ),
@@ -127,7 +130,7 @@ export class Chart {
    * @param {string} [leg]
    */
   choose(resource, row, leg) {
-    if (resource !== this.#resource) [this.#resource, this.#search] = [resource, ""];
+    [this.#resource, this.#search] = [resource, ""];
     this.#viewport.choose({ row, leg });
   }
 

@@ -13,8 +13,9 @@ import { isFlown, isSwapped } from "./flights.js";
  * @param {import("./flights.js").Flight} flight
  * @param {import("./chart.js").Scene} scene
  * @param {Child} actions
+ * @param {Child} away The button that closes them
  */
-export function flightDetails(flight, { timeline, findings, forecast, locked }, actions) {
+export function flightDetails(flight, { timeline, findings, forecast, locked }, actions, away) {
   const { scheduled } = flight;
   /** @type {(time: number, airport: string) => string} */
   const both = (time, airport) => {
@@ -37,7 +38,10 @@ export function flightDetails(flight, { timeline, findings, forecast, locked }, 
     ["Scheduled", flight.start !== flight.published && since(flight.published)],
     ["Before this plan", flight.delay !== 0 && scheduled.start !== flight.published && since(scheduled.start)],
     ["Cause", spaced(flight.cause)],
-    ["Was bound for", flight.destination !== scheduled.destination && scheduled.destination],
+    [
+      flight.mayDivert ? "Bound for" : "Was bound for",
+      flight.destination !== scheduled.destination && scheduled.destination,
+    ],
     ["Likely", likely && `${timeOf(likely.departure)} · ${lengthOf(likely.later_minutes)} later`],
     ["Aircraft", flight.tail + (isSwapped(flight) ? `, was ${scheduled.tail}` : "")],
     ["Booked", flight.passengers],
@@ -47,7 +51,8 @@ export function flightDetails(flight, { timeline, findings, forecast, locked }, 
     ["Remark", flight.remarks],
     ["Finding", fault && [badge(fault.legality), ` ${fault.subject}: ${fault.text}`]],
   ];
-  const state = flight.cancelled ? "cancelled" : flight.kind === "scheduled" ? flight.state : flight.kind;
+  const kind = flight.mayDivert ? "may_divert" : flight.kind;
+  const state = flight.cancelled ? "cancelled" : kind === "scheduled" ? flight.state : kind;
   return h(
     "div.flight",
     { role: "group", "aria-label": "Chosen flight" },
@@ -58,6 +63,7 @@ export function flightDetails(flight, { timeline, findings, forecast, locked }, 
       facts.map(([name, value]) => Boolean(value) && h("div", {}, h("dt", {}, name), h("dd", {}, value))),
     ),
     h("div.buttons", {}, actions),
+    away,
   );
 }
 

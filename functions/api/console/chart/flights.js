@@ -16,6 +16,7 @@ import { flightOf } from "../core/words.js";
  * @property {string} origin
  * @property {boolean} cancelled
  * @property {TimelineLeg["state"] | null} state Only in the operation itself
+ * @property {boolean} [mayDivert] Its diversion is only expected: no message has said so
  * @property {string} cause
  * @property {boolean} settled It has left, or its cancellation is a fact, so no plan can change it
  * @property {number} delay Minutes after the scheduled departure
@@ -38,7 +39,7 @@ const SETTLED = ["departed", "arrived", "diverted", "cancelled"];
  * @returns {Flight[]}
  */
 export function flightsOf(timeline, changes) {
-  if (!changes) return drawn(timeline, asExpected);
+  if (!changes) return timeline.legs.map(expectedWith(timeline.duties));
   const flights = new Map(decided(timeline));
   const diversions = changes.filter(({ kind }) => kind === "diverted");
   for (const change of changes) {
@@ -51,22 +52,29 @@ export function flightsOf(timeline, changes) {
   return [...flights.values()];
 }
 
-/**
- * @param {Network} timeline
- * @param {(leg: TimelineLeg, seats: Seats) => Flight} draw
- */
-function drawn(timeline, draw) {
-  const seats = seatsOf(timeline);
-  return timeline.legs.map((leg) => draw(leg, seats.get(leg.leg) ?? NOBODY));
-}
+/** A message changes few legs, and the rest keep their flights. */
+const expectedWith = memo((/** @type {Network["duties"]} */ duties) => {
+  const seats = seatsOf(duties);
+  /** @type {WeakMap<TimelineLeg, Flight>} */
+  const known = new WeakMap();
+  return (/** @type {TimelineLeg} */ leg) => {
+    let flight = known.get(leg);
+    if (!flight) {
+      flight = asExpected(leg, seats.get(leg.leg) ?? NOBODY);
+      known.set(leg, flight);
+    }
+    return flight;
+  };
+});
 
 /** All of a case's plans start from these. */
-const decided = memo(
-  (/** @type {Network} */ timeline) => new Map(drawn(timeline, asDecided).map((flight) => [flight.leg, flight])),
-);
+const decided = memo((/** @type {Network} */ { legs, duties }) => {
+  const seats = seatsOf(duties);
+  return new Map(legs.map((leg) => [leg.leg, asDecided(leg, seats.get(leg.leg) ?? NOBODY)]));
+});
 
-/** @param {Network} timeline */
-function seatsOf({ duties }) {
+/** @param {Network["duties"]} duties */
+function seatsOf(duties) {
   /** @type {Map<string, Seats>} */
   const all = new Map();
   for (const { crew_id, legs, positioning } of duties) {
@@ -130,7 +138,8 @@ function asExpected(leg, seats) {
   flight.cancelled = leg.state === "cancelled";
   if (isFlown(flight) && (leg.expected_departure !== leg.departure || leg.expected_arrival !== leg.arrival))
     [flight.start, flight.end] = [Date.parse(leg.expected_departure), Date.parse(leg.expected_arrival)];
-  if (leg.diverted_to) [flight.kind, flight.destination] = ["diverted", leg.diverted_to];
+  if (leg.diverted_to)
+    [flight.kind, flight.destination, flight.mayDivert] = ["diverted", leg.diverted_to, Boolean(leg.assumed)];
   flight.delay = (flight.start - published) / MINUTE;
   return flight;
 }
@@ -171,7 +180,7 @@ function changed(flight, change) {
 export const isSwapped = (flight) => flight.tail !== flight.scheduled.tail;
 
 /** @param {Seats} seats */
-export const aboard = ({ crew, positioning }) => [...crew, ...positioning];
+export const aboard = ({ crew, positioning }) => (positioning.length ? [...crew, ...positioning] : crew);
 
 /** @param {Flight} flight */
 export const isFlown = (flight) => !flight.cancelled && flight.state !== "without_aircraft";

@@ -95,8 +95,9 @@ function ghostMark({ flight, left }, scale, { resource }) {
 }
 
 /** @param {Flight} flight */
-function routeOf({ number, kind, origin, destination, scheduled }) {
-  const to = kind === "diverted" ? `${scheduled.destination}, diverted to ${destination}` : destination;
+function routeOf({ number, kind, origin, destination, scheduled, mayDivert }) {
+  const fate = mayDivert ? "may divert" : "diverted";
+  const to = kind === "diverted" ? `${scheduled.destination}, ${fate} to ${destination}` : destination;
   return `${number} ${origin} to ${to}`;
 }
 
@@ -130,9 +131,12 @@ function barMark({ flight, joined, rides }, scale, look, chosen, covered) {
   const title = said.filter(Boolean).join(", ");
   const found = look.search.split(/\s+/).some((word) => word && flightMatches(flight, word.toUpperCase()));
   const [past, fixed] = [flight.end <= look.now && !stranded, flight.settled];
-  const states = { past, fixed, recrewed, late, joined, extra, diverted, cancelled, stranded, rides, covered, found };
+  const states = {
+    ...{ past, fixed, recrewed, late, joined, extra, diverted, cancelled, stranded, rides, covered, found },
+    cuttable: scale.mayBeCut(flight),
+  };
   const words = [
-    diverted && `→${flight.destination}`,
+    diverted && `→${flight.destination}${flight.mayDivert ? "?" : ""}`,
     extra && kind !== "ferry" && (kind === "continuation" ? "onward" : kind),
     flown && delay !== 0 && `${late ? "+" : "−"}${Math.abs(delay)}`,
   ]
@@ -140,7 +144,8 @@ function barMark({ flight, joined, rides }, scale, look, chosen, covered) {
     .join(" ");
   const room = scale.x(flight.end) - scale.x(flight.start) - LETTER_WIDTH * (words.length + (rides ? 4 : 0));
   // Where room is short, the airline's code goes first, and then the signs that the bar's colour repeats.
-  const isCramped = words && room < 30 + SIGN_WIDTH;
+  const isCramped =
+    words && room < 30 + SIGN_WIDTH * [joined, recrewed, flagged, constraints.length].filter(Boolean).length;
   const signs = [
     (flagged || stranded) && h("span.flag", {}, icon("warning")),
     constraints.length > 0 && icon("lock"),

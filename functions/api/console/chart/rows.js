@@ -2,12 +2,13 @@
 
 import { memo } from "../core/memo.js";
 import { spaced, titled } from "../core/words.js";
-import { aboard, isFlown, isMoved, isRecrewed } from "./flights.js";
+import { aboard, isFlown, isMoved, isRecrewed, isSwapped } from "./flights.js";
 
 /** @import {Flight, Network} from "./flights.js" */
 /** @typedef {"aircraft" | "crew"} Resource */
-/** @typedef {"outage" | "maintenance" | "standby" | "duty" | "call" | "ride" | "hotel"} BlockKind */
+/** @typedef {"outage" | "doubt" | "maintenance" | "standby" | "duty" | "call" | "ride" | "hotel"} BlockKind */
 /** @typedef {{kind: BlockKind, label: string, from: string, until?: string | null}} Block It may have no end in sight */
+/** @typedef {Disruption & {counted?: string}} Trouble `counted` is the end that the plan takes for one with no estimate */
 /** @typedef {{flight: Flight, left: boolean}} Ghost Where a flight was scheduled; `left` if it is no longer in this row */
 
 /**
@@ -39,7 +40,7 @@ const inOrder = memo((/** @type {Flight[]} */ flights) => flights.toSorted((one,
  * @param {Resource} resource
  * @param {Network} timeline
  * @param {Flight[]} flights
- * @param {Disruption[]} disruptions
+ * @param {Trouble[]} disruptions
  * @param {Particulars | null | undefined} particulars
  * @returns {Row[]}
  */
@@ -79,22 +80,25 @@ export function rowsOf(resource, timeline, flights, disruptions, particulars) {
 function place(flight, resource, rows, disrupted) {
   const ofAircraft = resource === "aircraft";
   const { scheduled } = flight;
-  const [now, before] = ofAircraft ? [[flight.tail], [scheduled.tail]] : [aboard(flight), aboard(scheduled)];
+  // Nearly every flight keeps its aircraft and crew, and then one list serves for both.
+  const isKept = ofAircraft ? !isSwapped(flight) : !isRecrewed(flight);
+  const now = ofAircraft ? [flight.tail] : aboard(flight);
+  const before = isKept ? now : ofAircraft ? [scheduled.tail] : aboard(scheduled);
   const isElsewhere = isFlown(flight) && (flight.delay !== 0 || flight.destination !== scheduled.destination);
   const weight = Math.max(
     !isFlown(flight) && flight.highlighted ? WEIGHT.reassigned : 0,
     isMoved(flight) && flight.state !== "arrived" ? WEIGHT.moved : 0,
     ofAircraft && isRecrewed(flight) ? WEIGHT.recrewed : 0,
   );
-  for (const name of now.concat(before.filter((name) => !now.includes(name)))) {
+  for (const name of isKept ? now : new Set([...now, ...before])) {
     const row = rows.get(name);
     if (!row) continue;
-    const has = now.includes(name);
-    const had = before.includes(name);
+    const has = isKept || now.includes(name);
+    const had = isKept || before.includes(name);
     const rides = !ofAircraft && flight.positioning.includes(name);
     if (has) row.bars.push({ flight, joined: !had, rides });
     if (had && (!has || isElsewhere)) row.ghosts.push({ flight, left: !has });
-    const changesSeat = !ofAircraft && rides !== scheduled.positioning.includes(name);
+    const changesSeat = !ofAircraft && !isKept && rides !== scheduled.positioning.includes(name);
     row.weight = Math.max(
       row.weight,
       weight,
@@ -161,14 +165,15 @@ function* crewBlocks({ duties }, particulars) {
 
 /**
  * @param {Resource} resource
- * @param {Disruption[]} disruptions
+ * @param {Trouble[]} disruptions
  * @returns {Generator<[string, Block]>}
  */
 function* outages(resource, disruptions) {
-  for (const { tail, crew_id, cause, from, until } of disruptions) {
+  for (const { tail, crew_id, cause, from, until, counted } of disruptions) {
     const name = resource === "aircraft" ? tail : crew_id;
-    const label = `Out: ${spaced(cause)}${until ? "" : ", no estimate"}`;
-    if (name && from) yield [name, block("outage", label, from, until)];
+    const label = `Out: ${spaced(cause)}${until || counted ? "" : ", no estimate"}`;
+    if (name && from) yield [name, block("outage", label, from, until ?? counted)];
+    if (name && counted) yield [name, block("doubt", "No estimate: may still be out", counted, null)];
   }
 }
 

@@ -21,8 +21,9 @@ export const rem = (pixels) => `${pixels / REM}rem`;
  * @param {number} zoom Pixels for each minute
  * @param {number} left The first pixel that is worth drawing
  * @param {number} right The last
+ * @param {number} [scrolled] The furthest that the chart scrolls before it is drawn again
  */
-export function scaleOf(whole, zoom, left, right) {
+export function scaleOf(whole, zoom, left, right, scrolled = 0) {
   /** @param {number} time */
   const x = (time) => NAME_WIDTH + Math.round(((time - whole.start) / MINUTE) * zoom);
   /** @param {number} pixel */
@@ -34,6 +35,8 @@ export function scaleOf(whole, zoom, left, right) {
     drawn,
     /** @param {Span} span */
     shows: ({ start, end }) => end >= drawn.start && start <= drawn.end,
+    /** @param {Span} span Its start may slide under the rows' names */
+    mayBeCut: ({ start }) => x(start) < scrolled + NAME_WIDTH,
     /** @param {Span} span */
     span({ start, end }) {
       const [from, until] = [x(Math.max(start, whole.start)), x(Math.min(end, whole.end))];
@@ -56,7 +59,7 @@ function ticksOf({ zoom, drawn }) {
  * The axis, and the lines and shading that run down from it behind the rows.
  * @param {Scale} scale
  * @param {number} now
- * @param {Disruption[]} disruptions
+ * @param {import("./rows.js").Trouble[]} disruptions
  */
 export function axisOf(scale, now, disruptions) {
   const ticks = ticksOf(scale).map((tick) => ({
@@ -68,7 +71,7 @@ export function axisOf(scale, now, disruptions) {
     .map((disruption) => ({
       disruption,
       start: Date.parse(disruption.from ?? ""),
-      end: disruption.until ? Date.parse(disruption.until) : Number.POSITIVE_INFINITY,
+      end: Date.parse(disruption.until ?? disruption.counted ?? "") || Number.POSITIVE_INFINITY,
     }))
     .filter(scale.shows);
   const present = scale.shows({ start: now, end: now }) && { style: `left:${rem(scale.x(now))}` };
@@ -87,7 +90,8 @@ export function axisOf(scale, now, disruptions) {
         "div.closures",
         {},
         closures.map(({ disruption, ...span }) => {
-          const title = `${airportLimit(disruption)} (${spaced(disruption.cause)})`;
+          const doubt = disruption.counted ? `, no estimate: the plan counts on ${timeOf(disruption.counted)}` : "";
+          const title = `${airportLimit(disruption)} (${spaced(disruption.cause)})${doubt}`;
           const block = h("div.block.outage", { style: scale.span(span), title }, h("span", {}, title));
           return h(
             "div.closure",

@@ -1,25 +1,17 @@
-// The scrolling part of the chart. Only the rows and hours near the screen exist, however large the fleet.
+// The scrolling part of the chart: where it stands, and what the pointer and the keys do in it.
 
 import { HOUR, MINUTE } from "../core/clock.js";
-import { h, patch } from "../core/dom.js";
-import { memo } from "../core/memo.js";
 import { announce, redraw } from "../core/screen.js";
 import { Carry, STEP } from "./carry.js";
-import { rowMarks } from "./marks.js";
-import { axisOf, NAME_WIDTH, REM, rem, scaleOf } from "./scale.js";
+import { flightAt, keptToFlight, pointedAt, stepOf, stepped, within } from "./cursor.js";
+import { Drawing, ROW_HEIGHT } from "./drawing.js";
+import { NAME_WIDTH, REM } from "./scale.js";
 
-/** @import {View} from "../core/dom.js" */
 /** @import {Move} from "./carry.js" */
-/** @import {Look} from "./marks.js" */
-/** @import {Row} from "./rows.js" */
+/** @import {Cursor, Step} from "./cursor.js" */
+/** @import {Content} from "./drawing.js" */
 /** @import {Span} from "./scale.js" */
-/** @typedef {{row: string, leg: string | undefined}} Cursor */
-/** @typedef {{rows: Row[], whole: Span, opening: number, disruptions: Disruption[], look: Look}} Content */
 
-const ROW_HEIGHT = 40;
-const SPARE_ROWS = 4;
-/** Sideways, the drawing is renewed once for each stretch of this many pixels. */
-const STRETCH = 400;
 const OPENING_MINUTES = 16 * 60;
 const [LEAST_ZOOM, MOST_ZOOM] = [0.25, 6];
 /** Pixels that the pointer may stray before a click is a drag, or a drag to another row changes the time too. */
@@ -27,28 +19,12 @@ const SLACK = 6;
 /** A drag within so many pixels of an edge scrolls the chart. */
 const EDGE = 20;
 
-/** @type {Record<string, [down: number, along: number]>} */
-const ARROWS = { ArrowUp: [-1, 0], ArrowDown: [1, 0], ArrowLeft: [0, -1], ArrowRight: [0, 1] };
-
-/** @type {(index: number, items: unknown[]) => number} */
-const within = (index, items) => Math.max(0, Math.min(items.length - 1, index));
-
 /** How many of the page's pixels make one of the chart's. */
 const magnification = () => Number.parseFloat(getComputedStyle(document.documentElement).fontSize) / REM;
 
-/**
- * @param {Event} event
- * @returns {Cursor | null}
- */
-function pointedAt({ target }) {
-  /** @param {string} name */
-  const nearest = (name) => (target instanceof Element && target.closest(`[${name}]`)?.getAttribute(name)) || undefined;
-  const row = nearest("data-row");
-  return row ? { row, leg: nearest("data-leg") } : null;
-}
-
 export class Viewport {
   element = document.createElement("div");
+  #drawing = new Drawing(this.element);
   /** @type {Cursor | null} */
   cursor = null;
   /** @type {Content | undefined} */
@@ -107,8 +83,8 @@ export class Viewport {
     if (content === before && !this.#mustReveal) return;
     this.#content = content;
     // A flight that is in hand belongs to the plan that it was picked up from.
-    if (this.#carry && this.#flightAt(this.cursor) !== this.#carry.flight) this.#carry = this.#grip = undefined;
-    if (!this.#carry) this.#keepToFlight(content.rows);
+    if (this.#carry && flightAt(this.#rows, this.cursor) !== this.#carry.flight) this.#carry = this.#grip = undefined;
+    if (!this.#carry) this.cursor = keptToFlight(content.rows, this.cursor);
     const { time } = this.#place;
     if (time < content.whole.start || time > content.whole.end) this.#place.time = content.opening;
     if (before?.look.resource !== content.look.resource || before.look.search !== content.look.search)
@@ -123,6 +99,12 @@ export class Viewport {
   /** @param {Cursor} cursor */
   choose(cursor) {
     [this.cursor, this.#mustReveal, this.#wasChosen] = [cursor, true, true];
+  }
+
+  letGo() {
+    this.cursor = null;
+    this.#draw();
+    this.element.focus({ preventScroll: true });
   }
 
   /** @param {number} factor */
@@ -156,7 +138,7 @@ export class Viewport {
     const { element } = this;
     if (!this.#content || !element.clientWidth) return;
     this.#zoom ||= Math.max(1, (this.#measure().width - NAME_WIDTH) / OPENING_MINUTES);
-    if (this.#mustReveal) this.#reveal(this.cursor?.row, this.#flightAt(this.cursor));
+    if (this.#mustReveal) this.#reveal(this.cursor?.row, flightAt(this.#rows, this.cursor));
     this.#mustReveal = false;
     const [left, times] = [((this.#place.time - this.#content.whole.start) / MINUTE) * this.#zoom, magnification()];
     const { top } = this.#place;
@@ -166,87 +148,12 @@ export class Viewport {
     this.#draw();
   }
 
-  /** A row is built once for each drawing, and then reused as it scrolls. */
-  #drawing = memo(
-    /** @type {(content: Content, zoom: number, stretch: number, width: number, cursor: unknown) => {scale: import("./scale.js").Scale, axis: ReturnType<typeof axisOf>, built: Map<Row, View>}} */
-    (content, zoom, stretch, width, _cursor) => {
-      const scale = scaleOf(content.whole, zoom, (stretch - 1) * STRETCH, (stretch + 2) * STRETCH + width);
-      return { scale, axis: axisOf(scale, content.look.now, content.disruptions), built: new Map() };
-    },
-  );
-
-  #draw({ left, top, width, height } = this.#measure()) {
-    const { element, cursor } = this;
-    if (!this.#content) return;
-    const { rows, whole, look } = this.#content;
-    const stretch = Math.floor(left / STRETCH);
-    const { scale, axis, built } = this.#drawing(this.#content, this.#zoom, stretch, width, cursor);
-    const first = Math.max(0, Math.floor(top / ROW_HEIGHT) - SPARE_ROWS);
-    const count = Math.ceil(height / ROW_HEIGHT) + 2 * SPARE_ROWS;
-    const shown = rows.slice(first, first + count).map((row, offset) => {
-      const [index, here] = [first + offset, cursor?.row === row.name];
-      const view =
-        built.get(row) ??
-        h(
-          "div.row",
-          {
-            key: row.name,
-            id: here && !row.bars.some(({ flight }) => flight.leg === cursor?.leg) ? "chart-cursor" : null,
-            class: `${row.weight ? "affected" : ""} ${here ? "here" : ""}`,
-            style: `top:${rem(index * ROW_HEIGHT)};height:${rem(ROW_HEIGHT)}`,
-            role: "row",
-            "aria-rowindex": index + 1,
-            "data-row": row.name,
-          },
-          rowMarks(row, scale, look, here ? cursor?.leg : undefined),
-        );
-      built.set(row, view);
-      return view;
-    });
-    const across = `width:${rem(scale.x(whole.end))}`;
-    element.ariaRowCount = String(rows.length);
-    patch(
-      element,
-      h("div.axis", { style: across, "aria-hidden": true }, axis.head),
-      h(
-        "div.rows",
-        { style: `${across};height:${rem(rows.length * ROW_HEIGHT)}`, role: "rowgroup" },
-        h("div.behind", {}, axis.behind),
-        shown,
-        this.#carried(scale, rows),
-      ),
-    );
-    if (element.querySelector("#chart-cursor")) element.setAttribute("aria-activedescendant", "chart-cursor");
-    else element.removeAttribute("aria-activedescendant");
+  #draw(area = this.#measure()) {
+    if (this.#content) this.#drawing.draw(this.#content, this.#zoom, area, this.cursor, this.#carry);
   }
 
-  /**
-   * @param {import("./scale.js").Scale} scale
-   * @param {Row[]} rows
-   */
-  #carried(scale, rows) {
-    const carry = this.#carry;
-    if (!carry) return null;
-    const top = ROW_HEIGHT * rows.findIndex(({ name }) => name === carry.row);
-    const style = `${scale.span(carry)};top:${rem(top)}`;
-    return h("div.carried", { style, "aria-hidden": true }, h("span", {}, carry.words));
-  }
-
-  /** @param {Cursor | null} cursor */
-  #flightAt(cursor) {
-    const row = this.#content?.rows.find(({ name }) => name === cursor?.row);
-    return row?.bars.find(({ flight }) => flight.leg === cursor?.leg)?.flight;
-  }
-
-  /**
-   * The cursor stays with its flight when a plan moves that to another row.
-   * @param {Row[]} rows
-   */
-  #keepToFlight(rows) {
-    const leg = this.cursor?.leg;
-    const holder =
-      leg && !this.#flightAt(this.cursor) && rows.find(({ bars }) => bars.some(({ flight }) => flight.leg === leg));
-    if (holder) this.cursor = { row: holder.name, leg };
+  get #rows() {
+    return this.#content?.rows ?? [];
   }
 
   /**
@@ -254,7 +161,7 @@ export class Viewport {
    * @param {Span} [span]
    */
   #reveal(name, span) {
-    const top = ROW_HEIGHT * (this.#content?.rows.findIndex((row) => row.name === name) ?? -1);
+    const top = ROW_HEIGHT * this.#rows.findIndex((row) => row.name === name);
     const { width, height, axisHeight } = this.#measure();
     if (top >= 0) this.#place.top = Math.min(top, Math.max(this.#place.top, top + ROW_HEIGHT + axisHeight - height));
     const visible = ((width - NAME_WIDTH) / this.#zoom) * MINUTE;
@@ -272,7 +179,7 @@ export class Viewport {
 
   /** @param {Cursor | null} cursor */
   #pickUp(cursor) {
-    const [flight, look] = [this.#flightAt(cursor), this.#content?.look];
+    const [flight, look] = [flightAt(this.#rows, cursor), this.#content?.look];
     if (!this.#drop || !cursor || !look || !flight || flight.settled) return undefined;
     return new Carry(flight, cursor.row, look.resource === "aircraft", look.now);
   }
@@ -309,7 +216,7 @@ export class Viewport {
 
   /** @param {PointerEvent} event */
   #onPointerMove(event) {
-    const [grip, rows, { element }] = [this.#grip, this.#content?.rows ?? [], this];
+    const [grip, rows, { element }] = [this.#grip, this.#rows, this];
     if (!grip || !event.buttons) return;
     const { x, y } = this.#pointOf(event);
     const { carry } = grip;
@@ -330,21 +237,11 @@ export class Viewport {
   /** @param {KeyboardEvent} event */
   #onKey(event) {
     if (!this.#content || event.altKey || event.ctrlKey || event.metaKey) return;
-    const { rows } = this.#content;
-    const page = Math.floor(this.#measure().height / ROW_HEIGHT) - 1;
-    /** @type {typeof ARROWS} */
-    const moves = {
-      ...ARROWS,
-      PageUp: [-page, 0],
-      PageDown: [page, 0],
-      Home: [-rows.length, 0],
-      End: [rows.length, 0],
-    };
-    const move = moves[event.key];
-    if (move && event.shiftKey) this.#carry ??= this.#pickUp(this.cursor);
-    if (this.#carry && move) this.#nudge(this.#carry, rows, ...move);
+    const step = stepOf(event.key, Math.floor(this.#measure().height / ROW_HEIGHT) - 1, this.#rows.length);
+    if (step && event.shiftKey) this.#carry ??= this.#pickUp(this.cursor);
+    if (this.#carry && step) this.#nudge(this.#carry, step);
     else if (this.#carry && ["Enter", "Escape"].includes(event.key)) this.#putDown(event.key === "Enter");
-    else if (move) this.#move(rows, ...move);
+    else if (step) this.#move(step);
     else if (event.key === "Escape") this.cursor = null;
     else return;
     event.preventDefault();
@@ -355,36 +252,20 @@ export class Viewport {
 
   /**
    * @param {Carry} carry
-   * @param {Row[]} rows
-   * @param {number} down
-   * @param {number} along
+   * @param {Step} step
    */
-  #nudge(carry, rows, down, along) {
+  #nudge(carry, [down, along]) {
+    const rows = this.#rows;
     const index = within(rows.findIndex(({ name }) => name === carry.row) + down, rows);
     carry.bringTo(carry.start + along * STEP, rows[index]?.name);
     this.#reveal(carry.row, carry);
     announce(`${carry.words}. Enter puts it there.`);
   }
 
-  /**
-   * @param {Row[]} rows
-   * @param {number} down
-   * @param {number} along
-   */
-  #move(rows, down, along) {
-    const from = rows.findIndex((row) => row.name === this.cursor?.row);
-    const index = within(
-      from < 0 ? Math.ceil(this.#place.top / ROW_HEIGHT) + (Math.abs(down) > 1 ? down : 0) : from + down,
-      rows,
-    );
-    const row = rows[index];
-    if (!row) return;
-    const left = rows[from]?.bars.find(({ flight }) => flight.leg === this.cursor?.leg);
-    const time = left?.flight.start ?? this.#place.time + 2 * HOUR;
-    const distances = row.bars.map(({ flight }) => Math.abs(flight.start - time));
-    const at = left && index === from ? row.bars.indexOf(left) + along : distances.indexOf(Math.min(...distances));
-    const flight = row.bars[within(at, row.bars)]?.flight;
-    this.cursor = { row: row.name, leg: flight?.leg };
-    this.#reveal(row.name, flight);
+  /** @param {Step} step */
+  #move(step) {
+    const entry = { index: Math.ceil(this.#place.top / ROW_HEIGHT), time: this.#place.time + 2 * HOUR };
+    this.cursor = stepped(this.#rows, this.cursor, step, entry);
+    this.#reveal(this.cursor?.row, flightAt(this.#rows, this.cursor));
   }
 }

@@ -32,15 +32,15 @@ export const isOvertaken = (error) =>
  * @param {string} path
  * @param {object | undefined} body
  * @param {string} method
- * @param {string} [token]
+ * @param {string} token
+ * @param {boolean} [takesTurns]
  */
-export async function attempt(path, body, method, token = recall("token")) {
+export async function attempt(path, body, method, token, takesTurns = false) {
   const headers = { authorization: `Bearer ${token}`, ...(body && { "content-type": "application/json" }) };
   const request = { method, headers, body: body ? JSON.stringify(body) : null };
   const once = () => fetch(`v1/${path}`, { ...request, cache: "no-store", signal: AbortSignal.timeout(PATIENCE) });
   try {
-    // What a person does never waits behind what the page reads.
-    return await patiently(method === "GET" ? () => inTurn(once) : once);
+    return await patiently(takesTurns ? () => inTurn(once) : once);
   } catch {
     throw new Error(`The service did not answer.${body ? " It may have taken the request even so." : ""}`);
   }
@@ -50,12 +50,13 @@ export async function attempt(path, body, method, token = recall("token")) {
  * @param {string} path Below `v1/`
  * @param {object} [body] Makes it a POST
  * @param {string} [method]
+ * @param {boolean} [takesTurns] What a person does never waits behind what the page reads
  */
-export async function send(path, body, method = body ? "POST" : "GET") {
+export async function send(path, body, method = body ? "POST" : "GET", takesTurns = method === "GET") {
   const token = recall("token");
-  let response = await attempt(path, body, method);
+  let response = await attempt(path, body, method, token, takesTurns);
   if (response.status === 401 && session.cognito && (await renew(session.cognito, token))) {
-    response = await attempt(path, body, method);
+    response = await attempt(path, body, method, recall("token"), takesTurns);
   }
   learnSkew(response.headers.get("date"));
   session.lapsed = response.status === 401;
@@ -70,6 +71,14 @@ export async function send(path, body, method = body ? "POST" : "GET") {
  * @returns {Promise<T>}
  */
 export const ask = async (path, body) => (await send(path, body)).json();
+
+/**
+ * A read that follows a person's typing, and so does not take turns.
+ * @template T
+ * @param {string} path
+ * @returns {Promise<T>}
+ */
+export const askAtOnce = async (path) => (await send(path, undefined, "GET", false)).json();
 
 /**
  * Reads a paged list to its end, or until `enough`.

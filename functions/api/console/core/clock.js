@@ -75,15 +75,24 @@ export function stampOf(time) {
 }
 
 /**
+ * Each is slow to make, and the top bar asks at every drawing.
+ * @type {Map<string, Intl.DateTimeFormat>}
+ */
+const stationClocks = new Map();
+
+/**
  * The time on a place's own clock, such as `11:45 CET`, or nothing if this browser does not know the zone.
  * @param {number} time
  * @param {string | undefined} timeZone
  */
 export function stationTime(time, timeZone) {
+  if (!timeZone) return "";
   /** @type {Intl.DateTimeFormatOptions} */
-  const shape = { hour: "2-digit", minute: "2-digit", timeZoneName: "short" };
+  const shape = { timeZone, hour: "2-digit", minute: "2-digit", timeZoneName: "short" };
   try {
-    return timeZone ? new Date(time).toLocaleTimeString("en-GB", { timeZone, ...shape }) : "";
+    const clock = stationClocks.get(timeZone) ?? new Intl.DateTimeFormat("en-GB", shape);
+    stationClocks.set(timeZone, clock);
+    return clock.format(time);
   } catch {
     return "";
   }

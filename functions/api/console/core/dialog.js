@@ -53,10 +53,17 @@ export function openDialog({
     } catch (thrown) {
       error = messageOf(thrown);
       submit = remedy?.(thrown) ?? submit;
+      // A browser lets a second Escape close it, whatever the page says.
+      if (!dialog.open) show();
     }
     busy = false;
     draw();
     redraw();
+  }
+
+  function show() {
+    document.body.append(dialog);
+    dialog.showModal();
   }
 
   function startAfresh() {
@@ -87,11 +94,10 @@ export function openDialog({
   dialog.addEventListener("change", draw);
   // Leaving while the request is under way would hide its answer.
   dialog.addEventListener("cancel", (event) => busy && event.preventDefault());
-  dialog.onclose = () => dialog.remove();
+  dialog.onclose = () => dialog.open || dialog.remove();
   dialog.oninput = () => draft.takeFrom(dialog);
   draw();
   isRestored = draft.putInto(dialog);
   draw();
-  document.body.append(dialog);
-  dialog.showModal();
+  show();
 }

@@ -13,7 +13,7 @@ import { standingOf } from "../core/summaries.js";
 import { briefly, describe, figure, flightOf } from "../core/words.js";
 import { openCases } from "../shell/inbox.js";
 import { dayLink, LEG_HEADINGS, legCells, stateOf } from "./legs.js";
-import { offSchedule, watchList } from "./live.js";
+import { inForce, offSchedule, watchList } from "./live.js";
 
 /** @import {Child} from "../core/dom.js" */
 /** @import {Picture} from "./live.js" */
@@ -21,7 +21,6 @@ import { offSchedule, watchList } from "./live.js";
 /** A closed hub puts thousands of flights off schedule, so each list grows only when asked. */
 const AT_ONCE = 30;
 const shown = { troubles: AT_ONCE, warnings: AT_ONCE, flights: AT_ONCE };
-const GRAVEST_FIRST = ["airport", "aircraft_out", "crew_out", "diversion", "cancellation", "delay"];
 
 /** @param {Picture} picture */
 export function board(picture) {
@@ -56,11 +55,8 @@ function pane(title, list, count, content) {
 
 const troublesPane = memo(
   /** @type {(picture: Picture, open: Summary[] | undefined, most: number) => Child} */
-  ({ timeline, disruptions }, open, most) => {
-    const rank = (/** @type {Standing} */ { disruption }) => GRAVEST_FIRST.indexOf(disruption.kind);
-    const current = disruptions
-      .filter(({ disruption }) => !("until" in disruption && disruption.until && disruption.until <= timeline.now))
-      .sort((one, other) => rank(one) - rank(other));
+  (picture, open, most) => {
+    const current = inForce(picture);
     const items = current.slice(0, most).map(({ case_id, disruption }) => {
       const summary = open?.find((summary) => summary.case_id === case_id);
       const link = h("a", { href: `#/cases/${case_id}` }, describe(disruption));

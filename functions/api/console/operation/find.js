@@ -1,6 +1,6 @@
 // The box that finds any flight, aircraft, crew member or booking.
 
-import { ask } from "../core/api.js";
+import { askAtOnce } from "../core/api.js";
 import { timeOf } from "../core/clock.js";
 import { h } from "../core/dom.js";
 import { typed } from "../core/parts.js";
@@ -24,7 +24,7 @@ async function catchUp() {
     const to = text;
     try {
       /** @type {{found: Sighting[]}} */
-      const { found } = await ask(`network/find?${new URLSearchParams({ name: to })}`);
+      const { found } = await askAtOnce(`network/find?${new URLSearchParams({ name: to })}`);
       answer = { to, found, error: "" };
     } catch (thrown) {
       answer = { to, found: [], error: messageOf(thrown) };

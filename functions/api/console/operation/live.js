@@ -11,11 +11,27 @@ import { takePulse } from "../core/pulse.js";
 
 /** Consoles share their hours for this long, so that the service makes one picture for them all. */
 const STEP = 6 * HOUR;
+const GRAVEST_FIRST = ["airport", "aircraft_out", "crew_out", "diversion", "cancellation", "delay"];
 
 /** @param {number} time */
 function hoursAround(time) {
   const start = Math.floor(time / STEP) * STEP - DAY / 2;
   return { start, end: start + 2 * DAY };
+}
+
+/**
+ * One list from all the pieces. If none of its own is new, it keeps its identity, and all that was worked out from it.
+ * @template T
+ * @param {Piece[]} pieces
+ * @param {Piece[]} held
+ * @param {(piece: Piece) => T[]} listOf
+ * @param {Piece | undefined} last The held pieces' lists, joined
+ * @returns {T[]}
+ */
+function joined(pieces, held, listOf, last) {
+  const [parts = [], before = []] = [pieces, held].map((all) => all.map(listOf).filter((list) => list.length));
+  const isSame = parts.length === before.length && parts.every((part, index) => part === before[index]);
+  return last && isSame ? listOf(last) : /** @type {T[]} */ ([]).concat(...parts);
 }
 
 /**
@@ -35,14 +51,14 @@ async function pictureOf(whole, last) {
   /** @type {Map<string, Piece>} */
   const pieces = new Map();
   for (const { name, content = last?.pieces.get(name) } of named) if (content) pieces.set(name, content);
-  const all = [...pieces.values()];
+  const [all, held] = [[...pieces.values()], [...(last?.pieces.values() ?? [])]];
   const timeline = {
     ...network,
-    aircraft: all.flatMap((piece) => piece.aircraft),
-    crew: all.flatMap((piece) => piece.crew),
-    legs: all.flatMap((piece) => piece.legs),
-    duties: all.flatMap((piece) => piece.duties),
-    maintenance: all.flatMap((piece) => piece.maintenance),
+    aircraft: joined(all, held, (piece) => piece.aircraft, last?.timeline),
+    crew: joined(all, held, (piece) => piece.crew, last?.timeline),
+    legs: joined(all, held, (piece) => piece.legs, last?.timeline),
+    duties: joined(all, held, (piece) => piece.duties, last?.timeline),
+    maintenance: joined(all, held, (piece) => piece.maintenance, last?.timeline),
   };
   return { timeline, disruptions, whole, pieces };
 }
@@ -66,6 +82,17 @@ export const liveOperation = () => present(operationNow());
 
 /** The same for another day. Until that has come, the picture is of the day that was last asked for. */
 export const operationAround = follower();
+
+/**
+ * The disruptions whose end has not passed, the gravest first.
+ * @param {Picture} picture
+ */
+export function inForce({ timeline, disruptions }) {
+  const rank = (/** @type {Standing} */ { disruption }) => GRAVEST_FIRST.indexOf(disruption.kind);
+  return disruptions
+    .filter(({ disruption }) => !("until" in disruption && disruption.until && disruption.until <= timeline.now))
+    .sort((one, other) => rank(one) - rank(other));
+}
 
 /** @type {Feed<Warning[]>} */
 const warnings = new Feed(() => askAll("watch", "warnings"), { costly: true });

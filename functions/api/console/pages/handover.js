@@ -1,19 +1,21 @@
 // What the next shift must know, on a page that prints.
 
 import { actionsOf } from "../case/actions.js";
+import { priceOf } from "../case/costs.js";
 import { endingOf } from "../case/notices.js";
 import { askCase } from "../core/api.js";
-import { DAY, HOUR, lengthOf, operationNow, stampOf, timeOf, wallNow } from "../core/clock.js";
+import { DAY, HOUR, operationNow, stampOf, timeOf, wallNow } from "../core/clock.js";
 import { h } from "../core/dom.js";
 import { Feed } from "../core/feed.js";
 import { memo } from "../core/memo.js";
-import { badge, bullets, button, choice, facts, failure, table } from "../core/parts.js";
+import { badge, bullets, button, choice, countdown, facts, failure, table } from "../core/parts.js";
 import { changing } from "../core/screen.js";
 import { session } from "../core/session.js";
 import { askCases, isOpen, standingOf } from "../core/summaries.js";
-import { briefly, describe, money, planName, titled } from "../core/words.js";
+import { briefly, describe, planName } from "../core/words.js";
 import { notesOf } from "../handover/notes.js";
-import { lateness, liveOperation, offSchedule, watchList, willNotFly } from "../operation/live.js";
+import { LEG_HEADINGS, legCells, stateOf } from "../operation/legs.js";
+import { inForce, liveOperation, offSchedule, watchList } from "../operation/live.js";
 
 /** @import {Child} from "../core/dom.js" */
 /** @typedef {{summary: Summary, result: Case, plan: Plan | undefined}} Entry */
@@ -92,7 +94,7 @@ export function handoverPage() {
       "Still to decide",
       open && table(["Decide by", "Case", "Where it stands"], open.map(openRow), "No case is open."),
     ),
-    part("Disruptions that stand", picture && disruptionsOf(picture.disruptions)),
+    part("Disruptions that stand", picture && disruptionsOf(inForce(picture))),
     part("Watch list", watch.warnings && some(["Act by", "Warning"], watch.warnings, warningRow)),
     part("Flights off schedule", timeline && flightsOf(timeline)),
     part(
@@ -138,18 +140,16 @@ const linkTo = (summary) => h("a", { href: `#/cases/${summary.case_id}` }, summa
 /** @param {Entry} entry */
 function openRow({ summary, result, plan }) {
   const state = plan
-    ? `${planName(plan)} of ${summary.options}, ${money(plan.cost)}. ${plan.reason}`
+    ? `${planName(plan)} of ${summary.options}, ${priceOf(plan)}. ${plan.reason}`
     : (result.question ?? result.reason);
-  return [
-    summary.deadline ? stampOf(summary.deadline) : "None",
-    linkTo(summary),
-    [badge(standingOf(summary)), " ", state],
-  ];
+  // As on the case's page: the time is the operation's, and the countdown the wall clock's.
+  const by = [plan?.decide_by && h("div", {}, timeOf(plan.decide_by)), summary.deadline && countdown(summary.deadline)];
+  return [by.some(Boolean) ? by : "None", linkTo(summary), [badge(standingOf(summary)), " ", state]];
 }
 
 /** @param {Entry} entry */
 function closedRow({ summary, result, plan }) {
-  return [badge(summary.status), linkTo(summary), [endingOf(result), plan && [money(plan.cost), actionsOf(plan)]]];
+  return [badge(summary.status), linkTo(summary), [endingOf(result), plan && [priceOf(plan), actionsOf(plan)]]];
 }
 
 /** @param {Timeline} timeline */
@@ -158,13 +158,5 @@ function flightsOf(timeline) {
   const ahead = offSchedule(timeline).filter(
     (leg) => Date.parse(leg.expected_arrival) > now && Date.parse(leg.published) < now + DAY,
   );
-  return some(["Flight", "Route", "Aircraft", "Scheduled", "Expected", "Change"], ahead, flightRow);
-}
-
-/** @param {TimelineLeg} leg */
-function flightRow(leg) {
-  const flies = !willNotFly(leg);
-  const change = !flies || leg.state === "diverted" ? titled(leg.state) : `${lengthOf(lateness(leg))} late`;
-  const expected = flies && timeOf(leg.expected_departure);
-  return [leg.flight, `${leg.origin}–${leg.destination}`, leg.tail, timeOf(leg.published), expected, change];
+  return some([...LEG_HEADINGS, "State", "Aircraft"], ahead, (leg) => [...legCells(leg), stateOf(leg), leg.tail]);
 }

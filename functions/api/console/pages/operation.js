@@ -123,13 +123,15 @@ function factsOf({ timeline, whole }) {
   const count = (test) => off.filter(test).length;
   const unflown = count(({ state }) => state === "without_aircraft");
   const diverted = count(({ state }) => state === "diverted");
+  const mayDivert = count(({ state, assumed }) => state === "diverted" && Boolean(assumed));
   return facts([
     `${timeOf(whole.start)} to ${timeOf(whole.end)}`,
     counted(timeline.legs.length, "leg"),
     `${figure(off.length - count(willNotFly) - diverted)} late`,
     `${figure(count(({ state }) => state === "cancelled"))} cancelled`,
     unflown > 0 && `${figure(unflown)} without an aircraft`,
-    diverted > 0 && `${figure(diverted)} diverted`,
+    diverted > mayDivert && `${figure(diverted - mayDivert)} diverted`,
+    mayDivert > 0 && `${figure(mayDivert)} may divert`,
     timeline.updated_at && `Data ${ageOf(timeline.updated_at)} old`,
   ]);
 }
@@ -146,6 +148,7 @@ function elsewhere({ legs, first, last }) {
  * @returns {Additions}
  */
 const additions = (timeline) => ({
+  toNow: () => moveTo(0),
   actions: ({ leg, number }) =>
     // The onward leg of a diversion is drawn before the schedule holds it.
     timeline.legs.some((own) => own.leg === leg) && [

@@ -24,13 +24,23 @@ const KEYS = [
   ["Esc", "Leave a box or a dialog"],
 ];
 
+/** A typist who has stopped for so many milliseconds has looked up. */
+const PAUSE = 2000;
+
+/**
+ * A colleague's act may take a box away in the middle of a word, whose other letters are then no shortcuts.
+ * @type {{box: Element, at: number} | undefined}
+ */
+let typing;
+
 /** @param {KeyboardEvent} event */
 export function onShortcut(event) {
   if (event.ctrlKey || event.metaKey || event.altKey || document.querySelector("dialog[open]")) return;
-  if (event.target instanceof HTMLElement && event.target.matches("input, textarea, select")) {
-    if (event.key === "Escape") event.target.blur();
-    return;
-  }
+  const inBox = event.target instanceof HTMLElement && event.target.matches("input, textarea, select") && event.target;
+  const box = inBox || (typing && !typing.box.isConnected && Date.now() - typing.at < PAUSE && typing.box);
+  typing = box && !["Enter", "Escape", "Tab"].includes(event.key) ? { box, at: Date.now() } : undefined;
+  if (inBox && event.key === "Escape") inBox.blur();
+  if (box) return;
   if (prefers("no-shortcuts") || event.key.length > 1) return;
   const control = document.querySelector(`[aria-keyshortcuts~="${CSS.escape(event.key)}"]`);
   if (!(control instanceof HTMLElement)) return;

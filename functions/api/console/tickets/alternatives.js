@@ -11,9 +11,10 @@ import { letterToSend, post } from "./decisions.js";
 
 /** @param {Alternative} alternative */
 const flightsOf = ({ flights }) =>
-  flights.map(({ flight, from, to, departure, arrival }) =>
-    h("div", {}, h("b", {}, flight), ` ${from} ${departure.clock}, ${departure.day}, to ${to} ${arrival.clock}`),
-  );
+  flights.map(({ flight, from, to, departure, arrival }) => {
+    const lands = arrival.day === departure.day ? arrival.clock : `${arrival.clock}, ${arrival.day}`;
+    return h("div", {}, h("b", {}, flight), ` ${from} ${departure.clock}, ${departure.day}, to ${to} ${lands}`);
+  });
 
 /** @param {Ticket} ticket */
 export function alternativesOf(ticket) {
