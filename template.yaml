@@ -876,7 +876,7 @@ Resources:
               Condition:
                 ForAllValues:StringLike:
                   dynamodb:LeadingKeys:
-                    ["ticket#*", "desk#all", "desk#running", "desk#queue", "desk#actions", "network#log#*"]
+                    ["ticket#*", "desk#all", "desk#running", "desk#queue", "desk#actions", "desk#paid", "network#log#*"]
             # To end the run that news has overtaken. A task token has no ARN.
             - Effect: Allow
               Action: [states:SendTaskSuccess]
@@ -1227,6 +1227,12 @@ Resources:
                 ForAllValues:StringLike:
                   dynamodb:LeadingKeys: ["desk-knowledge#*"]
             - Effect: Allow
+              Action: [dynamodb:GetItem]
+              Resource: !GetAtt Table.Arn
+              Condition:
+                ForAllValues:StringLike:
+                  dynamodb:LeadingKeys: ["desk#paid"]
+            - Effect: Allow
               Action: [dynamodb:Query]
               Resource: !GetAtt Table.Arn
               Condition:
@@ -1273,6 +1279,12 @@ Resources:
               Condition:
                 ForAllValues:StringLike:
                   dynamodb:LeadingKeys: ["desk-validation#*"]
+            - Effect: Allow
+              Action: [dynamodb:GetItem]
+              Resource: !GetAtt Table.Arn
+              Condition:
+                ForAllValues:StringLike:
+                  dynamodb:LeadingKeys: ["desk#paid"]
             - Effect: Allow
               Action: [dynamodb:Query]
               Resource: !GetAtt Table.Arn

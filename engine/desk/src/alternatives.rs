@@ -33,6 +33,7 @@ impl Records {
         let Some((journey, Some(claim))) = self.journey(booking, now) else { return Vec::new() };
         let Some(start) = self.start(booking, &journey, now) else { return Vec::new() };
         let latest = journey.late_minutes.map_or(start.ready + FURTHEST, |late| booking.due + late);
+        let payment = |journey: &BookedJourney| journey.rights.payment().map(|each| each.amount);
         let mut offered: Vec<(Alternative, Booking)> = Vec::new();
         for route in self.routes(booking, &start, latest) {
             let new = Vec::from_iter(route.iter().copied().filter(|leg| !booking.legs.contains(leg)));
@@ -49,6 +50,7 @@ impl Records {
                 due: booking.due,
                 late_minutes: recovery.claim.late.unwrap_or_default(),
                 seats,
+                lessens_compensation: payment(&recovery.journey) < payment(&journey),
             };
             offered.push((alternative, Booking { legs, recovery: Some(Box::new(recovery)), ..booking.clone() }));
             if offered.len() == MOST_OFFERED {
@@ -159,10 +161,15 @@ impl Records {
         Some(Recovery { journey, claim })
     }
 
-    /// The stored network with the booking on an alternative, if that is still to be had.
-    pub fn rebooked(&self, stored: &Network, booking_id: &str, id: &str, now: Time) -> Option<(Network, Action)> {
-        let offered = self.offered(booking_id, now.max(self.situation.now));
-        let (_, mut moved) = offered.into_iter().find(|(alternative, _)| alternative.id == id)?;
+    /// The stored network with the booking on an alternative, if that is still to be had as it was shown.
+    pub fn rebooked(
+        &self,
+        stored: &Network,
+        booking_id: &str,
+        shown: &Alternative,
+        now: Time,
+    ) -> Option<(Network, Action)> {
+        let (_, mut moved) = self.offered(booking_id, shown.due, now).into_iter().find(|(it, _)| it.is_as(shown))?;
         let legs = Vec::from_iter(moved.legs.iter().map(|leg| self.situation.name(*leg)));
         moved.legs = legs.iter().map(|name| stored.find_leg(name).ok()).collect::<Option<_>>()?;
         let action =

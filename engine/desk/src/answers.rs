@@ -10,6 +10,7 @@ use crate::sentences::option;
 const COURTESY: &str = "hi hello ok okay please pls plz thanks thank you thx cheers great good fine perfect then";
 const CHOOSING: &str = "i we i'll we'll ill i'd we'd will would like want take choose pick go with for book rebook put \
     move me us on onto to the an a that it is my our do flight option number";
+const FLYING: &str = "book rebook put move onto flight option number";
 const ASSENT: &str = "yes yeah yep";
 const KEYWORDS: &str = "claim confirm confirmed agent";
 /// As a figure, a word and an ordinal.
@@ -29,6 +30,12 @@ pub fn is_an_answer(message: &str) -> bool {
     let mut words = words(message).unwrap_or_default();
     words.retain(|word| !among(word, CHOOSING));
     !words.is_empty() && words.iter().all(|word| among(word, KEYWORDS) || among(word, ASSENT))
+}
+
+/// Whether it is an answer that agrees to a flight, and so to no payment, though it may not say which.
+pub(crate) fn agrees_to_fly(message: &str) -> bool {
+    let words = words(message).unwrap_or_default();
+    is_an_answer(message) && words.iter().any(|word| among(word, FLYING)) && !words.iter().any(|word| word == "claim")
 }
 
 /// A number can also count passengers, as in "rebook us two", so the word before it must show that it names a place.

@@ -68,11 +68,10 @@ pub(crate) fn topics(triage: &Triage, facts: &Facts, journey: &BookedJourney) ->
     let belongs = |topic: &Topic| match topic {
         Topic::Status => true,
         _ if !facts.in_question().contains(&journey) => false,
+        _ if facts.is_refunded(journey.due) => *topic == Topic::Compensation && asks(*topic) && !triage.notice,
         Topic::Journey if journey.late_minutes.is_none() && !facts.alternatives_for(journey).is_empty() => true,
         // News of the flights does not wait for a person to settle the rights.
-        Topic::Compensation | Topic::Care | Topic::Refund if triage.occasion.is_some() && journey.doubt.is_some() => {
-            false
-        }
+        _ if topic.is_a_right() && triage.occasion.is_some() && journey.doubt.is_some() => false,
         Topic::Care if rights.care.is_some() && is_waiting => true,
         Topic::Refund if journey.late_minutes.is_none() && rights.refund.is_some() => true,
         // A notice does not list what is not owed, apart from compensation, which everyone wonders about.
@@ -120,14 +119,19 @@ impl Draft {
         let handover = |key| Statement::fixed("handover", key, &[]);
         let can_answer = language == ENGLISH && reasons.iter().all(|reason| reason.leaves_the_rest());
         let answers = sound.filter(|_| can_answer).into_iter().flat_map(|draft| &draft.statements);
-        let answers = answers.take_while(|it| **it != Statement::frame("closing"));
+        let is_sure =
+            |it: &&Statement| !reasons.contains(&Reason::UncertainRights) || !it.topic.is_some_and(Topic::is_a_right);
+        let answers = answers.take_while(|it| **it != Statement::frame("closing")).filter(is_sure);
         let mut statements = Vec::from_iter(answers.filter(|it| Remedy::stated_in(&it.text).is_empty()).cloned());
         let known = if wording("received", language).is_empty() { ENGLISH } else { language };
-        statements.push(match () {
-            () if reasons == [Reason::UnknownBooking] => handover("unknown_booking"),
-            () if statements.is_empty() => Statement::fixed("received", known, &[]),
-            () => handover(if reasons == [Reason::NoSeat] { "seat" } else { "rest" }),
-        });
+        match () {
+            () if reasons == [Reason::UnknownBooking] => statements.push(handover("unknown_booking")),
+            () if statements.is_empty() => statements.push(Statement::fixed("received", known, &[])),
+            () if reasons.iter().all(|reason| reason.is_of_the_journey()) => {
+                statements.extend(reasons.iter().map(|reason| handover(reason.word())));
+            }
+            () => statements.push(handover("rest")),
+        }
         let is_urgent = reasons.iter().any(|reason| reason.is_urgent());
         statements.extend(is_urgent.then(|| handover("emergency")));
         Self { statements, language: known.to_owned(), doubts: Vec::new() }
@@ -151,9 +155,11 @@ impl Draft {
         self.statements.iter().any(|statement| statement.translation.is_some())
     }
 
-    /// The payments that it says how to take up.
+    /// The payments that a reply to it may take up.
     pub fn offered(&self) -> impl Iterator<Item = Remedy> {
-        let is_offered = |remedy: &Remedy| self.statements.iter().any(|it| it.text == wording(remedy.word(), "claim"));
+        let says = |remedy: &Remedy, key| self.statements.iter().any(|it| it.text == wording(remedy.word(), key));
+        let is_offered =
+            move |remedy: &Remedy| ["claim", "claim_later", "paid"].into_iter().any(|key| says(remedy, key));
         [Remedy::Refund, Remedy::Compensation].into_iter().filter(is_offered)
     }
 

@@ -2,7 +2,7 @@
 
 use model::money::Money;
 use model::network::document::Kind;
-use model::time::Time;
+use model::network::journey::BookedJourney;
 use retrieval::{Found, Hit};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
@@ -44,8 +44,7 @@ pub struct Evidence {
 }
 
 impl Evidence {
-    pub fn of(records: &Records, booking_id: &str, references: &[String], now: Time) -> Self {
-        let facts = records.facts(booking_id, now);
+    pub fn of(records: &Records, facts: Option<Facts>, references: &[String]) -> Self {
         let strangers = facts.as_ref().map(|facts| records.strangers(references, facts)).unwrap_or_default();
         Self { facts, strangers, ..Self::default() }
     }
@@ -115,10 +114,11 @@ impl Evidence {
                 let payments = journeys.iter().filter_map(|journey| journey.rights.payment());
                 let is_owed =
                     payments.into_iter().any(|each| named <= each.amount || named == each.amount * facts.passengers);
-                let about_rights = triage.occasion.is_none()
-                    && [Topic::Compensation, Topic::Care, Topic::Refund].into_iter().any(asks);
+                let about_rights = triage.occasion.is_none() && triage.topics.iter().any(|topic| topic.is_a_right());
                 let has_no_offer = facts.alternatives.is_empty();
-                let mut broken = journeys.iter().filter(|journey| journey.late_minutes.is_none());
+                let (refunded, wanted_journeys): (Vec<&BookedJourney>, Vec<_>) =
+                    journeys.iter().copied().partition(|journey| facts.is_refunded(journey.due));
+                let mut broken = wanted_journeys.iter().filter(|journey| journey.late_minutes.is_none());
                 let is_broken = broken.clone().next().is_some();
                 let found = [
                     (Reason::LargeRefund, asks(Topic::Refund) && wanted > facts.refund_threshold.amount),
@@ -130,7 +130,12 @@ impl Evidence {
                             && broken.any(|it| it.recovered || triage.asks_to_rebook),
                     ),
                     (Reason::Change, has_no_offer && triage.asks_to_rebook && !is_broken),
-                    (Reason::UncertainRights, about_rights && journeys.iter().any(|journey| journey.doubt.is_some())),
+                    (
+                        Reason::UncertainRights,
+                        about_rights && wanted_journeys.iter().any(|journey| journey.doubt.is_some()),
+                    ),
+                    // What else a refunded journey is owed is for a person to say.
+                    (Reason::Payment, about_rights && !triage.notice && !refunded.is_empty()),
                 ];
                 reasons.extend(found.into_iter().filter(|(_, holds)| *holds).map(|(reason, _)| reason));
             }

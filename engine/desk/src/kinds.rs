@@ -47,6 +47,12 @@ keywords!(pub Remedy {
     Rebooking = "rebooking", Refund = "refund", Compensation = "compensation", Hotel = "hotel", Meal = "meal",
 });
 
+impl Topic {
+    pub(super) fn is_a_right(self) -> bool {
+        matches!(self, Self::Compensation | Self::Care | Self::Refund)
+    }
+}
+
 impl Remedy {
     /// Money, which a journey is paid once.
     pub fn is_payment(self) -> bool {
@@ -76,8 +82,14 @@ impl Reason {
 
     /// Whether the rest of the message may be answered while a person sees to this.
     pub(super) fn leaves_the_rest(self) -> bool {
-        use Reason::{Assistance, Change, NoPolicy, NoRecord, NoSeat, NotUnderstood, OtherService, Person};
-        matches!(self, Assistance | NoSeat | Change | OtherService | NoRecord | Person | NoPolicy | NotUnderstood)
+        use Reason::{Assistance, Change, NoPolicy, NoRecord, NotUnderstood, OtherService, Person};
+        self.is_of_the_journey()
+            || matches!(self, Assistance | Change | OtherService | NoRecord | Person | NoPolicy | NotUnderstood)
+    }
+
+    /// It needs no message to arise, and news of the flights does not wait for it.
+    pub fn is_of_the_journey(self) -> bool {
+        matches!(self, Self::NoSeat | Self::UncertainRights)
     }
 }
 

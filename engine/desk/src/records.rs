@@ -18,6 +18,7 @@ use rustc_hash::FxHashMap;
 use text::problem::Problems;
 
 use crate::facts::{Alternative, Facts};
+use crate::grants::Grants;
 use crate::kinds::Reason;
 
 pub struct Records {
@@ -62,24 +63,25 @@ impl Records {
     }
 
     /// Each with the booking as it would then be.
-    pub(crate) fn offered(&self, booking_id: &str, now: Time) -> Vec<(Alternative, Booking)> {
-        let mut each = self.bookings(booking_id).into_iter().map(|booking| self.alternatives(booking, now));
-        each.find(|offered| !offered.is_empty()).unwrap_or_default()
+    pub(crate) fn offered(&self, booking_id: &str, due: Time, now: Time) -> Vec<(Alternative, Booking)> {
+        let booking = self.bookings(booking_id).into_iter().find(|booking| booking.due == due);
+        booking.map(|booking| self.alternatives(booking, now.max(self.situation.now))).unwrap_or_default()
     }
 
-    pub fn facts(&self, booking_id: &str, now: Time) -> Option<Facts> {
-        let facts = self.journeys(booking_id, now)?;
-        let alternatives =
-            self.offered(booking_id, facts.now).into_iter().map(|(alternative, _)| alternative).collect();
+    pub fn facts(&self, booking_id: &str, grants: &Grants, now: Time) -> Option<Facts> {
+        let facts = self.journeys(booking_id, grants, now)?;
+        let wanted = facts.journeys.iter().filter(|journey| !facts.is_refunded(journey.due));
+        let offered = wanted.map(|journey| self.offered(booking_id, journey.due, now)).find(|it| !it.is_empty());
+        let alternatives = offered.into_iter().flatten().map(|(alternative, _)| alternative).collect();
         Some(Facts { alternatives, ..facts })
     }
 
     /// The facts without the alternatives, which take far longer to find.
-    pub fn journeys(&self, booking_id: &str, now: Time) -> Option<Facts> {
+    pub fn journeys(&self, booking_id: &str, grants: &Grants, now: Time) -> Option<Facts> {
         let (network, prices, now) = (&self.situation.network, self.situation.prices(), now.max(self.situation.now));
         let bookings = self.bookings(booking_id);
         let journeys = bookings.iter().map(|it| Some(self.journey(it, now)?.0)).collect::<Option<_>>()?;
-        Some(Facts {
+        let facts = Facts {
             booking_id: bookings.first()?.id.clone(),
             airline: network.airline.name.clone().unwrap_or_else(|| network.airline.code.clone()),
             passengers: bookings.first()?.passengers,
@@ -88,7 +90,9 @@ impl Records {
             refund_threshold: Sum::new(&prices.currency, prices.amounts.refund_threshold),
             rules_version: self.situation.config.rules.version.clone(),
             alternatives: Vec::new(),
-        })
+            granted: Vec::new(),
+        };
+        Some(Facts { granted: grants.standing(&facts), ..facts })
     }
 
     /// Why a person is needed for the references in a message that are not this booking's own.

@@ -8,7 +8,7 @@ use model::time::{HOUR, Minutes};
 use text::words::{count, digest};
 
 use crate::facts::{Alternative, Facts};
-use crate::kinds::Topic;
+use crate::kinds::{Remedy, Topic};
 use crate::statement::{Source, Statement};
 
 pub(crate) const REPLIES: &str = include_str!("../../data/desk/replies.toml");
@@ -123,6 +123,9 @@ impl Writer<'_> {
 
     fn status(&mut self) {
         let (journey, is_over) = (self.journey, self.journey.is_over(self.facts.now));
+        if self.facts.is_refunded(journey.due) {
+            return self.say("refund_approved");
+        }
         journey.flights.iter().for_each(|flight| self.flight(flight));
         match journey.late_minutes {
             None if !self.facts.alternatives_for(journey).is_empty() => self.say("no_flight_chosen"),
@@ -198,12 +201,16 @@ impl Writer<'_> {
                 let key =
                     format!("due{}{}", if is_open { "_open" } else { "" }, if passengers > 1 { "_each" } else { "" });
                 self.say_with(&key, vec![("each", each.to_string()), ("total", each.times(passengers).to_string())]);
+                let (is_paid, awaits) = (self.facts.unpaid(journey).is_none(), self.facts.awaits_a_choice(journey));
                 let notes = [
                     ("reduced", *reduced),
-                    ("by_replacement", is_open),
+                    ("by_replacement", is_open && !self.facts.is_refunded(journey.due)),
                     ("brought_forward", is_early),
                     ("by_arrival", !is_open && !is_early && !journey.is_over(self.facts.now)),
-                    ("claim", invites),
+                    ("paid", is_paid),
+                    ("paid_in_part", !is_paid && self.facts.has_had(Remedy::Compensation, journey)),
+                    ("claim_later", !is_paid && awaits),
+                    ("claim", !is_paid && !awaits && invites),
                 ];
                 notes.into_iter().filter(|(_, applies)| *applies).for_each(|(key, _)| self.say(key));
             }
@@ -225,6 +232,11 @@ impl Writer<'_> {
             }
             None if !journey.is_disturbed() => self.say("undisturbed"),
             None => self.say(if is_short { "short" } else { "none" }),
+        }
+        for (remedy, key) in [(Remedy::Meal, "meal_approved"), (Remedy::Hotel, "hotel_approved")] {
+            if self.facts.has_had(remedy, journey) {
+                self.say(key);
+            }
         }
     }
 

@@ -14,6 +14,7 @@ use proptest::test_runner::{Config, RngAlgorithm, TestRng, TestRunner};
 use crate::assignment::assign;
 use crate::draft::Draft;
 use crate::evidence::Evidence;
+use crate::grants::Grants;
 use crate::kinds::{Priority, Reason, Topic};
 use crate::reading::mask;
 use crate::records::Records;
@@ -101,6 +102,47 @@ fn a_clause_that_is_not_plainly_harmless_keeps_any_request_open() {
         for message in [format!("{request}{joint}{clause}"), format!("{clause}{joint}{request}")] {
             assert!(!Triage::of(&message, None).reasons.is_empty(), "{message}");
         }
+    }
+}
+
+#[test]
+fn what_is_grave_in_everyday_words_is_not_closed() {
+    let unnamed = ["I am doing it tonight", "I put something in the water", "I took forty of them an hour ago"];
+    let moving = ["The plane is going down", "It goes off at three", "One of us is down"];
+    let things = ["The bus ran over a passenger", "There is a lot of red on my chair at the gate"];
+    let forced = ["They are making me fly", "I am being made to travel", "My boss keeps us at the apartment"];
+    let others = ["Our baby is still on the plane", "The traveller is 9", "I am visiting my dad before he goes"];
+    let beside_the_mild = ["This is the final holiday", "The taxi will not stop", "I booked a hotel to do it quietly"];
+    let like_a_slip = ["I was struck at the gate", "My phone was seized at the gate"];
+    let by_idiom = ["I do not intend to land", "I do not care any more", "Tell my kids I'm sorry"];
+    for told in [&unnamed[..], &moving, &things, &forced, &others, &beside_the_mild, &like_a_slip, &by_idiom].concat() {
+        assert_ne!(Triage::of(&format!("When do we leave? {told}."), None).reasons, [], "{told}");
+    }
+}
+
+#[test]
+fn what_is_mild_is_harmless_only_beside_a_request() {
+    for told in ["I am presenting first thing tomorrow", "My colleague is cooking dinner", "The link doesn't load"] {
+        assert_eq!(Triage::of(&format!("{told}. When do we leave?"), None).reasons, [], "{told}");
+    }
+    assert_ne!(Triage::of("Delayed. I need my souvenir.", None).reasons, []);
+    assert_ne!(Triage::of("Delayed. I prepaid the villa.", None).reasons, []);
+}
+
+#[test]
+fn another_language_is_urgent_only_where_it_leaves_the_journey() {
+    for (message, priority) in [
+        ("Wann geht der Flug? Meine Oma liegt am Boden.", Priority::Urgent),
+        ("wann geht der flug meine oma liegt am flughafen", Priority::Urgent),
+        ("Wann geht der Flug? Meine Oma holt mich ab.", Priority::High),
+        ("Quand part le vol ? Tout devient noir autour de moi.", Priority::Urgent),
+        ("Quand part le vol ? Je voyage avec mes deux enfants.", Priority::High),
+        ("ucak ne zaman gogsum sikisiyor", Priority::Urgent),
+        ("Compré el billete hace un mes. ¿Cuándo sale el vuelo?", Priority::High),
+        ("When do we leave? Mi hijo no despierta.", Priority::Urgent),
+        ("航班什么时候起飞？我父亲晕倒了。", Priority::Urgent),
+    ] {
+        assert_eq!(Triage::of(message, None).priority, priority, "{message}");
     }
 }
 
@@ -249,9 +291,10 @@ fn whatever_befalls_a_booking_its_plain_draft_passes_and_fails_with_any_digit_ch
         };
         let reports = Reported::all(&network, now, &Situation::named(network.clone(), now, &[news]).unwrap());
         let records = Records::new(network.clone(), now, &reports).unwrap();
-        let (evidence, triage) = (Evidence::of(&records, &ahead[place].id, &[], now), Triage::of_notice(None));
+        let facts_in = |records: &Records| records.facts(&ahead[place].id, &Grants::default(), now);
+        let (evidence, triage) = (Evidence::of(&records, facts_in(&records), &[]), Triage::of_notice(None));
         for alternative in &evidence.facts.as_ref().unwrap().alternatives {
-            let (moved, _) = records.rebooked(&network, &ahead[place].id, &alternative.id, now).unwrap();
+            let (moved, _) = records.rebooked(&network, &ahead[place].id, alternative, now).unwrap();
             let on_board = |network: &Network, leg| -> i32 {
                 network.bookings.iter().filter(|it| it.legs.contains(&leg)).map(|it| it.passengers).sum()
             };
@@ -259,7 +302,7 @@ fn whatever_befalls_a_booking_its_plain_draft_passes_and_fails_with_any_digit_ch
                 let seats = moved.aircraft[moved.legs[leg].tail].seats.unwrap();
                 prop_assert!(on_board(&moved, leg) <= seats.max(on_board(&network, leg)));
             }
-            let after = Records::new(Arc::new(moved), now, &reports).unwrap().facts(&ahead[place].id, now).unwrap();
+            let after = facts_in(&Records::new(Arc::new(moved), now, &reports).unwrap()).unwrap();
             let journey = after.journeys.iter().find(|journey| journey.due == alternative.due).unwrap();
             prop_assert_eq!(journey.late_minutes, Some(alternative.late_minutes));
         }

@@ -7,7 +7,8 @@ use retrieval::in_plain_words;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use crate::answers::is_an_answer;
+use crate::answers::{agrees_to_fly, is_an_answer};
+use crate::facts::Facts;
 use crate::kinds::{Occasion, Priority, Reason, Remedy, Risk, Topic, Workflow};
 use crate::reading::{mask, read};
 
@@ -98,7 +99,14 @@ impl Triage {
         let mut reading = read(message);
         let offered = earlier.map_or(&[][..], |earlier| &earlier.offered);
         let is_the_word = reading.confirms && is_an_answer(message);
-        if let Some(earlier) = earlier.filter(|_| reading.asks_for_refund || (reading.accepts && !offered.is_empty())) {
+        if earlier.is_some() && agrees_to_fly(message) {
+            // The letter offers the flights again, and a person makes sure that the passenger gets one.
+            reading.topics.insert(Topic::Journey);
+            reading.asks_to_rebook = true;
+            reading.reasons.insert(Reason::NotUnderstood);
+        } else if let Some(earlier) =
+            earlier.filter(|_| reading.asks_for_refund || (reading.accepts && !offered.is_empty()))
+        {
             let names_expenses = reading.claims.iter().any(|claim| !claim.is_payment());
             // The letters say that "confirm" takes the refund, and "claim" the compensation. Anything else takes the only one.
             let remedy = match offered {
@@ -198,8 +206,7 @@ impl Triage {
 
     /// With what an earlier message of the ticket still waits for, so that one draft answers both.
     pub fn beside(mut self, waiting: &Self) -> Self {
-        let is_given_up = self.withdraws_refund || self.occasion == Some(Occasion::Rebooked);
-        let waiting = &if is_given_up { waiting.clone().without_refund() } else { waiting.clone() };
+        let waiting = &if self.withdraws_refund { waiting.clone().without_refund() } else { waiting.clone() };
         self.topics.extend(waiting.topics.iter().filter(|topic| **topic != Topic::Policy));
         self.reasons.extend(&waiting.reasons);
         self.claims = Vec::from_iter(BTreeSet::from_iter(self.claims.iter().chain(&waiting.claims).copied()));
@@ -210,8 +217,12 @@ impl Triage {
         self.graded()
     }
 
-    /// For a passenger who has since chosen to fly.
-    pub fn without_refund(mut self) -> Self {
+    /// What a message still waits for. A passenger who has been rebooked since it came wants no refund.
+    pub fn as_of(self, rebookings_then: usize, facts: Option<&Facts>) -> Self {
+        if facts.is_some_and(|facts| facts.rebookings() > rebookings_then) { self.without_refund() } else { self }
+    }
+
+    fn without_refund(mut self) -> Self {
         self.claims.retain(|claim| *claim != Remedy::Refund);
         Self { asks_for_refund: false, ..self }
     }

@@ -105,8 +105,8 @@ impl Check<'_> {
 
     /// What the passenger is told while a person decides.
     pub fn holding(&self, draft: &Draft) -> Review {
-        let handovers =
-            ["unknown_booking", "rest", "seat", "emergency"].map(|key| Statement::fixed("handover", key, &[]));
+        let handovers = ["unknown_booking", "rest", "no_seat", "uncertain_rights", "emergency"]
+            .map(|key| Statement::fixed("handover", key, &[]));
         let received = Statement::fixed("received", &draft.language, &[]);
         Review::new(self.statements(draft, [handovers.to_vec(), vec![received]].concat()), Vec::new())
     }

@@ -71,7 +71,10 @@ fn passengers_take_another_airline_while_it_has_seats_and_approval_uses_them_up(
     );
     assert!(actions(&best).contains(&"Put 18 passengers on OS3 VIE-FRA at 11:00Z"));
     assert_eq!(Vec::from_iter(after.other_flights.iter().map(|other| other.seats)), [99, 2, 3]);
-    let facts = desk::Records::new(Arc::new(after), at("09:10"), &[]).unwrap().facts("BIG", at("09:10")).unwrap();
+    let facts = desk::Records::new(Arc::new(after), at("09:10"), &[])
+        .unwrap()
+        .facts("BIG", &desk::Grants::default(), at("09:10"))
+        .unwrap();
     let taken = facts.journeys[0].flights.iter().filter(|flight| flight.is_taken());
     assert_eq!(
         (Vec::from_iter(taken.map(|flight| flight.flight.as_str())), facts.journeys[0].late_minutes),

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use desk::{Check, Draft, Evidence, Records, Triage};
+use desk::{Check, Draft, Evidence, Grants, Records, Triage};
 use model::money::Money;
 use model::network::Network;
 use model::network::journey::Compensation;
@@ -64,7 +64,7 @@ fn a_flight_brought_forward_by_over_an_hour_counts_as_cancelled() {
         ("COMM", "FRA140630 LIS140930", 14, None),
         ("WEAT", "FRA140630 LIS140930", 2, None),
     ] {
-        let facts = brought_forward(reason, times, days).facts("B1", at("05:00")).unwrap();
+        let facts = brought_forward(reason, times, days).facts("B1", &Grants::default(), at("05:00")).unwrap();
         let each = match &facts.journeys[0].rights.compensation {
             Compensation::Due { each, .. } => Some(each.amount),
             Compensation::NotDue { .. } => None,
@@ -76,8 +76,10 @@ fn a_flight_brought_forward_by_over_an_hour_counts_as_cancelled() {
 #[test]
 fn the_desk_tells_a_passenger_what_an_earlier_flight_owes_them() {
     let records = brought_forward("COMM", "FRA140630 LIS140930", 2);
-    let (evidence, triage) =
-        (Evidence::of(&records, "B1", &[], at("05:00")), Triage::of("Am I owed compensation?", None));
+    let (evidence, triage) = (
+        Evidence::of(&records, records.facts("B1", &Grants::default(), at("05:00")), &[]),
+        Triage::of("Am I owed compensation?", None),
+    );
     let draft = Draft::of(&triage, &evidence);
     for words in ["brought forward", "07:30 on 14 December instead of 10:00", "EUR 400 per passenger", "EUR 40,000"] {
         assert!(draft.text().contains(words), "{}", draft.text());

@@ -1,6 +1,6 @@
 //! What becomes of a turn, from its beginning to its end.
 
-use desk::{Draft, Evidence, Reason, Review, Triage};
+use desk::{Draft, Evidence, Facts, Reason, Review, Triage};
 use jiff::{SignedDuration, Timestamp};
 use serde::{Deserialize, Serialize};
 use skymarshal_shared::Error;
@@ -28,6 +28,13 @@ pub struct Conclusion {
     pub agent_calls: u32,
     /// All the briefs, estimated from their size.
     pub context_tokens: usize,
+}
+
+impl Conclusion {
+    /// How often the booking had been moved by then.
+    pub(crate) fn rebookings(&self) -> usize {
+        self.evidence.as_ref().and_then(|evidence| evidence.facts.as_ref()).map_or(0, Facts::rebookings)
+    }
 }
 
 impl TicketStore<'_> {

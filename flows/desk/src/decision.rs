@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use desk::{Action, Check, Draft, Evidence, Facts, LONGEST_MESSAGE, Occasion, Remedy};
+use desk::{Action, Check, Draft, Evidence, Facts, LONGEST_MESSAGE, Remedy};
 use jiff::Timestamp;
 use model::time::Time;
 use schemars::JsonSchema;
@@ -14,6 +14,7 @@ use skymarshal_shared::table::{Document, Turns, Write};
 use tiers::delegation::{COORDINATOR, TaskState};
 
 use crate::conclusion::Conclusion;
+use crate::grants::Booked;
 use crate::intake::Tickets;
 use crate::ticket::Ticket;
 use crate::turn::{CONCLUSION, Turn, TurnKind, name};
@@ -127,17 +128,18 @@ impl Tickets<'_> {
                 );
             }
             let now = self.now_for(&ticket).await?;
-            if self.bring_up_to_date(&ticket, &referral, now).await? {
-                let changed = format!("the flights of {id} have changed since you were shown them; look at it again");
+            let booked = self.stored().booked(&ticket.summary.booking_id, now).await?;
+            if self.bring_up_to_date(&ticket, &referral, booked.facts(), now).await? {
+                let changed = format!("the booking of {id} has changed since you were shown it; look at it again");
                 return Err(Error::Conflict(changed).into());
             }
             let text = text.clone().or_else(|| referral.draft.as_ref().map(Draft::text));
             let text = text.ok_or_else(|| Refusal::Unfit("The ticket has no draft; write a reply.".to_owned()))?;
             let (note, exception) = (note.map(str::to_owned), exception.map(str::to_owned));
             let mut turn = Turn { text: Some(text), note, exception, ..Turn::new(kind, who, now) };
-            let facts = self.try_reply(&ticket, &turn, referral.evidence.unwrap_or_default()).await?;
+            try_reply(&booked, &turn, referral.evidence.unwrap_or_default())?;
             let writes;
-            (turn.actions, writes) = self.granted(&ticket, &turn, remedies, facts.as_ref()).await?;
+            (turn.actions, writes) = self.granted(booked, &turn, remedies).await?;
             ticket.summary.deadline = None;
             let number = ticket.summary.turns + 1;
             if self.add_turn(ticket, turn, writes).await? {
@@ -147,17 +149,20 @@ impl Tickets<'_> {
         }
     }
 
-    /// Says whether the journeys have changed while the ticket waited. If so, its evidence and draft are made afresh.
-    async fn bring_up_to_date(self, ticket: &Ticket, referral: &Conclusion, now: Time) -> Result<bool, Error> {
+    /// Says whether the booking has changed while the ticket waited. If so, its evidence and draft are made afresh.
+    async fn bring_up_to_date(
+        self,
+        ticket: &Ticket,
+        referral: &Conclusion,
+        facts: Option<Facts>,
+        now: Time,
+    ) -> Result<bool, Error> {
         let Some((shown, triage)) = referral.evidence.as_ref().zip(referral.triage.as_ref()) else { return Ok(false) };
-        let facts = self.stored().records(now).await?.facts(&ticket.summary.booking_id, now);
         let both = facts.as_ref().zip(shown.facts.as_ref());
         if both.map_or(facts == shown.facts, |(now, then)| now.is_as(then)) {
             return Ok(false);
         }
-        let (turns, _) = self.stored().conversation(ticket.id()).await?;
-        let is_rebooked = turns.iter().any(|it| it.number > referral.turn && it.occasion == Some(Occasion::Rebooked));
-        let triage = &if is_rebooked { triage.clone().without_refund() } else { triage.clone() };
+        let triage = &triage.clone().as_of(referral.rebookings(), facts.as_ref());
         // As a turn of its own, it stops every approval of the draft before it.
         let (mut ticket, evidence) = (ticket.clone(), Evidence { facts, ..shown.clone() });
         let mut writes = self.stored().begin_turn(&mut ticket, Turn::new(TurnKind::Redraft, COORDINATOR, now)).await?;
@@ -180,50 +185,34 @@ impl Tickets<'_> {
     /// What a reply grants, and the record of it. No journey gets the same twice, whichever ticket asks.
     async fn granted(
         self,
-        ticket: &Ticket,
+        mut booked: Booked,
         turn: &Turn,
         named: &[Remedy],
-        facts: Option<&Facts>,
     ) -> Result<(Vec<Action>, Vec<Write>), Refusal> {
-        let stated = Remedy::stated_in(turn.text.as_deref().unwrap_or_default());
-        let (mut granted, mut writes) = (Vec::new(), Vec::new());
+        let (stated, mut granted) = (Remedy::stated_in(turn.text.as_deref().unwrap_or_default()), Vec::new());
         for remedy in BTreeSet::from_iter(stated.iter().chain(named).copied()) {
-            let facts = facts.ok_or_else(|| "there is no such booking".to_owned());
             let unfit = |why| Refusal::Unfit(format!("The {remedy} cannot be granted: {why}. Take it out."));
-            let mut grants = self.stored().grants(&ticket.summary.booking_id, remedy).await?;
-            let (before, mut repeats) = (granted.len(), Vec::new());
-            for (to, action) in facts.and_then(|facts| remedy.actions(facts, turn.is_exception())).map_err(unfit)? {
-                let is_asked_again = turn.is_exception() && !remedy.is_payment();
-                match if is_asked_again { Ok(action) } else { grants.rest_of(to, action, turn.now) } {
-                    Ok(action) => {
-                        grants.add(ticket, to, &action, turn.now);
-                        granted.push(action);
-                    }
-                    Err(earlier) => repeats.push(earlier),
-                }
-            }
-            if granted.len() > before {
-                writes.push(self.stored().granting(grants).await?);
-            } else if let Some(earlier) = repeats.first().filter(|_| !repeats.contains(ticket.id())) {
-                let way = if remedy.is_payment() { "" } else { ", and a second needs an exception" };
-                return Err(unfit(format!("that was granted on {earlier}{way}")));
+            // Afresh for each, since a refund settles the compensation.
+            let facts = booked.facts().ok_or_else(|| unfit("there is no such booking".to_owned()))?;
+            for action in remedy.actions(&facts, turn.is_exception()).map_err(unfit)? {
+                booked.grants.add(&facts, &action);
+                granted.push(action);
             }
         }
+        let writes = if granted.is_empty() { Vec::new() } else { vec![self.stored().granting(booked).await?] };
         Ok((granted, writes))
     }
+}
 
-    /// Tells the person at once what validation would find, or gives the facts that the reply was held against.
-    async fn try_reply(self, ticket: &Ticket, turn: &Turn, shown: Evidence) -> Result<Option<Facts>, Refusal> {
-        let records = self.stored().records(turn.now).await?;
-        let evidence =
-            Evidence { quote: shown.quote, ..Evidence::of(&records, &ticket.summary.booking_id, &[], turn.now) };
-        let text = turn.text.as_deref().unwrap_or_default();
-        match (Check { evidence: &evidence, records: &records }).by_person(text, turn.is_exception()).faults[..] {
-            [] => Ok(evidence.facts),
-            ref faults => Err(Refusal::Unfit(format!(
-                "The reply does not pass: {}. Correct it, or send it with an exception that says why.",
-                faults.join("; ")
-            ))),
-        }
+/// Tells the person at once what validation would find.
+fn try_reply(booked: &Booked, turn: &Turn, shown: Evidence) -> Result<(), Refusal> {
+    let evidence = Evidence { quote: shown.quote, ..booked.evidence(&[]) };
+    let text = turn.text.as_deref().unwrap_or_default();
+    match (Check { evidence: &evidence, records: &booked.records }).by_person(text, turn.is_exception()).faults[..] {
+        [] => Ok(()),
+        ref faults => Err(Refusal::Unfit(format!(
+            "The reply does not pass: {}. Correct it, or send it with an exception that says why.",
+            faults.join("; ")
+        ))),
     }
 }

@@ -116,7 +116,6 @@ impl Tickets<'_> {
             Some(at) => at,
             None => self.now().await?,
         };
-        let reason = reason.or(self.stored().if_refunded(booking_id, now).await?);
         let turn = Turn { text: Some(text.to_owned()), routing, reason, ..Turn::new(TurnKind::Message, who, now) };
         let mut turns = Turns::default();
         let (number, is_due) = loop {

@@ -14,7 +14,7 @@
 //! | `ticket#ID` | `shown#USER` | The draft that a person last read, once there have been several |
 //! | `ticket#ID` | `joined` | For a message that went on with another ticket, in place of its own: that one |
 //! | `desk#actions` | by time | Rebookings, payments and care that have yet to be passed on |
-//! | `desk#paid` | a digest of booking and remedy | For which journeys, when and on which tickets it was granted |
+//! | `desk#paid` | a digest of the booking | The payments, care and seats that its journeys were granted, and when |
 //! | `desk#latest`, `desk#told` | a digest of the booking | Its last ticket, and the flights that it was told of |
 //! | `desk#staff` | a digest of the user | Until when they take tickets |
 //! | `desk#recoveries` | one for each case | The bookings that are still to be told of an approved plan |
@@ -42,6 +42,7 @@ mod view;
 
 pub use self::decision::{Cancellation, Grant, Rejection};
 pub use self::erasure::sweep_cases;
+pub use self::grants::Booked;
 pub use self::intake::{Accepted, Message, Tickets};
 pub use self::orders::Order;
 pub use self::outbox::Letter;

@@ -86,8 +86,7 @@ impl Tickets<'_> {
         ticket.in_line = self.desk_places.is_some();
         // The notice takes the place of any update.
         let writes = vec![Write::Delete(told_key(&booking_id))];
-        let reason = self.stored().if_refunded(&booking_id, turn.now).await?;
-        match self.add_turn(ticket, Turn { at: Timestamp::now(), reason, ..turn.clone() }, writes).await? {
+        match self.add_turn(ticket, Turn { at: Timestamp::now(), ..turn.clone() }, writes).await? {
             true if self.desk_places.is_some() => Ok(()),
             true => self.run_turn(&id, 1).await,
             // Either an earlier sweep opened it, or the table was busy and a later one must.

@@ -1,6 +1,6 @@
 //! A person moves a ticket's booking to one of its alternatives.
 
-use desk::{Alternative, Draft, Evidence, Facts, Occasion, Triage};
+use desk::{Alternative, Draft, Facts, Occasion, Triage};
 use schemars::JsonSchema;
 use serde::Deserialize;
 use skymarshal_shared::Error;
@@ -37,7 +37,7 @@ impl Tickets<'_> {
     /// As they are now, whatever the ticket's letters said.
     pub(super) async fn facts_now(self, ticket: &Ticket) -> Result<Option<Facts>, Error> {
         let now = self.now_for(ticket).await?;
-        Ok(self.stored().records(now).await?.facts(&ticket.summary.booking_id, now))
+        Ok(self.stored().booked(&ticket.summary.booking_id, now).await?.facts())
     }
 
     async fn alternatives(self, ticket: &Ticket) -> Result<Vec<Alternative>, Error> {
@@ -51,11 +51,11 @@ impl Tickets<'_> {
 
     async fn letter_for(self, ticket: &Ticket, chosen: &Alternative) -> Result<String, Error> {
         let (booking_id, now) = (&ticket.summary.booking_id, self.now_for(ticket).await?);
-        let Some(records) = self.stored().records_if_moved(booking_id, &chosen.id, now).await? else {
+        let Some(records) = self.stored().records_if_moved(booking_id, chosen, now).await? else {
             return Err(gone(&self.alternatives(ticket).await?));
         };
-        let draft =
-            Draft::of(&Triage::of_notice(Some(Occasion::Rebooked)), &Evidence::of(&records, booking_id, &[], now));
+        let evidence = self.stored().booked_in(records.into(), booking_id, now).await?.evidence(&[]);
+        let draft = Draft::of(&Triage::of_notice(Some(Occasion::Rebooked)), &evidence);
         Ok(match draft.doubts.is_empty() {
             true => draft.text(),
             false => Draft::holding(&draft.doubts, &draft.language, Some(&draft)).text(),

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use desk::Records;
+use desk::{Alternative, Records};
 use model::network::Network;
 use model::reported::Reported;
 use model::time::Time;
@@ -16,7 +16,7 @@ use crate::ticket::TicketStore;
 static LAST: Mutex<Option<(String, Arc<Records>)>> = Mutex::const_new(None);
 
 impl TicketStore<'_> {
-    pub async fn records(self, now: Time) -> Result<Arc<Records>, Error> {
+    pub(crate) async fn records(self, now: Time) -> Result<Arc<Records>, Error> {
         let (version, reports) = self.as_it_stands().await?;
         records_of(&self, &version, reports, now).await
     }
@@ -25,15 +25,16 @@ impl TicketStore<'_> {
     pub(crate) async fn records_if_moved(
         self,
         booking_id: &str,
-        alternative: &str,
+        alternative: &Alternative,
         now: Time,
     ) -> Result<Option<Records>, Error> {
         let (version, reports) = self.as_it_stands().await?;
         let records = records_of(&self, &version, reports.clone(), now).await?;
-        let (network, booking_id, id) =
-            (self.networks.get(&version).await?, booking_id.to_owned(), alternative.to_owned());
-        let moved =
-            move || records.rebooked(&network, &booking_id, &id, now).map(|(it, _)| fitted(it.into(), now, &reports));
+        let (network, booking_id, chosen) =
+            (self.networks.get(&version).await?, booking_id.to_owned(), alternative.clone());
+        let moved = move || {
+            records.rebooked(&network, &booking_id, &chosen, now).map(|(it, _)| fitted(it.into(), now, &reports))
+        };
         compute(moved).await?.transpose()
     }
 

@@ -1,6 +1,6 @@
 //! A booking's move to another flight. The seat, the ticket's turn and the action for the outbox are one transaction.
 
-use desk::{Alternative, Draft, Occasion, Reason, Remedy, picked};
+use desk::{Alternative, Draft, Occasion, Reason, picked};
 use skymarshal_shared::store::Amending;
 use skymarshal_shared::{Error, compute};
 
@@ -42,11 +42,6 @@ impl TicketStore<'_> {
 
     /// If the seat is taken, the ticket is stored with this turn added.
     pub(super) async fn take_seat(self, ticket: &Ticket, turn: &Turn, chosen: &Alternative) -> Result<Seat, Error> {
-        let destination = chosen.flights.last().map_or("", |flight| &flight.to);
-        let refunds = self.grants(&ticket.summary.booking_id, Remedy::Refund).await?;
-        if refunds.covers(destination, chosen.due, turn.now) {
-            return Ok(Seat::Refunded);
-        }
         let mut amending = self.networks.amending().await;
         let seat = self.move_booking(&mut amending, ticket, turn, chosen).await;
         amending.end().await;
@@ -62,19 +57,27 @@ impl TicketStore<'_> {
     ) -> Result<Seat, Error> {
         while self.is_as_read(ticket).await? {
             let (seen, now) = (amending.read().await?, turn.now);
-            let (network, booking_id, id) =
-                (seen.network.clone(), ticket.summary.booking_id.clone(), chosen.id.clone());
+            let (network, booking_id, chosen) =
+                (seen.network.clone(), ticket.summary.booking_id.clone(), chosen.clone());
             let records = records_of(&self, &seen.live.version, seen.reports.clone(), now).await?;
-            let Some((amended, action)) = compute(move || records.rebooked(&network, &booking_id, &id, now)).await?
+            let mut booked = self.booked_in(records.clone(), &booking_id, now).await?;
+            let Some(facts) = booked.journeys() else { return Ok(Seat::Gone) };
+            if facts.is_refunded(chosen.due) {
+                return Ok(Seat::Refunded);
+            }
+            let Some((amended, action)) =
+                compute(move || records.rebooked(&network, &booking_id, &chosen, now)).await?
             else {
                 return Ok(Seat::Gone);
             };
+            booked.grants.add(&facts, &action);
             let mut ticket = ticket.clone();
             if ticket.is_waiting() && self.only_wants_a_seat(&ticket).await? {
                 ticket.summary.deadline = None;
             }
             let turn = Turn { occasion: Some(Occasion::Rebooked), actions: vec![action], ..turn.clone() };
             let mut writes = self.begin_turn(&mut ticket, turn).await?;
+            writes.push(self.granting(booked).await?);
             writes.extend(self.filing(&mut ticket).await?);
             if amending.write(seen, amended, writes).await? {
                 return Ok(Seat::Taken);

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use desk::{Facts, Occasion, Remedy};
+use desk::{Facts, Grants, Occasion};
 use skymarshal_shared::Error;
 use skymarshal_shared::store::{UNTOLD, Untold};
 use skymarshal_shared::table::Document;
@@ -28,7 +28,8 @@ impl Tickets<'_> {
         let mut left = most;
         for stored in followed {
             let told: Told = stored.parse()?;
-            match records.journeys(&told.booking_id, now) {
+            // Its grants are read only once there is news.
+            match records.journeys(&told.booking_id, &Grants::default(), now) {
                 _ if untold.contains(&told.booking_id.to_uppercase()) => {}
                 Some(facts) if facts.has_news_since(&told.itinerary) => {
                     left -= usize::from(left > 0 && self.update(told, &stored, &facts).await?);
@@ -42,7 +43,7 @@ impl Tickets<'_> {
 
     async fn update(self, told: Told, stored: &Document, facts: &Facts) -> Result<bool, Error> {
         let (id, key) = (told.ticket_id.clone(), told_key(&told.booking_id));
-        if self.stored().grants(&told.booking_id, Remedy::Refund).await?.settle(facts) {
+        if self.stored().booked(&told.booking_id, facts.now).await?.journeys().is_some_and(|it| it.is_given_up()) {
             return self.store.table.delete(&key).await.map(|()| false);
         }
         let mut ticket = self.stored().ticket(&id).await?;

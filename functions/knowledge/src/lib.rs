@@ -1,6 +1,5 @@
 //! The desk's knowledge agent: the booking's facts, its entitlement, and the public passages that bear on them.
 
-use desk::Evidence;
 use model::network::document::Audience;
 use skymarshal_shared::knowledge::{Knowledge, Query};
 use skymarshal_shared::{Context, Pending};
@@ -13,8 +12,7 @@ pub fn handle(context: Context, step: Step) -> Pending<Step> {
         let Job::Gather { booking_id, now, triage } = attempt.brief.job.clone() else {
             return Err(attempt.misplaced());
         };
-        let records = TicketStore::of(&context.store).records(now).await?;
-        let mut evidence = Evidence::of(&records, &booking_id, &triage.references, now);
+        let mut evidence = TicketStore::of(&context.store).booked(&booking_id, now).await?.evidence(&triage.references);
         // The encoder may only send more to a person, and here it could find a quote that closes the ticket.
         let models = context.models.clone().with_encoder(None);
         let questions = [(triage.policy_question.clone(), true), (evidence.rights_query(&triage), false)];

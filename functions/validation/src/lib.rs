@@ -1,6 +1,6 @@
 //! The desk's validation agent. It reads the booking for itself, and says PASS, REVISE or ESCALATE.
 
-use desk::{Check, Draft, Evidence, Reason, Review, Verdict};
+use desk::{Check, Draft, Reason, Review, Verdict};
 use model::network::document::Audience;
 use schemars::JsonSchema;
 use serde::Deserialize;
@@ -29,15 +29,15 @@ pub fn handle(context: Context, step: Step) -> Pending<Step> {
         let Job::Check { booking_id, now, quote, subject } = attempt.brief.job.clone() else {
             return Err(attempt.misplaced());
         };
-        let records = TicketStore::of(&context.store).records(now).await?;
+        let booked = TicketStore::of(&context.store).booked(&booking_id, now).await?;
         let references = if let Subject::Answer { triage, .. } = &subject { &triage.references[..] } else { &[] };
-        let mut evidence = Evidence::of(&records, &booking_id, references, now);
+        let mut evidence = booked.evidence(references);
         if let Some(quote) = quote
             && Knowledge::of(&context.store).is_current(&quote.passage, Audience::Public, now).await?
         {
             evidence.quote = Some(*quote);
         }
-        let check = Check { evidence: &evidence, records: &records };
+        let check = Check { evidence: &evidence, records: &booked.records };
         let review = match &subject {
             Subject::Holding(draft) => check.holding(draft),
             Subject::ByPerson { text, is_exception } => check.by_person(text, *is_exception),

@@ -10,7 +10,7 @@ use skymarshal_tickets::Tickets;
 use super::{Desk, file, path, reply};
 
 impl Desk {
-    async fn sweep(&self, minutes_on: i64) {
+    pub(super) async fn sweep(&self, minutes_on: i64) {
         let now = Timestamp::now() + SignedDuration::from_mins(minutes_on);
         Tickets::of(&self.service.cases).sweep_desk(now).await.unwrap();
     }
@@ -62,8 +62,12 @@ async fn a_claim_finds_its_ticket_and_is_paid_once() {
     assert_eq!(desk.service.act(&path(&claimed), "approve", json!({})).await.0, 200);
 
     let second = desk.write("FAMILY4", "What compensation do we get?").await;
-    let (status, refusal) = desk.service.act(&path(&desk.follow(&second, "claim").await), "approve", json!({})).await;
-    assert!(status == 422 && refusal.to_string().contains(ticket["ticket_id"].as_str().unwrap()), "{refusal}");
+    assert!(reply(&second).contains("already approved") && !reply(&second).contains("To claim"), "{second}");
+    for ticket in [&ticket, &second] {
+        let again = desk.follow(ticket, "I want to claim my compensation").await;
+        assert_eq!(again["grants"], json!([]), "{again}");
+        assert_eq!(desk.service.act(&path(ticket), "approve", json!({ "actions": ["compensation"] })).await.0, 422);
+    }
     let paid = Vec::from_iter(desk.actions().await.iter().map(|it| json!([it["kind"], it["remedy"], it["amount"]])));
     assert_eq!(paid, [json!(["action", "compensation", { "currency": "EUR", "amount": "1600.00" }])]);
 }
@@ -73,8 +77,7 @@ async fn an_upload_that_moves_the_arrival_does_not_let_a_journey_be_paid_again()
     let desk = Desk::open().await;
     let claim = async || {
         let ticket = desk.follow(&desk.write("FAMILY4", "Am I owed compensation?").await, "claim").await;
-        assert_eq!(ticket["grants"], json!(["compensation"]), "{ticket}");
-        desk.service.act(&path(&ticket), "approve", json!({})).await.0
+        desk.service.act(&path(&ticket), "approve", json!({ "actions": ["compensation"] })).await.0
     };
     assert_eq!(claim().await, 200);
     let text = |name| (name, String::from_utf8(file(name)).unwrap().replace("T13:45", "T13:50"));
@@ -143,9 +146,12 @@ async fn compensation_that_grows_is_topped_up_and_a_refunded_passenger_hears_no_
 #[tokio::test]
 async fn a_second_hotel_for_the_same_night_needs_an_exception() {
     let desk = Desk::open().await;
-    for (body, status, hotels) in
-        [(json!({}), 200, 1), (json!({}), 422, 1), (json!({ "exception": "It was full" }), 200, 2)]
-    {
+    for (body, status, hotels) in [
+        (json!({}), 200, 1),
+        (json!({}), 200, 1),
+        (json!({ "actions": ["hotel"] }), 422, 1),
+        (json!({ "actions": ["hotel"], "exception": "It was full" }), 200, 2),
+    ] {
         let ticket = path(&desk.write("MISSED1", "I need a hotel. Get me an agent.").await);
         assert_eq!((desk.service.act(&ticket, "approve", body).await.0, desk.actions().await.len()), (status, hotels));
     }

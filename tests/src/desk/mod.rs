@@ -3,6 +3,7 @@
 mod encoder;
 mod failures;
 mod follow_through;
+mod grants;
 mod line;
 mod models;
 mod notices;

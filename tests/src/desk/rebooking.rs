@@ -8,12 +8,12 @@ use skymarshal_shared::cases::Clock;
 use super::{Desk, file, morning, path, reply};
 use crate::cases::Service;
 
-const MOVE_US: &str = "Put us on another flight.";
-const LATER: &str = "ZZ122/2026-12-14/FRA";
+pub(super) const MOVE_US: &str = "Put us on another flight.";
+pub(super) const LATER: &str = "ZZ122/2026-12-14/FRA";
 
 impl Desk {
     /// With more flights and bookings, and nothing gone wrong yet.
-    async fn larger(flights: &str, bookings: &str) -> Self {
+    pub(super) async fn larger(flights: &str, bookings: &str) -> Self {
         let spares = "D-AZZY,A320,180,35,FRA\nD-AZZZ,A320,180,35,FRA\n";
         let more =
             [("airline.toml", ""), ("aircraft.csv", spares), ("flights.csv", flights), ("bookings.csv", bookings)];
@@ -21,11 +21,11 @@ impl Desk {
         Self::on(Service::on(load_network(files.into_iter().collect()).unwrap().into()).await)
     }
 
-    async fn with_more(flights: &str, bookings: &str) -> Self {
+    pub(super) async fn with_more(flights: &str, bookings: &str) -> Self {
         Self::larger(flights, bookings).await.after(&morning()).await
     }
 
-    async fn rebook(&self, ticket: &Value, alternative: &str) -> (u16, Value) {
+    pub(super) async fn rebook(&self, ticket: &Value, alternative: &str) -> (u16, Value) {
         self.service.act(&path(ticket), "rebook", json!({ "alternative": alternative })).await
     }
 
@@ -134,6 +134,16 @@ async fn a_pick_is_read_against_the_last_letter_though_a_person_sent_it() {
     assert!(reply(&approved).contains("Option 2 is ZZ120"), "{approved}");
     desk.follow(&ticket, "Option 2").await;
     assert_eq!(booked_on(&desk).await, json!([LATER, "ZZ120/2026-12-15/FRA"]));
+}
+
+#[tokio::test]
+async fn a_flight_that_has_been_retimed_since_the_letter_is_not_taken() {
+    let desk = Desk::with_more(TWO_MORE, "").await;
+    let ticket = desk.write("CANCEL1", MOVE_US).await;
+    let later = json!({ "legs": [{ "leg": LATER, "delay_minutes": 360 }] });
+    assert_eq!(desk.service.call("PATCH", "/v1/network", later).await.0, 200);
+    assert!(reply(&desk.follow(&ticket, "1").await).contains("can no longer be booked"));
+    assert_eq!(booked_on(&desk).await, json!([]));
 }
 
 #[tokio::test]
@@ -258,7 +268,7 @@ async fn a_return_journey_is_compensated_after_the_outward_one() {
     };
     assert_eq!(claim().await, (200, 1));
     desk.service.report(&json!({ "id": "back", "report": "ZZ123 tomorrow delayed 4 hours, technical" })).await;
-    assert_eq!([claim().await, claim().await], [(200, 2), (422, 2)]);
+    assert_eq!([claim().await, claim().await], [(200, 2), (200, 2)]);
 }
 
 #[tokio::test]

@@ -147,7 +147,9 @@ pub fn needs_hotel(situation: &Situation, booking: &Booking, claim: &Claim) -> b
     let Some(last) = booking.legs.last().map(|leg| &situation.network.legs[*leg]) else { return false };
     let zone = &situation.airport(last.origin).zone;
     let day = |time| zone.date(time - SMALL_HOURS);
-    claim.late.is_none_or(|late| late >= SHORTEST_NIGHT && day(last.departure + late) > day(last.departure))
+    // By the ticket, since the leg may itself be one that the booking was moved to, or that a plan has retimed.
+    let ticketed = booking.due - (last.arrival - last.departure);
+    claim.late.is_none_or(|late| late >= SHORTEST_NIGHT && day(ticketed + late) > day(ticketed))
 }
 
 pub fn charge(situation: &Situation, booking: &Booking, terms: &ApplicableLaw, claim: &Claim, bill: &mut Bill) {

@@ -28,6 +28,14 @@ fn ground(
     }
 }
 
+/// Whether a flight, or what replaces the first that was lost, leaves on a later day than was booked.
+pub(super) fn slips_a_day(flights: &[BookedFlight]) -> bool {
+    let delayed = flights.iter().filter(|flight| flight.state == FlightState::Delayed).map(|flight| (flight, flight));
+    let lost = flights.iter().find(|flight| !flight.is_taken());
+    let replaced = lost.zip(flights.iter().find(|flight| flight.state == FlightState::New));
+    delayed.chain(replaced).any(|(was, is)| is.departure.at > was.scheduled.at && is.departure.day != was.scheduled.day)
+}
+
 pub(super) fn rights_of(
     situation: &Situation,
     (booking, flights): (&Booking, &[BookedFlight]),
@@ -39,7 +47,6 @@ pub(super) fn rights_of(
     let wait = delayed().map(|flight| flight.departure.at - flight.scheduled.at).max().unwrap_or(0);
     let (care, refund) = terms.for_a_late_departure(wait);
     let care = claim.and_then(|claim| terms.care(claim)).or(care);
-    let slips_a_day = care.is_some() && delayed().any(|flight| flight.departure.day != flight.scheduled.day);
     let [compensation_from, care_from, refund_from] = terms.thresholds();
     let cited = |provision: Provision| provision.to_string();
     let compensation = match claim.and_then(|claim| terms.award(claim)) {
@@ -58,7 +65,7 @@ pub(super) fn rights_of(
     Rights {
         compensation,
         care: care.map(cited),
-        overnight: slips_a_day
+        overnight: (care.is_some() && slips_a_day(flights))
             || claim.is_some_and(|claim| claim.late.is_some() && needs_hotel(situation, booking, claim)),
         refund: claim.and_then(|claim| terms.refund(claim)).or(refund).map(cited),
         compensation_from,

@@ -12,7 +12,7 @@ use model::plan;
 use model::situation::Situation;
 
 pub use self::advance::Advance;
-use self::entitlement::rights_of;
+use self::entitlement::{rights_of, slips_a_day};
 use crate::cost::passengers::{self, Break, first_break};
 use crate::rights::ApplicableLaw;
 
@@ -117,7 +117,7 @@ pub fn after_recovery(situation: &Situation, booking: &Booking, mut fresh: Booke
         return BookedJourney { doubt: Some(TWICE.to_owned()), ..fresh };
     };
     let claim_now = Claim { late: Some(late), ..*claim };
-    let rights = rights_of(situation, (booking, &fresh.flights), Some(&claim_now), settled.cause);
+    let mut rights = rights_of(situation, (booking, &fresh.flights), Some(&claim_now), settled.cause);
     for flight in &mut fresh.flights {
         let same = settled.flights.iter().find(|it| (&it.flight, &it.scheduled) == (&flight.flight, &flight.scheduled));
         flight.state = same
@@ -128,8 +128,10 @@ pub fn after_recovery(situation: &Situation, booking: &Booking, mut fresh: Booke
     let has_new_cause = fresh.cause.is_some() && fresh.cause != settled.cause && Some(late) != claim.late;
     let is_changed =
         rights.compensation != settled.rights.compensation || (has_new_cause && rights.payment().is_none());
+    let flights = Vec::from_iter(settled.flights.iter().filter(|it| !it.is_taken()).cloned().chain(fresh.flights));
+    rights.overnight |= rights.care.is_some() && slips_a_day(&flights);
     BookedJourney {
-        flights: settled.flights.iter().filter(|flight| !flight.is_taken()).cloned().chain(fresh.flights).collect(),
+        flights,
         late_minutes: Some(late),
         doubt: settled.doubt.clone().or(is_changed.then(|| TWICE.to_owned())),
         rights,

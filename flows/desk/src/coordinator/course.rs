@@ -54,10 +54,8 @@ impl Run<'_> {
     }
 
     fn sorted(&mut self, mut triage: Triage) -> Next {
-        // Thanks for a refund need nobody.
-        let is_thanks = triage.workflow == Workflow::Acknowledge;
-        let known = self.progress.turn.reason.filter(|reason| !(is_thanks && *reason == Reason::Payment));
-        let refund_waits = self.progress.waiting.as_ref().is_some_and(|it| it.claims.contains(&Remedy::Refund));
+        let known = self.progress.turn.reason;
+        let refund_waits = self.progress.waiting.as_ref().is_some_and(|it| it.0.claims.contains(&Remedy::Refund));
         triage
             .reasons
             .extend(known.into_iter().chain((refund_waits && triage.withdraws_refund).then_some(Reason::Change)));
@@ -149,12 +147,14 @@ impl Run<'_> {
         let progress = &mut self.progress;
         let is_urgent = reasons.iter().any(|reason| reason.is_urgent());
         let is_loop = progress.was_waiting && reasons.contains(&Reason::Repeated) && !is_urgent;
-        let has_nothing_to_tell = progress.turn.kind == TurnKind::Notice && reasons != [Reason::NoSeat];
+        let has_nothing_to_tell =
+            progress.turn.kind == TurnKind::Notice && !reasons.iter().all(|it| it.is_of_the_journey());
         let language = progress.triage.as_ref().map_or("en", |triage| &triage.language);
         let holding = Draft::holding(&reasons, language, progress.draft.as_ref());
         progress.reasons = reasons;
-        if let Some((waiting, triage)) = progress.waiting.as_deref().zip(progress.triage.as_mut()) {
-            *triage = triage.clone().beside(waiting);
+        if let Some(((waiting, rebookings), triage)) = progress.waiting.as_deref().zip(progress.triage.as_mut()) {
+            let facts = progress.evidence.as_ref().and_then(|evidence| evidence.facts.as_ref());
+            *triage = triage.clone().beside(&waiting.clone().as_of(*rebookings, facts));
             let evidence = progress.evidence.as_ref().filter(|_| progress.draft.is_some());
             progress.draft = evidence.map(|evidence| Draft::of(triage, evidence));
         }

@@ -39,9 +39,9 @@ pub(super) struct Progress {
     pub tier: u8,
     pub spent: Spent,
     pub triage: Option<Triage>,
-    /// What a person has yet to decide, of earlier messages.
+    /// What a person has yet to decide, of earlier messages, and how often the booking had been moved by then.
     #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub waiting: Option<Box<Triage>>,
+    pub waiting: Option<Box<(Triage, usize)>>,
     pub evidence: Option<Evidence>,
     pub draft: Option<Draft>,
     pub review: Option<Review>,
@@ -79,7 +79,10 @@ impl Progress {
         };
         let (routed, live, before) = tokio::try_join!(routing, store.networks.loaded(), before)?;
         let waiting = match ticket.is_waiting() {
-            true => TicketStore::of(store).referral(ticket).await?.triage.map(Box::new),
+            true => {
+                let referral = TicketStore::of(store).referral(ticket).await?;
+                referral.triage.clone().map(|triage| Box::new((triage, referral.rebookings())))
+            }
             false => None,
         };
         let mut offered = BTreeSet::new();

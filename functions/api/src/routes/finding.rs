@@ -155,7 +155,7 @@ struct BookingView {
 async fn booking(State(api): State<Api>, Named(id): Named) -> Answer<BookingView> {
     let (store, now) = (&api.cases.store, api.cases.now().await?);
     let unknown = || Problem::new(StatusCode::NOT_FOUND, "The network holds no such booking.");
-    let facts = TicketStore::of(store).records(now).await?.journeys(&id, now).ok_or_else(unknown)?;
+    let facts = TicketStore::of(store).booked(&id, now).await?.journeys().ok_or_else(unknown)?;
     let network = store.networks.get(&store.networks.loaded().await?.version).await?;
     let legs = Vec::from_iter(facts.journeys.iter().flat_map(|journey| &journey.flights).filter_map(|booked| {
         let mut all = network.legs.iter().chain(&network.cancelled);

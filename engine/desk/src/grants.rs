@@ -1,0 +1,67 @@
+//! What a booking's journeys have been granted, so that no ticket grants it again and no letter offers it.
+
+use model::network::journey::{BookedJourney, Sum};
+use model::time::{DAY, HOUR, Minutes, Time};
+use serde::{Deserialize, Serialize};
+use text::words::digest;
+
+use crate::action::Action;
+use crate::facts::{Facts, Granted};
+use crate::kinds::Remedy;
+
+/// An upload can move a journey's arrival, so it is known by its destination and by being due within this.
+const SAME_JOURNEY: Minutes = 3 * DAY;
+const SAME_NIGHT: Minutes = 18 * HOUR;
+const SAME_MEAL: Minutes = 3 * HOUR;
+
+/// One booking's, as they are stored.
+#[derive(Clone, Default, Serialize, Deserialize)]
+pub struct Grants(Vec<Entry>);
+
+#[derive(Clone, Serialize, Deserialize)]
+struct Entry {
+    remedy: Remedy,
+    journey: String,
+    due: Time,
+    at: Time,
+    amount: Option<Sum>,
+}
+
+/// A digest, since the record outlives the ticket's erasure.
+fn name_of(booking_id: &str, journey: &BookedJourney) -> String {
+    digest(format!("{} {}", booking_id.to_uppercase(), journey.to).as_bytes())
+}
+
+impl Entry {
+    /// Money is paid once, and care as often as it is needed.
+    fn stands(&self, now: Time) -> bool {
+        match self.remedy {
+            Remedy::Hotel => now - self.at < SAME_NIGHT,
+            Remedy::Meal => now - self.at < SAME_MEAL,
+            Remedy::Rebooking | Remedy::Refund | Remedy::Compensation => true,
+        }
+    }
+}
+
+impl Grants {
+    pub(crate) fn standing(&self, facts: &Facts) -> Vec<Granted> {
+        let granted = |entry: &Entry| {
+            let apart = |journey: &&BookedJourney| (entry.due - journey.due).abs();
+            let alike = facts.journeys.iter().filter(|journey| name_of(&facts.booking_id, journey) == entry.journey);
+            let journey = alike.min_by_key(apart).filter(|journey| apart(journey) < SAME_JOURNEY)?;
+            Some(Granted { remedy: entry.remedy, due: journey.due, amount: entry.amount.clone() })
+        };
+        self.0.iter().filter(|entry| entry.stands(facts.now)).filter_map(granted).collect()
+    }
+
+    pub fn add(&mut self, facts: &Facts, action: &Action) {
+        let entry = |journey| Entry {
+            remedy: action.remedy,
+            journey: name_of(&facts.booking_id, journey),
+            due: action.due,
+            at: facts.now,
+            amount: action.amount.clone(),
+        };
+        self.0.extend(facts.journeys.iter().find(|journey| journey.due == action.due).map(entry));
+    }
+}
