@@ -153,6 +153,18 @@ def test_the_operation_shows_expected_times_before_anything_is_decided(
     expect(page.locator(".now-label")).to_have_text("10:00Z")
 
 
+def test_the_operation_marks_an_approved_swap_until_it_is_undone(
+    small: Served, visit: Visit, page: Page
+) -> None:
+    path = f"cases/{small.report('D-AZZA AOG until 16:00Z')['case_id']}"
+    small.call(f"{path}/approve", {"option": "A"})
+    visit.open_home(small)
+    expect(bar(page, "D-AZZB", "ZZ412")).to_have_accessible_name(re.compile("swapped from D-AZZA"))
+    expect(page.locator('[data-row="D-AZZA"] .ghost').first).to_have_text("412→D-AZZB")
+    small.call(f"{path}/undo", {"reason": "A slip"})
+    expect(bar(page, "D-AZZA", "ZZ412")).not_to_have_accessible_name(re.compile("swapped"))
+
+
 def test_on_a_laptop_a_cases_chart_is_whole_on_the_first_screen(
     serve: Callable[..., Served], visit: Visit, page: Page
 ) -> None:

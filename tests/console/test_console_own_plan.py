@@ -329,7 +329,7 @@ def test_an_approval_says_that_it_leaves_out_a_lock_that_is_only_drawn(
     )
 
 
-def test_with_no_estimate_a_plan_shows_its_end_and_ones_own_is_not_set_against_a_mean(
+def test_with_no_estimate_a_plan_shows_its_end_and_ones_own_is_priced_for_every_end(
     small: Served, visit: Visit, page: Page
 ) -> None:
     case_id = open_case(visit, small, "D-AZZA AOG at FRA, no estimate")
@@ -340,7 +340,7 @@ def test_with_no_estimate_a_plan_shows_its_end_and_ones_own_is_not_set_against_a
     expect(row.locator(".doubt")).to_have_attribute("title", re.compile(f"still be out, .*{end}$"))
     drag(page, bar(page, "D-AZZB", "ZZ413"), "D-AZZB", minutes=25)
     expect(what_if(page)).to_contain_text("Your plan: EUR")
-    expect(page.locator(".option.shown .price")).to_contain_text("for the soonest end alone")
+    expect(page.locator(".option.shown .price")).to_contain_text(re.compile("(than|same as) A"))
 
 
 def test_a_slip_is_refused_at_its_box_and_leaves_the_case_as_it_was(

@@ -150,10 +150,11 @@ impl Watch<'_> {
             let margin = self.likely.flights[onward].departure - ready;
             let is_through = self.likely.flights[inbound].tail == self.likely.flights[onward].tail;
             if margin <= TIGHT && !is_through {
+                let (are, have) = if passengers == 1 { ("is", "has") } else { ("are", "have") };
                 let spare = if margin < 0 {
-                    format!("are {} short", Length(-margin))
+                    format!("{are} {} short", Length(-margin))
                 } else {
-                    format!("have {} to spare", Length(margin))
+                    format!("{have} {} to spare", Length(margin))
                 };
                 let (from, to) = (situation.label(inbound), situation.label(onward));
                 let text = format!("{} from {from} {spare} for {to}", count(passengers, "passenger"));

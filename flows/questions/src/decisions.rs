@@ -7,7 +7,7 @@ use futures::future::try_join_all;
 use futures::{StreamExt, TryStreamExt};
 use questions::snapshot::Decided;
 use skymarshal_shared::Error;
-use skymarshal_shared::store::CaseRecord;
+use skymarshal_shared::store::{CaseRecord, OUTSIDE};
 
 use crate::inquiry::QuestionStore;
 use crate::records::{AT_ONCE, MOST_CASES};
@@ -35,7 +35,7 @@ impl QuestionStore<'_> {
         for act in acts.into_iter().flatten() {
             // An act that begins a revision bears the new one's number.
             let revision = match act.kind.as_str() {
-                "approved" | "undone" => act.revision,
+                "approved" | "undone" | "decided_outside" => act.revision,
                 "approved_in_part" => act.revision.saturating_sub(1),
                 _ => continue,
             };
@@ -43,8 +43,14 @@ impl QuestionStore<'_> {
             let received = case.received().await?;
             let at = received.now() + act.at.duration_since(received.at).as_mins().clamp(0, 1 << 20) as i32;
             if act.kind == "undone" {
+                let legs = serde_json::from_value(act.details["legs"].clone()).unwrap_or_default();
                 decided.iter_mut().for_each(|earlier| earlier.is_undone = true);
-                decided.push(Decided::undoing(&id, at));
+                decided.push(Decided::undoing(&id, at, legs));
+                continue;
+            }
+            if act.kind == "decided_outside" {
+                let plan = case.carried_out(OUTSIDE).await?;
+                decided.extend(plan.map(|plan| Decided::outside(&id, at, &record.summary.headline, &plan)));
                 continue;
             }
             let decision = case.decided().await?.decision;

@@ -13,7 +13,7 @@ use model::what_if::{OwnLeg, WhatIf};
 use recovery::amendment::standing_plan;
 use reports::equipment;
 use skymarshal_shared::CaseId;
-use skymarshal_shared::cases::{Recalled, what_still_fits};
+use skymarshal_shared::cases::{Joining, Recalled, what_still_fits};
 use skymarshal_shared::run::{Basis, Recall};
 use skymarshal_shared::store::{CaseRecord, Standing, Trouble};
 use solver::supposing;
@@ -70,10 +70,10 @@ impl Room {
 
     /// `recalled` holds the approvals that its news lets it plan again, and `replanned` the cases that they dealt with.
     pub fn grounds(
-        self,
+        &self,
         own: Vec<Reported>,
         news: &[Disruption],
-        what_if: &WhatIf,
+        (what_if, joining): (&WhatIf, &Joining),
         (recalled, replanned): (Recalled, Vec<CaseId>),
     ) -> Result<Grounds, Problems> {
         let (now, id) = (self.now, self.case.as_ref().map(CaseRecord::id));
@@ -99,6 +99,7 @@ impl Room {
         let left = Vec::from_iter(cases.into_iter().zip(left).filter_map(|(case, left)| Some((case, left?))));
         let is_joined = |case: &CaseId| {
             self.case.as_ref().is_some_and(|it| it.joined.contains(case))
+                || joining.cases.contains(case)
                 || recall.is_some() && replanned.contains(case)
         };
         let having =
@@ -119,15 +120,17 @@ impl Room {
             (if is_over { Default::default() } else { situation.reach() }, situation.uncovered(&disruptions, news));
         let situation = situation.weighing(earlier.len())?;
         // No answer to a question mends a what-if, so it may stop a case only once.
-        let (what_if, lapsed_what_if) = match self.case.as_ref().is_some_and(|record| record.summary.revision > 1) {
-            true => what_still_fits(&situation, what_if),
-            false => (what_if.clone(), Vec::new()),
-        };
+        let (mut what_if, taken_over) = (what_if.clone(), joining.what_if.clone());
+        let is_revised = self.case.as_ref().is_some_and(|record| record.summary.revision > 1);
+        let may_lapse = is_revised || !taken_over.is_empty();
+        what_if.add(taken_over.clone());
+        let (what_if, lapsed_what_if) =
+            if may_lapse { what_still_fits(&situation, &what_if) } else { (what_if, Vec::new()) };
         let situation = supposing(situation, &what_if)?;
         let config = if id.is_some() { situation.config_in_force()? } else { Default::default() };
         let shared = left.iter().filter(|it| !is_over && shared.contains(&it.1)).map(|it| it.0.clone()).collect();
         let elsewhere = situation.elsewhere;
-        let basis = Basis { earlier, reports: all, elsewhere, recall, lapsed_what_if, ..Basis::default() };
+        let basis = Basis { earlier, reports: all, elsewhere, recall, lapsed_what_if, taken_over, ..Basis::default() };
         Ok(Grounds {
             trouble: Trouble { reports: own, reach },
             disruptions,

@@ -1,15 +1,17 @@
 //! From an event to typed disruptions on one version of the network, or to a question.
 
+use std::sync::Arc;
+
 use formats::messages::is_message;
 use jiff::Timestamp;
 use model::demands::Demands;
 use model::disruption::Disruption;
 use model::what_if::WhatIf;
 use recovery::arbitration::{Decision, Status};
-use skymarshal_shared::cases::{Recalled, progress, record_messages};
+use skymarshal_shared::cases::{Joining, Recalled, progress, record_messages};
 use skymarshal_shared::run::{Basis, Opened, Received, Settings};
 use skymarshal_shared::store::{Case, Standing};
-use skymarshal_shared::{Context, Error, Outcome, Store, compute};
+use skymarshal_shared::{CaseId, Context, Error, Outcome, Store, compute};
 use text::problem::Problems;
 
 use crate::basis::{Grounds, Room};
@@ -74,15 +76,18 @@ pub async fn open(context: &Context, case: &Case, received: Received, settings: 
     };
     let room = Room { network, now, standing, case: record };
     let grounds = find_grounds(store, room, (news, words), (received_at, !is_routed), what_if).await?;
-    let Grounds { trouble, disruptions, shared, basis, what_if, config, previous, uncovered, is_over } = match grounds {
-        Ok(grounds) => grounds,
-        Err(problems) => {
-            return turn_away(Decision::asking(format!("This does not fit the schedule. What was meant?\n{problems}")))
+    let (Grounds { trouble, disruptions, basis, what_if, config, previous, uncovered, is_over, .. }, joining) =
+        match grounds {
+            Ok(grounds) => grounds,
+            Err(problems) => {
+                return turn_away(Decision::asking(format!(
+                    "This does not fit the schedule. What was meant?\n{problems}"
+                )))
                 .await;
-        }
-    };
+            }
+        };
     if case_id.is_some() {
-        if !progress::read(store, case.id(), trouble, &shared, live.place).await? {
+        if !progress::read(store, case.id(), trouble, &joining.cases, live.place).await? {
             return Ok(false);
         }
         case.save_config(config).await?;
@@ -109,14 +114,41 @@ async fn find_grounds(
     (news, words): (Vec<Disruption>, Option<String>),
     arrival: (Timestamp, bool),
     what_if: WhatIf,
-) -> Result<Result<Grounds, Problems>, Error> {
+) -> Result<Result<(Grounds, Joining), Problems>, Error> {
     let (own, room, news) = compute(move || (room.reports(&news, words.as_deref(), arrival), room, news)).await?;
-    match own {
-        Ok(own) => {
-            let recalled = Recalled::eased_by(store, &own, &room.standing).await?;
-            compute(move || room.grounds(own, &news, &what_if, recalled)).await
+    let own = match own {
+        Ok(own) => own,
+        Err(problems) => return Ok(Err(problems)),
+    };
+    let recalled = Recalled::eased_by(store, &own, &room.standing).await?;
+    let (room, mut shared) = (Arc::new(room), Vec::new());
+    let joining_with = async |shared: &[CaseId]| match &room.case {
+        Some(record) => Joining::of(store, record, shared).await,
+        None => Ok(Joining::default()),
+    };
+    let mut joining = joining_with(&shared).await?;
+    // A case that its trouble meets brings a what-if and cases of its own, whose troubles may meet others.
+    loop {
+        let given = (room.clone(), own.clone(), news.clone(), what_if.clone(), joining.clone(), recalled.clone());
+        let grounds = compute(move || {
+            let (room, own, news, what_if, joining, recalled) = given;
+            room.grounds(own, &news, (&what_if, &joining), recalled)
+        });
+        let grounds = match grounds.await? {
+            Ok(grounds) => grounds,
+            Err(problems) => return Ok(Err(problems)),
+        };
+        let known = shared.len();
+        shared.extend(Vec::from_iter(grounds.shared.iter().filter(|case| !shared.contains(*case)).cloned()));
+        if shared.len() == known {
+            return Ok(Ok((grounds, joining)));
         }
-        Err(problems) => Ok(Err(problems)),
+        let wider = joining_with(&shared).await?;
+        let is_planned_for = |case: &CaseId| shared.contains(case) || joining.cases.contains(case);
+        if wider.what_if == joining.what_if && wider.cases.iter().all(is_planned_for) {
+            return Ok(Ok((grounds, wider)));
+        }
+        joining = wider;
     }
 }
 

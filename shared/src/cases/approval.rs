@@ -19,7 +19,7 @@ use super::revision::Revision;
 use super::{CaseService, Refusal, require, words};
 use crate::run::{Approved, CaseId, Opened, Received};
 use crate::runtime::compute;
-use crate::store::{CaseEvent, CaseRecord, Change, Entry, Outgoing, Pen, Present, Writer};
+use crate::store::{CaseEvent, CaseRecord, Change, Entry, Outgoing, PART, Pen, Present, Writer};
 use crate::{Error, subject};
 
 #[derive(Deserialize, JsonSchema)]
@@ -124,7 +124,8 @@ impl Approvals<'_> {
                 details["actions"] = json!(approval.actions);
                 details["done"] = plan.actions.iter().map(|action| action.text.as_str()).collect();
                 let act = CaseEvent::new("approved_in_part", Some(who), details).saying("consent_by", consent_by);
-                self.intake().revised(pen, record, Revision::default(), act).await?
+                let entry = self.intake().revised(pen, record, Revision::default(), act).await?;
+                Entry { besides: self.store.case(&entry.record.run()).carrying_out(PART, Some(&plan)).await?, ..entry }
             };
             let entry = Entry { change: Some(change), outgoing: Some(Outgoing::plan(id, plan)), affected, ..entry };
             match self.store.records.enter(entry).await? {

@@ -1,6 +1,10 @@
 //! The ends that a person gives a case other than by approving it, and erasure.
 
-use formats::messages::withdraw;
+use std::sync::Arc;
+
+use formats::messages::{end, withdraw};
+use model::network::Network;
+use model::time::Time;
 use model::what_if::OwnLeg;
 use recovery::amendment::Changes;
 use recovery::arbitration::Status;
@@ -10,12 +14,13 @@ use serde::Deserialize;
 use serde_json::json;
 
 use super::network::{breaches, made};
+use super::recall::Recalled;
 use super::revision::Revision;
 use super::seen::{Seen, require_as_seen};
 use super::{CaseService, Refusal, require, words};
 use crate::run::{Approved, CaseId};
 use crate::runtime::compute;
-use crate::store::{CaseEvent, Change, Entry, LogEntry, Present, Trouble, Writer};
+use crate::store::{CaseEvent, Change, Entry, LogEntry, OUTSIDE, Present, Trouble, Writer};
 use crate::subject;
 use crate::table::Turns;
 
@@ -33,6 +38,9 @@ pub struct OutsideDecision {
     /// What was done, in the shape that a result gives legs. It is written into the network, legal or not.
     #[serde(default)]
     legs: Vec<OwnLeg>,
+    /// The legs are meant as a what-if's plan is: in place of any approved plan that the case takes back.
+    #[serde(default)]
+    as_own_plan: bool,
     seen: Option<Seen>,
 }
 
@@ -58,13 +66,16 @@ impl Closing<'_> {
         }
     }
 
-    /// The report was wrong, or is no longer true, and so are its messages. A plan that has been carried out stays, and
-    /// the cases that had become part of it are on their own again.
+    /// The report was wrong, or is no longer true, and so are its messages. What was decided stays, with the actual
+    /// times that it went by. The cases that had become part of it are on their own again.
     pub async fn withdraw(self, id: &CaseId, who: &str, reason: &Reason) -> Result<(), Refusal> {
         let (act, mut pen) = (reason.act("withdrawn", who)?, self.store.networks.pen(Writer::Person).await);
         let record = loop {
             let mut record = self.record(id).await?;
             require_as_seen(&record, reason.seen)?;
+            let deciding = self.store.records.successor(id).await?.map(|it| it.summary.status);
+            let take_out =
+                if matches!(deciding, Some(Status::Applied | Status::DecidedOutside)) { end } else { withdraw };
             match record.summary.status {
                 Status::Withdrawn => require(&record, &[], "withdrawn")?,
                 Status::Applied | Status::DecidedOutside => {}
@@ -72,7 +83,7 @@ impl Closing<'_> {
             }
             let change = match (pen.read().await?, id.to_string()) {
                 (Some(Present { live, network, .. }), case) => {
-                    compute(move || match withdraw(&network, &case) {
+                    compute(move || match take_out(&network, &case) {
                         Some(without) => Change::between(&live, &network, without),
                         None => Change::after(&live, LogEntry::default()),
                     })
@@ -112,25 +123,43 @@ impl Closing<'_> {
             let undecided = [Running, AwaitingApproval, NeedsClarification, Escalated, Rejected, Expired];
             // Until its event has been read, closing a running case would lose the disruption.
             require(&record, &undecided[usize::from(!record.read)..], "decided")?;
-            let (mut change, mut details) = (None, json!({}));
+            let (mut change, mut carried_out, mut details) = (None, None, json!({}));
             if !decision.legs.is_empty() {
                 let (present, changes) = (pen.loaded().await?, Changes::of_legs(decision.legs.clone()));
                 let now = self.time_since(&self.store.case(&record.run()).received().await?, &present.network);
                 let before = present.live.version.clone();
-                let (made, plan) = compute(move || made(&changes, &present, now)).await??;
+                let base = match decision.as_own_plan {
+                    true => self.as_recalled(&record.run(), &present, now).await?,
+                    false => present.network.clone(),
+                };
+                let (made, plan) = compute(move || made(&changes, &base, &present, now)).await??;
                 let (legality, notes) = (plan.as_ref().map(|plan| plan.legality), breaches(plan.as_ref()));
                 details = json!({ "legs": decision.legs, "legality": legality, "notes": notes });
                 record.approvals.push(Approved { before, after: made.outcome().version });
-                change = Some(made);
+                (change, carried_out) = (Some(made), plan);
             }
             record.close(Status::DecidedOutside);
             let act = CaseEvent::new("decided_outside", Some(who), details).saying("reason", Some(reason));
-            if let Some(record) = self.store.records.enter(Entry { change, ..Entry::new(record, Some(act)) }).await? {
+            let besides = self.store.case(&record.run()).carrying_out(OUTSIDE, carried_out.as_ref()).await?;
+            if let Some(record) =
+                self.store.records.enter(Entry { change, besides, ..Entry::new(record, Some(act)) }).await?
+            {
                 self.release(&record.run()).await;
                 return Ok(());
             }
             pen.lost().await?;
         }
+    }
+
+    /// The network without the approvals that a run takes back.
+    async fn as_recalled(self, run: &CaseId, present: &Present, now: Time) -> Result<Arc<Network>, Refusal> {
+        let case = self.store.case(run);
+        let opened = if case.admitted().await? == Some(true) { Some(case.opened().await?) } else { None };
+        let Some(recall) = opened.and_then(|opened| opened.basis.recall) else { return Ok(present.network.clone()) };
+        let recalled = Recalled::read(&self.store, recall.approvals).await?;
+        let (decided, reports) = (present.network.clone(), present.troubles.reports.clone());
+        let reversed = compute(move || recalled.reverse(&decided, &reports, (&recall.case, recall.cause), now)).await?;
+        Ok(Arc::new(reversed.map_err(|problems| Refusal::Unfit(problems.to_string()))?.0))
     }
 
     /// Takes every name and every word that people wrote out of the case. `who` is `None` at the end of retention.

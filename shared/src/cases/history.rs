@@ -14,6 +14,9 @@ pub struct History {
     /// The parts of options that have been carried out and not undone, oldest first.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     approved_in_part: Vec<CaseAct>,
+    /// The last undo.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    undone: Option<CaseAct>,
     /// Set if its disruptions were withdrawn after it was decided.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     ended: Option<CaseAct>,
@@ -23,6 +26,8 @@ pub struct History {
 struct CaseAct {
     /// As in the audit trail.
     kind: String,
+    /// The one that it began, or else belongs to.
+    revision: u32,
     #[schemars(with = "String")]
     at: Timestamp,
     /// Null for the service itself.
@@ -35,10 +40,10 @@ struct CaseAct {
 }
 
 impl From<CaseEvent> for CaseAct {
-    fn from(CaseEvent { at, kind, by, mut words, details, .. }: CaseEvent) -> Self {
+    fn from(CaseEvent { at, kind, revision, by, mut words, details, .. }: CaseEvent) -> Self {
         let reason = words.remove("reason").or_else(|| details["why"].as_str().map(str::to_owned));
         let done = details["done"].as_array().into_iter().flatten().filter_map(|text| text.as_str());
-        Self { kind, at, by, reason, done: done.map(str::to_owned).collect() }
+        Self { kind, revision, at, by, reason, done: done.map(str::to_owned).collect() }
     }
 }
 
@@ -53,7 +58,7 @@ impl History {
             }
             match act.kind.as_str() {
                 "approved_in_part" => history.approved_in_part.push(act),
-                "undone" => history.approved_in_part.clear(),
+                "undone" => (history.approved_in_part, history.undone) = (Vec::new(), Some(act)),
                 "approved" | "decided_outside" => is_decided = is_of_revision,
                 "withdrawn" if is_decided && history.ended.is_none() => history.ended = Some(act),
                 _ => {}

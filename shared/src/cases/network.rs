@@ -26,12 +26,15 @@ subject!(
     Schedule of CaseService
 );
 
-/// The change that writes these into the network, and the rules that its legs break.
-pub(super) fn made(changes: &Changes, present: &Present, now: Time) -> Result<(Change, Option<PlanView>), Refusal> {
-    let standing: Vec<Disruption> =
-        outstanding(&present.network, now, &present.troubles.reports).into_iter().flatten().collect();
-    let (changed, plan) =
-        changes.make(&present.network, now, &standing).map_err(|it| Refusal::Unfit(it.to_string()))?;
+/// The change that leaves the network as `base` with these written in, and the rules that its legs break.
+pub(super) fn made(
+    changes: &Changes,
+    base: &Arc<Network>,
+    present: &Present,
+    now: Time,
+) -> Result<(Change, Option<PlanView>), Refusal> {
+    let standing: Vec<Disruption> = outstanding(base, now, &present.troubles.reports).into_iter().flatten().collect();
+    let (changed, plan) = changes.make(base, now, &standing).map_err(|it| Refusal::Unfit(it.to_string()))?;
     Ok((Change::between(&present.live, &present.network, changed), plan))
 }
 
@@ -54,7 +57,7 @@ impl Schedule<'_> {
         loop {
             let (present, changes) = (pen.loaded().await?, changes.clone());
             let now = self.clock.now(&present.network, &present.live);
-            let (mut change, plan) = compute(move || made(&changes, &present, now)).await??;
+            let (mut change, plan) = compute(move || made(&changes, &present.network, &present, now)).await??;
             change.entry.updated_at = Some(Timestamp::now());
             let (version, writes) = (change.outcome().version, networks.by_hand(Some(&act), &change).await?);
             if networks.append(change, writes).await? {

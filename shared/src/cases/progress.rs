@@ -7,6 +7,7 @@ use recovery::arbitration::{Decision, PlanView, Status};
 use serde_json::json;
 use text::words::list;
 
+use super::joining::is_undecided;
 use crate::Error;
 use crate::run::{CaseId, Outcome};
 use crate::store::{CaseEvent, CaseRecord, Entry, Outgoing, Price, Store, Trouble};
@@ -60,20 +61,16 @@ pub async fn admit(store: &Store, run: &CaseId, at_once: usize) -> Result<Admiss
     Ok(if ahead < at_once { Admission::Go } else { Admission::Wait })
 }
 
-/// Makes the run's disruptions stand for later cases, and says whether the run goes on. The open cases among `shared`
+/// Makes the run's disruptions stand for later cases, and says whether the run goes on. The `joining` cases
 /// become part of its case. `seen` is the place in the log that it has read up to.
-pub async fn read(store: &Store, run: &CaseId, trouble: Trouble, shared: &[CaseId], seen: u64) -> Result<bool, Error> {
+pub async fn read(store: &Store, run: &CaseId, trouble: Trouble, joining: &[CaseId], seen: u64) -> Result<bool, Error> {
     let mut turns = Turns::default();
     let record = loop {
         let mut record = match find(store, run).await? {
             Run::Current(record) => *record,
             other => return Ok(matches!(other, Run::Alone)),
         };
-        for other in shared {
-            if let Some(other) = store.records.successor(other).await?.filter(|other| gives_way(other, &record)) {
-                record.join(&[&other.joined[..], &[other.id().clone()]].concat());
-            }
-        }
+        record.join(joining);
         let is_corrected = |old: &&Reported| trouble.reports.iter().any(|new| new.follows(old));
         let lines =
             trouble.reports.iter().filter(|it| !is_corrected(it)).map(|report| report.disruption.describe(report.at));
@@ -88,10 +85,7 @@ pub async fn read(store: &Store, run: &CaseId, trouble: Trouble, shared: &[CaseI
         }
     };
     for other in &record.joined {
-        let is_undecided = |other: &CaseRecord| {
-            gives_way(other, &record) || matches!(other.summary.status, Status::Rejected | Status::Expired)
-        };
-        while let Some(mut other) = store.records.get(other).await?.filter(is_undecided) {
+        while let Some(mut other) = store.records.get(other).await?.filter(|other| is_undecided(other, &record)) {
             other.close(Status::Superseded);
             other.summary.superseded_by = Some(record.id().clone());
             let act = CaseEvent::new("superseded", None, json!({ "by": record.id() }));
@@ -101,14 +95,6 @@ pub async fn read(store: &Store, run: &CaseId, trouble: Trouble, shared: &[CaseI
         }
     }
     Ok(true)
-}
-
-/// Of two that run at once only the earlier does, so that they cannot become part of each other. One with words that
-/// are still to be read or answered stays open.
-fn gives_way(other: &CaseRecord, to: &CaseRecord) -> bool {
-    let is_earlier = other.summary.status != Status::Running || other.started_at < to.started_at;
-    let is_read = other.read || other.has_nothing_unread && other.summary.status == Status::Running;
-    other.id() != to.id() && other.is_open() && is_earlier && is_read
 }
 
 /// Shows the run's outcome to people, who have `seconds` to answer. Says whether the case awaits approval.

@@ -1,6 +1,4 @@
-//! A case that runs again: after an answer, with news or a what-if, together with others, or only on fresh data.
-
-use std::sync::Arc;
+//! A case that runs again: with news or a what-if, together with others, or only on fresh data.
 
 use formats::event::check_event;
 use formats::messages::is_message;
@@ -8,8 +6,7 @@ use jiff::Timestamp;
 use model::demands::Demands;
 use model::disruption::Disruption;
 use model::event::{Event, SearchSettings};
-use model::network::Network;
-use model::reported::{Reported, revise};
+use model::reported::revise;
 use model::time::Time;
 use model::what_if::{OwnLeg, WhatIf};
 use recovery::arbitration::Status;
@@ -21,24 +18,15 @@ use tiers::Payer;
 use super::backlog::readable;
 use super::hearing::{Recording, Text};
 use super::intake::Intake;
+use super::joining::what_if_of;
 use super::seen::{Seen, require_as_seen};
-use super::{CaseService, Refusal, require, words};
+use super::{CaseService, Refusal, require};
 use crate::Error;
 use crate::run::{CaseId, Heard, Received};
 use crate::runtime::compute;
 use crate::store::{CaseEvent, CaseRecord, Change, Entry, LogEntry, MOST_REVISIONS, Pen, Summary, Trouble, Writer};
 
 const MOST_TOGETHER: usize = 20;
-
-/// The answer to a case's question. Words, or a choice's `answer` or letter, fill the piece that was asked for. Typed
-/// disruptions take the place of the report.
-#[derive(Deserialize, JsonSchema)]
-#[serde(deny_unknown_fields)]
-pub struct Answer {
-    answer: Option<String>,
-    #[serde(default)]
-    disruptions: Vec<Disruption>,
-}
 
 /// With no field at all, a fresh solve.
 #[derive(Clone, Default, Deserialize, JsonSchema)]
@@ -77,6 +65,10 @@ impl Revision {
         Self { news: News { at: Some(now), ..News::default() }, is_undoing: true, ..Self::default() }
     }
 
+    pub fn starting_over(report: Option<String>, disruptions: Vec<Disruption>) -> Self {
+        Self { news: News { report, disruptions, ..News::default() }, starts_over: true, ..Self::default() }
+    }
+
     pub fn of_news(event: Event, clock: Option<Time>) -> Self {
         let at = Some(clock.or(event.at).unwrap_or_else(|| Time::from_timestamp(Timestamp::now())));
         let (routing, search) = (Some(event.routing).filter(|it| !it.is_empty()), Some(event.search));
@@ -99,43 +91,6 @@ impl News {
 }
 
 impl Intake<'_> {
-    pub async fn clarify(self, id: &CaseId, who: &str, answer: &Answer) -> Result<Summary, Refusal> {
-        let said = answer.answer.as_deref().map(|text| words("answer", text)).transpose()?;
-        if said.is_none() && answer.disruptions.is_empty() {
-            return Err(Refusal::Unfit("give an answer, or the disruptions that were meant".to_owned()));
-        }
-        let mut pen = self.store.networks.pen(Writer::Person).await;
-        loop {
-            let mut record = self.record(id).await?;
-            require(&record, &[Status::NeedsClarification], "clarified")?;
-            let (asked, network) = (self.store.case(&record.run()).received().await?, pen.loaded().await?.network);
-            let (now, meant, text) =
-                (self.time_since(&asked, &network), answer.disruptions.clone(), said.map(str::to_owned));
-            let news = compute(move || {
-                let disruptions = with_undoubted(&asked.event, meant, &network, now);
-                // The choices are those of the moment when the question was put.
-                let asked_at = asked.now();
-                let (report, has_helped) = match (asked.event.report, text) {
-                    (Some(report), Some(said)) if !is_message(&report) && !is_message(&said) => {
-                        let filled = reports::answered(&report, &said, &network, asked_at);
-                        let has_helped = filled.is_some();
-                        (filled.or(Some(report)), has_helped)
-                    }
-                    // Messages cannot be patched with words, so the answer stands alone.
-                    (_, said) => (said, false),
-                };
-                (News { report, disruptions, ..News::default() }, has_helped)
-            });
-            let (news, has_helped) = news.await?;
-            record.answers += u8::from(!has_helped);
-            let revision = Revision { news, starts_over: true, ..Revision::default() };
-            let act = CaseEvent::new("clarified", Some(who), json!({})).saying("answer", said);
-            if let Some(summary) = self.run_again(&mut pen, record, revision, act).await? {
-                return Ok(summary);
-            }
-        }
-    }
-
     pub async fn revise(self, id: &CaseId, who: &str, news: &News) -> Result<Summary, Refusal> {
         use Status::{AwaitingApproval, Escalated, Expired, NeedsClarification, NoAction, Rejected, Running};
         if news.with.len() > MOST_TOGETHER || news.with.contains(id) {
@@ -210,10 +165,11 @@ impl Intake<'_> {
         } else {
             since
         });
+        let last_what_if = what_if_of(&self.store, &record).await?;
         let mut event = Event {
             report: news.report.clone().filter(|text| !text.trim().is_empty()),
             disruptions: news.disruptions.clone(),
-            what_if: news.what_if.clone().unwrap_or_else(|| last.event.what_if.clone()),
+            what_if: news.what_if.clone().unwrap_or_else(|| last_what_if.clone()),
             at: Some(now),
             routing: news.demands(last.event.routing, record.summary.tier)?,
             search: search.unwrap_or(last.event.search),
@@ -222,7 +178,7 @@ impl Intake<'_> {
         // Whoever turns the options down, or asks another question, does not want to be held to the last answer.
         if matches!(status, Status::Rejected | Status::Applied)
             || news.next_tier
-            || event.what_if != last.event.what_if
+            || event.what_if != last_what_if
             || !news.with.is_empty()
         {
             event.previous.clear();
@@ -303,13 +259,4 @@ impl CaseService {
         }
         record.summary
     }
-}
-
-/// The disruptions that were meant, after those of the event's typed ones that cannot be what was in doubt.
-fn with_undoubted(asked: &Event, meant: Vec<Disruption>, network: &Arc<Network>, now: Time) -> Vec<Disruption> {
-    let [mut sound, new] = [&asked.disruptions, &meant].map(|typed| Reported::that_fit(network, now, typed));
-    // If each fits and there was no report, it was the whole that did not.
-    let was_the_whole = asked.report.is_none() && sound.len() == asked.disruptions.len();
-    sound.retain(|old| !was_the_whole && !new.iter().any(|new| new.is_about_the_same(old)));
-    sound.into_iter().map(|report| report.disruption).chain(meant).collect()
 }

@@ -202,6 +202,9 @@ pub struct Basis {
     /// What is wrong with each part of its what-if that was left out.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub lapsed_what_if: Vec<String>,
+    /// The what-ifs of the cases that became part of it in this run.
+    #[serde(default, skip_serializing_if = "WhatIf::is_empty")]
+    pub taken_over: WhatIf,
     /// The other troubles, which its plans leave alone.
     #[serde(default, skip_serializing_if = "Elsewhere::is_empty")]
     pub elsewhere: Elsewhere,

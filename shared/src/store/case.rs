@@ -5,7 +5,7 @@ use std::ops::Deref;
 use jiff::Timestamp;
 use model::event::Event;
 use recovery::agents::Checkpoint;
-use recovery::arbitration::{Decision, Status};
+use recovery::arbitration::{Decision, PlanView, Status};
 use serde::de::DeserializeOwned;
 use solver::{Candidates, Solution};
 
@@ -25,6 +25,14 @@ pub(super) const DECISION: &str = "decision";
 pub(super) const CLOSURE: &str = "closure";
 const BOOKS: &str = "books";
 const TASK_TOKEN: &str = "task_token";
+/// The part of an option, or the undo, that began a revision, and the decision taken outside that ended one.
+pub const PART: &str = "part";
+pub const UNDO: &str = "undo";
+pub const OUTSIDE: &str = "outside";
+
+pub(super) fn carried_out_name(name: &str) -> String {
+    format!("carried_out#{name}")
+}
 
 fn solution_name(round: u8) -> String {
     format!("solution#{round}")
@@ -188,6 +196,16 @@ impl Case {
     /// The arbitrator's outcome, whatever came after it.
     pub async fn decided(&self) -> Result<Outcome, Error> {
         self.need(DECISION, self.read(DECISION).await?)
+    }
+
+    /// What keeps a plan that was carried out and is no option of any revision: [`PART`], [`UNDO`] or [`OUTSIDE`].
+    pub(crate) async fn carrying_out(&self, name: &str, plan: Option<&PlanView>) -> Result<Vec<Write>, Error> {
+        let Some(plan) = plan else { return Ok(Vec::new()) };
+        Ok(vec![Document::of(plan)?.putting(&self.table, &self.key(&carried_out_name(name))).await?])
+    }
+
+    pub async fn carried_out(&self, name: &str) -> Result<Option<PlanView>, Error> {
+        self.kept(&carried_out_name(name)).await
     }
 
     /// Where the case stands now.

@@ -7,7 +7,9 @@ use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
-use super::case::{CLOSURE, Case, DECISION, EVENT, OPENED, ROUTE, checkpoint_name};
+use super::case::{
+    CLOSURE, Case, DECISION, EVENT, OPENED, OUTSIDE, PART, ROUTE, UNDO, carried_out_name, checkpoint_name,
+};
 use super::case_record::{CaseRecords, act_key};
 use super::log::{Checkpoint, entry_key};
 use super::networks::Networks;
@@ -160,6 +162,7 @@ impl Retention {
             for key in checkpoints
                 .into_iter()
                 .chain([OPENED, ROUTE, DECISION, CLOSURE].map(String::from))
+                .chain([PART, UNDO, OUTSIDE].map(carried_out_name))
                 .map(|name| case.key(&name))
             {
                 blank_at(table, &key).await?;

@@ -39,7 +39,7 @@ mod untold;
 use std::sync::Arc;
 
 pub use self::amending::{Amending, Seen};
-pub use self::case::Case;
+pub use self::case::{Case, OUTSIDE, PART, UNDO};
 use self::case_record::CaseRecords;
 pub(crate) use self::case_record::{CaseEvent, MOST_REVISIONS, Price};
 pub use self::case_record::{CaseRecord, Standing, Summary, Trouble};

@@ -59,6 +59,31 @@ async fn two_cases_that_want_one_spare_say_so_and_are_solved_together() {
 }
 
 #[tokio::test]
+async fn a_case_brings_along_those_that_are_part_of_it_and_what_was_asked_of_them() {
+    for is_named in [true, false] {
+        let service = Service::on(airline(3)).await;
+        let (first, _) = service.report(&grounded("T0")).await;
+        service.again(&first, "revise", json!({ "what_if": { "no_swap": ["ZZ1/2026-12-14"] } })).await;
+        let (second, _) = service.report(&said("ZZ3 delayed 40 minutes, ATC")).await;
+        service.again(&second, "revise", json!({ "with": [id(&first)] })).await;
+        let (third, mut case) =
+            service.report(&said(&format!("ZZ{} delayed 2 hours, ATC", if is_named { 5 } else { 4 }))).await;
+        if is_named {
+            case = service.again(&third, "revise", json!({ "with": [id(&second)] })).await;
+        }
+        for case in [case, service.again(&third, "revise", json!({})).await] {
+            let legs = case["options"][0]["legs"].as_array().unwrap();
+            let first_leg = legs.iter().find(|leg| leg["leg"] == "ZZ1/2026-12-14/FRA");
+            assert_eq!(first_leg.map(|leg| &leg["tail"]), Some(&json!("T0")), "{case}");
+            assert_eq!(case["asked"]["no_swap"], json!(["ZZ1/2026-12-14"]));
+        }
+        assert_eq!(service.open_cases().await, [third.as_str()]);
+        let freed = service.again(&third, "revise", json!({ "what_if": {} })).await;
+        assert_eq!(freed["asked"], json!({}));
+    }
+}
+
+#[tokio::test]
 async fn a_case_is_solved_again_when_news_overtakes_it_and_only_then() {
     let service = Service::on(airline(3)).await;
     let ((first, _), (second, _)) = (service.report(&grounded("T0")).await, service.report(&grounded("T1")).await);

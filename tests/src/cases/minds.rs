@@ -128,6 +128,8 @@ async fn a_part_that_is_legal_alone_is_carried_out_and_the_rest_stays_open() {
     service.work().await;
     assert_eq!(column(&service.get(&path).await["options"][0]["legs"], "delay_minutes"), [30, 30]);
     assert_eq!(service.approve(&path).await.1["status"], "applied");
+    let asm = service.get(&format!("{path}/options/part/asm?revision=2")).await;
+    assert!(asm.as_str().is_some_and(|asm| asm.contains("Y180 SPARE") && !asm.contains("ZZ003")), "{asm}");
     service.act(&path, "undo", json!({})).await;
     assert_eq!(service.board(&["departure", "tail"]).await[1..3], ["ZZ2 13:30 T0", "ZZ3 12:00 T1"]);
 }

@@ -1,6 +1,7 @@
 //! Cases through its routes, with the runs done one by one as a test asks.
 
 mod access;
+mod afterwards;
 mod approval;
 mod ends;
 mod faults;
@@ -216,7 +217,7 @@ impl Service {
         self.get(path).await
     }
 
-    async fn approve(&self, path: &str) -> (u16, Value) {
+    pub async fn approve(&self, path: &str) -> (u16, Value) {
         let revision = self.get(path).await["revision"].clone();
         self.act(path, "approve", json!({ "option": "A", "revision": revision })).await
     }

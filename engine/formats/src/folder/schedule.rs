@@ -63,6 +63,8 @@ pub(super) fn legs(
             remarks: row.remarks(),
             retimed: 0,
             held: 0,
+            bound_for: None,
+            published_tail: None,
             flight,
             date,
             origin,

@@ -37,4 +37,4 @@ pub use self::envelope::{LONGEST_LINE_BYTES, MOST_MESSAGES, Message, is_message,
 pub(crate) use self::envelope::{as_event, within_limits};
 pub use self::fields::{FlightDay, iata_code, is_flight, is_station, registration, stations};
 pub use self::matching::Flights;
-pub use self::withdrawal::withdraw;
+pub use self::withdrawal::{end, withdraw};

@@ -1,12 +1,21 @@
 //! Takes a case's messages out of the network again. What a plan has since decided stays.
 
-use model::network::message_log::{Brought, Record};
+use model::network::message_log::{Brought, Claim, Record};
 use model::network::{LegId, Network};
 
 /// `None` if the network holds nothing of the case's.
 pub fn withdraw(network: &Network, case: &str) -> Option<Network> {
+    without(network, case, |claim| claim.is_from(case))
+}
+
+/// Likewise for a trouble that was real and is over, so where its flights have been stays known.
+pub fn end(network: &Network, case: &str) -> Option<Network> {
+    without(network, case, |claim| claim.is_from(case) && !claim.fact.is_of_a_flight_under_way())
+}
+
+fn without(network: &Network, case: &str, goes: impl Fn(&Claim) -> bool) -> Option<Network> {
     let heard = &network.heard;
-    let named = heard.legs.iter().filter(|(_, record)| record.claims.iter().any(|claim| claim.is_from(case)));
+    let named = heard.legs.iter().filter(|(_, record)| record.claims.iter().any(&goes));
     let brought = Vec::from_iter(heard.brought.iter().filter(|(_, by)| by == case).map(|(what, _)| what));
     let has_notam = heard.notams.values().any(|notam| notam.case == case);
     if named.clone().next().is_none() && brought.is_empty() && !has_notam {
@@ -15,8 +24,8 @@ pub fn withdraw(network: &Network, case: &str) -> Option<Network> {
     let mut network = network.clone();
     for (name, before) in named {
         let mut after = before.clone();
-        after.claims.retain(|claim| !claim.is_from(case));
-        after.settled.retain(|claim| !claim.is_from(case));
+        after.claims.retain(|claim| !goes(claim));
+        after.settled.retain(|claim| !goes(claim));
         if let Ok(id) = network.find_leg(name) {
             restore(&mut network, id, before, &after);
         }
@@ -30,6 +39,8 @@ pub fn withdraw(network: &Network, case: &str) -> Option<Network> {
     network.heard.brought.retain(|(_, by)| by != case);
     for what in brought {
         match what {
+            Brought::Leg(name)
+                if network.heard.legs.get(name).is_some_and(|it| it.claims.iter().any(|it| it.is_from(case))) => {}
             Brought::Leg(name) => remove_added(&mut network, name),
             Brought::Number(new, old) => drop(network.heard.renumbered.remove(&(new.clone(), old.clone()))),
             Brought::Weather(code, _) => network.show_weather(code),

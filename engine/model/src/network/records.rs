@@ -148,6 +148,12 @@ pub struct Leg {
     /// How much of its block time is holding that an approved plan added.
     #[serde(default, skip_serializing_if = "is_zero")]
     pub held: Minutes,
+    /// Where it was going, once an approved plan has made its diversion part of the schedule.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub bound_for: Option<Box<str>>,
+    /// The aircraft that it had before an approved plan first gave it another.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub published_tail: Option<Box<str>>,
 }
 
 fn is_zero(minutes: &Minutes) -> bool {
@@ -170,6 +176,10 @@ impl Leg {
     /// Carries nobody and nothing, whether a plan may still add it or an approved one has.
     pub fn is_ferry(&self) -> bool {
         self.flight.starts_with(FERRY)
+    }
+
+    pub fn is_diverted(&self) -> bool {
+        self.kind == LegKind::Diverted || self.bound_for.is_some()
     }
 
     /// The departure in the timetable, from which a reported delay is counted.

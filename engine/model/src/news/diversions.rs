@@ -68,6 +68,8 @@ fn continuation(network: &Network, id: LegId, airport: AirportId, landed: Time) 
         arrival: departure + block,
         departure,
         held: 0,
+        bound_for: None,
+        published_tail: None,
         ..planned.clone()
     };
     while network.legs.iter().any(|leg| (leg.origin, leg.date, &leg.flight) == (airport, onward.date, &onward.flight)) {

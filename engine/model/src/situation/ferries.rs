@@ -122,5 +122,7 @@ pub fn ferry(network: &Network, origin: AirportId, destination: AirportId, now: 
         remarks: String::new(),
         retimed: 0,
         held: 0,
+        bound_for: None,
+        published_tail: None,
     }
 }

@@ -37,6 +37,21 @@ impl WhatIf {
     pub fn is_empty(&self) -> bool {
         *self == Self::default()
     }
+
+    /// Takes on another case's constraints and plans. Where both give a leg its changes, its own stand.
+    pub fn add(&mut self, other: Self) {
+        fn merge<T>(own: &mut Vec<T>, mut others: Vec<T>, name: fn(&T) -> &str) {
+            others.retain(|other| own.iter().all(|it| name(it) != name(other)));
+            own.append(&mut others);
+        }
+        merge(&mut self.lock, other.lock, String::as_str);
+        merge(&mut self.no_swap, other.no_swap, String::as_str);
+        merge(&mut self.no_cancel, other.no_cancel, String::as_str);
+        merge(&mut self.finish, other.finish, |own| &own.leg);
+        if let Some(plan) = other.plan {
+            merge(self.plan.get_or_insert_default(), plan, |own| &own.leg);
+        }
+    }
 }
 
 impl Situation {

@@ -23,8 +23,11 @@ pub struct Decided {
     pub is_undone: bool,
     /// What the case was about.
     pub(super) trouble: String,
-    /// `None` where this is the taking back itself.
-    legs: Option<Vec<LegChange>>,
+    /// It was taken outside, and only recorded.
+    pub(super) is_outside: bool,
+    legs: Vec<LegChange>,
+    /// Where this is a taking back, the legs that went back.
+    taken_back: Option<Vec<String>>,
 }
 
 #[derive(Clone)]
@@ -91,15 +94,25 @@ impl Decided {
         };
         let legs = LegChange::all(plan).filter(|change| is_approved(change) && !change.parts(at).is_empty());
         let trouble = list(decision.disruptions.iter().map(|it| it.describe(at)), 3);
-        Self { trouble, legs: Some(legs.collect()), ..Self::undoing(case_id, at) }
+        Self { trouble, legs: legs.collect(), ..Self::blank(case_id, at) }
     }
 
-    pub fn undoing(case_id: &str, at: Time) -> Self {
-        Self { at, case_id: case_id.to_owned(), is_undone: false, trouble: String::new(), legs: None }
+    pub fn outside(case_id: &str, at: Time, trouble: &str, plan: &PlanView) -> Self {
+        let legs = LegChange::all(plan).filter(|change| !change.parts(at).is_empty()).collect();
+        Self { trouble: trouble.to_owned(), is_outside: true, legs, ..Self::blank(case_id, at) }
+    }
+
+    pub fn undoing(case_id: &str, at: Time, legs: Vec<String>) -> Self {
+        Self { taken_back: Some(legs), ..Self::blank(case_id, at) }
+    }
+
+    fn blank(case_id: &str, at: Time) -> Self {
+        let (is_undone, trouble, is_outside, legs, taken_back) = Default::default();
+        Self { at, case_id: case_id.to_owned(), is_undone, trouble, is_outside, legs, taken_back }
     }
 
     pub(super) fn change_of(&self, leg: &str) -> Option<&LegChange> {
-        self.legs.iter().flatten().find(|change| change.leg == leg)
+        self.legs.iter().find(|change| change.leg == leg)
     }
 }
 
@@ -123,7 +136,7 @@ struct Change<'a> {
 }
 
 impl Views {
-    fn leg_named(&self, name: &str) -> Option<&Leg> {
+    pub(super) fn leg_named(&self, name: &str) -> Option<&Leg> {
         let network = &self.situation.network;
         let flying = network.find_leg(name).ok().map(|id| &network.legs[id]);
         flying.or_else(|| network.cancelled.iter().find(|leg| network.name_of(leg) == name))
@@ -161,18 +174,30 @@ impl Views {
         self.change(*at, "report", change)
     }
 
-    fn approved(&self, Decided { at, case_id, trouble, legs, .. }: &Decided) -> Vec<Row> {
-        let Some(legs) = legs else {
-            let text = "An approved plan was taken back".to_owned();
-            return vec![self.change(
-                *at,
-                "decision",
-                Change { kind: "undo", case_id: Some(case_id), text, ..Change::default() },
-            )];
-        };
+    fn approved(
+        &self,
+        Decided { at, case_id, is_undone, trouble, is_outside, legs, taken_back }: &Decided,
+    ) -> Vec<Row> {
+        let flight_of = |leg: &str| leg.split('/').next().unwrap_or_default().to_owned();
+        if let Some(legs) = taken_back {
+            let undo = |leg, text| {
+                self.change(
+                    *at,
+                    "decision",
+                    Change { kind: "undo", leg, case_id: Some(case_id), text, ..Change::default() },
+                )
+            };
+            let of_leg = |leg: &String| format!("{}: a decision on it was taken back", flight_of(leg));
+            return match legs.is_empty() {
+                true => vec![undo(None, "An approved plan was taken back".to_owned())],
+                false => legs.iter().map(|leg| undo(Some(leg), of_leg(leg))).collect(),
+            };
+        }
+        let who = if *is_outside { "a decision taken outside" } else { "an approved plan" };
+        let since = if *is_undone { " (since undone)" } else { "" };
         let mut rows = Vec::new();
         for it in legs {
-            let flight = it.leg.split('/').next().unwrap_or_default();
+            let flight = flight_of(&it.leg);
             for (kind, words) in it.parts(*at) {
                 let change = Change {
                     kind,
@@ -182,7 +207,7 @@ impl Views {
                     airport: None,
                     cause: it.cause,
                     case_id: Some(case_id),
-                    text: format!("{flight}: an approved plan {words}, because {trouble}"),
+                    text: format!("{flight}: {who} {words}, because {trouble}{since}"),
                 };
                 rows.push(self.change(*at, "decision", change));
             }

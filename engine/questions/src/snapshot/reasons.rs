@@ -116,7 +116,7 @@ impl Views {
                 "has no aircraft, though nobody has cancelled it".to_owned()
             }
             _ if flight.cancelled => "is cancelled".to_owned(),
-            _ if leg.kind == LegKind::Diverted => format!("is diverted to {}", situation.network.code(leg.destination)),
+            _ if leg.is_diverted() => format!("is diverted to {}", situation.network.code(leg.destination)),
             _ if flight.departure > leg.published() && flight.departure < now => {
                 format!("left {late} late, at {leaves}")
             }
@@ -146,9 +146,10 @@ impl Views {
         let decided =
             || self.decided.iter().filter(|it| !it.is_undone).filter_map(|it| Some((it, it.change_of(&name)?)));
         for (decision, change) in decided() {
-            let Decided { at, trouble, .. } = decision;
-            let what = change.in_words(now);
-            sentences.push(format!("The plan approved at {} {what}. It was made because {trouble}.", at.brief(now)));
+            let Decided { at, trouble, is_outside, .. } = decision;
+            let (what, who) =
+                (change.in_words(now), if *is_outside { "A decision recorded" } else { "The plan approved" });
+            sentences.push(format!("{who} at {} {what}. It was made because {trouble}.", at.brief(now)));
         }
         let by_message = swapped_by_message(network, &name, tail);
         sentences.extend(by_message.map(|former| format!("A message gave it {tail} in place of {former}.")));

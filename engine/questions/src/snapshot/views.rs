@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use model::disruption::Disruption;
 use model::finding::{Agent, Finding, Verdicts};
-use model::network::{AircraftId, AirportId, CrewId, Duty, DutyId, Leg, LegId, LegKind, Network, Subject, numbered};
+use model::network::{AircraftId, AirportId, CrewId, Duty, DutyId, Leg, LegId, Network, Subject, numbered};
 use model::operation::Operation;
 use model::plan::{Flight, Plan};
 use model::reported::{Reported, outstanding};
@@ -83,7 +83,7 @@ impl Views {
                 let (start, end) = (self.local(it.airport, Some(span.from)), self.local(it.airport, Some(span.until)));
                 [row![tail, network.code(it.airport), span.from, span.until], start, end, row![span.minutes()]].concat()
             })),
-            "disruptions" => self.standing.iter().map(|(at, disruption)| disruption_row(*at, disruption)).collect(),
+            "disruptions" => self.standing.iter().map(|(at, disruption)| self.disruption(*at, disruption)).collect(),
             _ => Vec::new(),
         }
     }
@@ -112,7 +112,7 @@ impl Views {
         let (name, aircraft) = (network.name_of(leg), &network.aircraft[leg.tail]);
         let (from, to) = (situation.airport(leg.origin), situation.airport(leg.destination));
         let (departure, arrival) = (leg.published(), leg.arrival - leg.retimed);
-        let status = match () {
+        let status = |flight: Flight| match () {
             () if flight.cancelled => "cancelled",
             () if situation.now <= flight.departure => "scheduled",
             () if situation.now < flight.arrival => "airborne",
@@ -125,7 +125,9 @@ impl Views {
         let chain = is_disrupted.then_some(leg).into_iter().chain(holders.iter().map(|it| &network.legs[it.leg]));
         let rotation = &operation.rotations[leg.tail];
         let place = rotation.iter().position(|other| Some(*other) == id);
-        let beside = |step: isize| Some(&network.legs[*rotation.get(place?.checked_add_signed(step)?)?].flight);
+        let beside = |step: isize| rotation.get(place?.checked_add_signed(step)?).copied();
+        let (inbound, coming) = beside(-1).map(|id| (&network.legs[id], operation.flights[id])).unzip();
+        let late = inbound.zip(coming).map(|(leg, it)| (it.arrival - (leg.arrival - leg.retimed)).max(0));
         let booked = network.keeps(Subject::Bookings).then(|| id.map_or(0, |id| situation.index.booked[id]));
         let load = booked.zip(aircraft.seats).filter(|(_, seats)| *seats > 0);
         let freight = id.into_iter().flat_map(|id| operation.freight(id));
@@ -135,14 +137,16 @@ impl Views {
             row![from.country, to.country, from.country != to.country, departure, arrival],
             self.local_with_hour(leg.origin, departure),
             self.local_with_hour(leg.destination, arrival),
-            row![flying.map(|it| it.departure), flying.map(|it| it.arrival), status, delay > Some(0), delay],
-            row![flight.cancelled, leg.kind == LegKind::Diverted, cause, aircraft.tail, aircraft.model],
+            row![flying.map(|it| it.departure), flying.map(|it| it.arrival), status(flight), delay > Some(0), delay],
+            row![flight.cancelled, leg.is_diverted(), cause, aircraft.tail, aircraft.model],
             row![aircraft.seats, booked, load.map(|(booked, seats)| seats - booked)],
             row![load.map(|(booked, seats)| 100.0 * f64::from(booked) / f64::from(seats))],
             row![leg.block(), hours(leg.block()), from.distance_km(to).round() as i64],
             row![network.keeps(Subject::Cargo).then_some(cargo_kg), leg.etops.value()],
             row![delay == Some(0), flying.map(|it| (it.arrival - arrival).max(0)), !holders.is_empty()],
-            row![Vec::from_iter(chain.map(|it| it.flight.as_str())).join(" "), beside(-1), beside(1)],
+            row![Vec::from_iter(chain.map(|it| it.flight.as_str())).join(" "), inbound.map(|it| &it.flight)],
+            row![beside(1).map(|id| &network.legs[id].flight), inbound.map(|it| network.code(it.origin))],
+            row![coming.map(status), coming.map(|it| it.arrival), late],
         ]
         .concat()
     }
@@ -219,10 +223,12 @@ impl Views {
         };
         duties.iter().map(row).collect()
     }
-}
 
-fn disruption_row(at: Time, disruption: &Disruption) -> Row {
-    let it = serde_json::json!(disruption);
-    let text = disruption.describe(at).to_string();
-    row![it["kind"], it["cause"], it["leg"], it["tail"], it["crew_id"], it["airport"], at, text]
+    fn disruption(&self, at: Time, disruption: &Disruption) -> Row {
+        let (it, network) = (serde_json::json!(disruption), &self.situation.network);
+        let (text, leg) = (disruption.describe(at).to_string(), disruption.leg().and_then(|name| self.leg_named(name)));
+        let (origin, destination) = leg.map(|leg| (network.code(leg.origin), network.code(leg.destination))).unzip();
+        let own = row![it["kind"], it["cause"], it["leg"], it["tail"], it["crew_id"], it["airport"], at, text];
+        [own, row![leg.map(|leg| &leg.flight), origin, destination]].concat()
+    }
 }

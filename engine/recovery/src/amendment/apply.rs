@@ -69,15 +69,26 @@ pub(super) fn apply(operation: &Operation) -> Network {
 
 fn flown(operation: &Operation, id: LegId) -> Leg {
     let (leg, flight, legs) = (operation.leg(id), operation.flights[id], &operation.situation.network.legs);
+    let goes_on = |it: &&Leg| {
+        (it.kind, it.origin) == (LegKind::Continuation, leg.destination) && it.flight.starts_with(&leg.flight)
+    };
+    let bound_for = || Some(operation.situation.network.code(legs.iter().find(goes_on)?.destination).into());
+    let is_swapped = flight.tail != leg.tail && !leg.kind.is_added();
+    let former_tail = is_swapped.then(|| operation.situation.network.aircraft[leg.tail].tail.as_str().into());
     let mut flown = Leg {
         kind: LegKind::Scheduled,
         departure: flight.departure,
         arrival: flight.arrival,
         tail: flight.tail,
+        published_tail: leg.published_tail.clone().or(former_tail),
         retimed: leg.retimed + operation.delay(id),
         held: match operation.situation.news.advice.get(&id) {
             Some(&Advice::Hold(minutes, _)) => leg.held_until(flight.arrival - minutes) + minutes,
             _ => leg.held,
+        },
+        bound_for: match leg.kind {
+            LegKind::Diverted => leg.bound_for.clone().or_else(bound_for),
+            _ => leg.bound_for.clone(),
         },
         ..leg.clone()
     };

@@ -128,7 +128,7 @@ impl Changes {
             Ok((situation, plan))
         };
         let (situation, plan) = planned(&disruptions)?;
-        let view = by_the_rules(&situation, &plan);
+        let view = by_the_rules(&situation, &plan).explained(&situation, &plan);
         // So would what a closure does to flights in the air, unless these legs are a plan for it that adds some.
         if names.iter().all(|name| network.find_leg(name).is_ok()) {
             disruptions.retain(|disruption| !matches!(disruption, Disruption::Airport(_)));

@@ -42,8 +42,9 @@ pub fn standing_plan(decided: &Network, reversed: &Network, live: &Situation, no
 impl Decision {
     /// For a case that was solved on `reversed`, with decisions taken back: its options as changes to `decided`.
     pub fn against(&mut self, decided: &Network, reversed: &Network, situation: &Situation, plans: &[Plan]) {
-        for option in &mut self.options {
-            let Some(plan) = option.plan.and_then(|place| plans.get(place)) else { continue };
+        let own = || plans.iter().rfind(|plan| plan.aim == Aim::Own);
+        for option in self.options.iter_mut().chain(&mut self.own_plan) {
+            let Some(plan) = option.plan.map_or_else(own, |place| plans.get(place)) else { continue };
             let next = written(reversed, &Operation::new(situation, plan));
             *option = option.clone().against(decided, &next, situation);
             option.reason.insert_str(0, "In place of the approved plan. ");
@@ -53,7 +54,8 @@ impl Decision {
                 baseline.clone().against(decided, &written(reversed, &Operation::new(situation, waiting)), situation);
             baseline.reason = "Takes the approved plan back, and waits.".into();
         }
-        if self.options.first().is_some_and(|best| best.legs.is_empty()) {
+        let has_own = self.own_plan.as_ref().is_some_and(|own| own.legality.may_be_offered() && !own.legs.is_empty());
+        if self.options.first().is_some_and(|best| best.legs.is_empty()) && !has_own {
             (self.status, self.options, self.ask_first) = (Status::NoAction, Vec::new(), None);
             self.reason = Some("The approved plan is still the best, with the notice that a change would need.".into());
         }

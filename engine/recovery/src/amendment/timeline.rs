@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use model::cause::Cause;
-use model::network::{AircraftId, DutyKind, Leg, LegId, LegKind, Network, Role, numbered};
+use model::network::{AircraftId, DutyKind, Leg, LegId, Network, Role, numbered};
 use model::plan::Flight;
 use model::situation::Situation;
 use model::time::{Time, Zone};
@@ -65,7 +65,7 @@ fn state(live: &Situation, id: LegId) -> (State, bool) {
     match () {
         () if flight.cancelled && news.cancelled.contains_key(&id) => (State::Cancelled, false),
         () if flight.cancelled => (State::WithoutAircraft, false),
-        () if leg.kind == LegKind::Diverted => (State::Diverted, news.advice.contains_key(&id)),
+        () if leg.is_diverted() => (State::Diverted, leg.bound_for.is_none() && news.advice.contains_key(&id)),
         () if news.landed.contains(&id) => (State::Arrived, false),
         () if news.flown.contains_key(&id) => (State::Departed, false),
         () if live.has_left(id) => (if flight.arrival <= live.now { State::Arrived } else { State::Departed }, true),
@@ -85,6 +85,9 @@ pub(super) struct LegLine {
     /// The departure in the timetable.
     published: Time,
     tail: String,
+    /// The aircraft in the timetable, if a decision or a message has given it another.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    published_tail: Option<String>,
     cancelled: bool,
     /// The actual times where they are known, and otherwise the best estimate, with the knock-on of all that stands.
     expected_departure: Time,
@@ -95,6 +98,9 @@ pub(super) struct LegLine {
     assumed: bool,
     #[serde(skip_serializing_if = "Option::is_none")]
     diverted_to: Option<String>,
+    /// Where it was going, if a diversion has been approved and `destination` is its alternate.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    bound_for: Option<Box<str>>,
     /// The first cause of its delay, diversion or cancellation.
     #[serde(skip_serializing_if = "Option::is_none")]
     cause: Option<Cause>,
@@ -122,6 +128,11 @@ pub(super) struct SlotLine {
     end: Time,
 }
 
+fn published_tail<'a>(network: &'a Network, leg: &'a Leg) -> Option<&'a str> {
+    let before_messages = || network.heard.legs.get(&network.name_of(leg))?.first_tail.as_deref();
+    leg.published_tail.as_deref().or_else(before_messages).filter(|tail| *tail != network.aircraft[leg.tail].tail)
+}
+
 /// With the legs, duties and maintenance that reach into the window. `live` is the operation on that network.
 pub fn timeline(network: &Network, live: &Situation, from: Option<Time>, until: Option<Time>) -> Timeline {
     let shows =
@@ -133,13 +144,14 @@ pub fn timeline(network: &Network, live: &Situation, from: Option<Time>, until: 
     }
     let expected = |leg: &Leg, id: Option<LegId>| id.map_or(Flight::scheduled(leg), |id| live.waiting[id].flight);
     let state = |id: Option<LegId>| id.map_or((State::Cancelled, false), |id| state(live, id));
-    let alternate = |id: LegId| Some(&live.network.legs[id]).filter(|leg| leg.kind == LegKind::Diverted);
+    let alternate = |id: LegId| Some(&live.network.legs[id]).filter(|leg| leg.is_diverted());
     let line = |leg: &Leg, id: Option<LegId>| LegLine {
         expected_departure: expected(leg, id).departure,
         expected_arrival: expected(leg, id).arrival,
         state: state(id).0,
         assumed: state(id).1,
         diverted_to: id.and_then(alternate).map(|leg| live.network.code(leg.destination).to_owned()),
+        bound_for: leg.bound_for.clone(),
         cause: id.and_then(|id| live.waiting[id].cause),
         leg: network.name_of(leg),
         flight: leg.flight.clone(),
@@ -149,6 +161,7 @@ pub fn timeline(network: &Network, live: &Situation, from: Option<Time>, until: 
         arrival: leg.arrival,
         published: leg.published(),
         tail: tail(leg.tail),
+        published_tail: published_tail(network, leg).map(str::to_owned),
         cancelled: id.is_none(),
         passengers: id.map_or(0, |id| booked[id]),
         remarks: leg.remarks.clone(),

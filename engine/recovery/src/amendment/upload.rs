@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
 use model::disruption::Disrupted;
-use model::network::{Defect, Duty, Leg, LegId, Network, Subject};
+use model::network::{Booking, Defect, Duty, Leg, LegId, Network, Subject};
 use model::operation::Operation;
 use model::plan::Plan;
 use model::reported::{Reported, outstanding};
@@ -100,7 +100,7 @@ impl Merge {
             if times(is) == times(was) {
             } else if times(fresh) == times(was) || times(fresh) == times(is) {
                 (fresh.departure, fresh.arrival, fresh.destination) = times(is);
-                (fresh.retimed, fresh.held) = (is.retimed, is.held);
+                (fresh.retimed, fresh.held, fresh.bound_for) = (is.retimed, is.held, is.bound_for.clone());
             } else {
                 misfit(format!("was decided for {}, and the files now have it at {}", is.departure, fresh.departure));
             }
@@ -116,6 +116,7 @@ impl Merge {
                     tails[is.tail].tail, tails[fresh.tail].tail
                 )),
             }
+            fresh.published_tail = is.published_tail.clone().filter(|_| fresh.tail == is.tail);
             if is.remarks != was.remarks && fresh.remarks == was.remarks {
                 fresh.remarks.clone_from(&is.remarks);
             }
@@ -175,6 +176,21 @@ impl Merge {
             if was != is && (fresh.legs == was.legs || fresh.legs == is.legs) && all_fly(&is.legs) {
                 (fresh.legs, fresh.recovery, fresh.ride) = (is.legs.clone(), is.recovery.clone(), is.ride.clone());
             }
+        }
+        // Files that have caught up with a recovery show its arrival, and no longer the ticket's, which the rights go by.
+        let is_lost = |(key, is): &(_, &Booking)| is.recovery.is_some() && !own.bookings.contains_key(*key);
+        let mut lost = BTreeMap::<&str, Vec<_>>::new();
+        self.is.bookings.iter().filter(is_lost).for_each(|it| lost.entry(&it.1.id).or_default().push(it));
+        let as_recovered = |(key, fresh): (&(String, Time), &Booking)| {
+            let was_booked = |key| self.was.bookings.get(key).is_some_and(|was| was.legs == fresh.legs);
+            let mut alike = lost.get(fresh.id.as_str()).filter(|_| !self.is.bookings.contains_key(key))?.iter();
+            let (_, is) = alike.find(|(key, is)| (is.legs == fresh.legs || was_booked(*key)) && all_fly(&is.legs))?;
+            let Booking { legs, due, recovery, ride, .. } = (*is).clone();
+            Some((key.clone(), Booking { legs, due, recovery, ride, ..fresh.clone() }))
+        };
+        for (key, booking) in Vec::from_iter(own.bookings.iter().filter_map(as_recovered)) {
+            own.bookings.remove(&key);
+            own.bookings.insert((booking.id.clone(), booking.due), booking);
         }
         for (awb, fresh) in &mut own.shipments {
             let route = self.is.shipments.get(awb).map_or(&[][..], |is| &is.legs);

@@ -5,6 +5,7 @@ use model::event::from_json;
 use model::finding::{Agent, Finding, Legality};
 use model::money::Money;
 use model::network::Subject;
+use model::plan::Plan;
 use model::situation::{Situation, Tightening, Versions};
 use model::time::Time;
 use serde::{Deserialize, Serialize};
@@ -225,7 +226,7 @@ impl Decision {
 
     /// Everything that is known, for a person to take over from.
     pub fn escalated(situation: &Situation, checkpoints: &[Checkpoint], reason: String) -> Self {
-        let mut decision = Self::before_options(situation, checkpoints);
+        let mut decision = Self::before_options(situation, checkpoints, &[]);
         decision.name_plans(checkpoints, 0);
         Self { status: Status::Escalated, reason: Some(reason), ..decision }
     }
@@ -247,7 +248,7 @@ impl Decision {
         self.agents = agents;
     }
 
-    pub(super) fn before_options(situation: &Situation, checkpoints: &[Checkpoint]) -> Self {
+    pub(super) fn before_options(situation: &Situation, checkpoints: &[Checkpoint], plans: &[Plan]) -> Self {
         let mut agents: Vec<AgentView> = checkpoints.iter().map(AgentView::of).collect();
         agents.sort_by_key(|view| (view.attempt.phase, view.attempt.round, view.attempt.agent));
         let impaired = |agent: &&Agent| {
@@ -282,7 +283,7 @@ impl Decision {
             }),
             warnings: first.into_iter().flatten().flat_map(|assessment| assessment.warnings.clone()).collect(),
             what_if: situation.constraints.describe(situation),
-            own_plan: super::what_if::own_view(situation, checkpoints),
+            own_plan: super::what_if::own_view(situation, checkpoints, plans),
             versions: Some(Versions::of(situation)),
             agents,
             ..Self::without_plans(Status::AwaitingApproval, None)

@@ -81,7 +81,7 @@ pub fn arbitrate_in_order(
     let mut ranked = rank(&views, situation.prices().amounts.cancellation);
     let Some(&cheapest) = ranked.first() else { return escalate(what_if::no_plan(situation, views)) };
     ranked.sort_by_key(|plan| (views[*plan].legality, order.iter().position(|it| it == plan).unwrap_or(usize::MAX)));
-    let mut decision = Decision::before_options(situation, checkpoints);
+    let mut decision = Decision::before_options(situation, checkpoints, plans);
     for (&index, letter) in ranked.iter().zip('A'..) {
         (views[index].id, views[index].plan) = (letter.to_string(), Some(index));
     }

@@ -1,7 +1,7 @@
 //! A person's own plan beside the options, and what to say when their constraints leave no legal plan.
 
 use model::finding::Agent;
-use model::plan::Aim;
+use model::plan::{Aim, Plan};
 use model::situation::Situation;
 use text::words::list;
 
@@ -13,8 +13,9 @@ use crate::agents::checkpoint::{Checkpoint, assessment_of};
 const MOST_NAMED: usize = 5;
 
 /// With the latest verdicts that there are. It is the last plan of every round.
-pub(super) fn own_view(situation: &Situation, checkpoints: &[Checkpoint]) -> Option<PlanView> {
-    let plan = solver::own_plan(situation)?;
+pub(super) fn own_view(situation: &Situation, checkpoints: &[Checkpoint], plans: &[Plan]) -> Option<PlanView> {
+    // Only the solver's copy is priced for each possible end.
+    let plan = plans.iter().rfind(|plan| plan.aim == Aim::Own).cloned().or_else(|| solver::own_plan(situation))?;
     let reviews = Agent::ALL.map(|agent| {
         (1..=LAST_ROUND).rev().find_map(|round| assessment_of(checkpoints, agent, 2, round))?.reviews.last()
     });
@@ -33,7 +34,7 @@ pub(super) fn compare_own(decision: &mut Decision) {
     if let Some(offered) = decision.options.iter().find(|option| option.aim == Aim::Own) {
         own.reason = format!("It is option {}.", offered.id);
     }
-    let (total, other, currency) = (own.cost.total, best.cost.total, &own.cost.currency);
+    let (total, other, currency) = (own.price(), best.price(), &own.cost.currency);
     own.reason += &match total.cmp(&other) {
         _ if best.aim == Aim::Own => String::new(),
         std::cmp::Ordering::Equal => format!(" It costs the same as {}.", best.id),

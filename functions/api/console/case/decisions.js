@@ -113,7 +113,7 @@ export async function endDisruption(desk, result) {
     body: [
       of("Later plans will no longer keep to", [desk.id]) ||
         h("p", {}, "Nothing of it holds up the operation any more."),
-      of("Still stands, from the cases that joined this one", result.joined ?? []),
+      of("Still stands until you withdraw the case that brought it", result.joined ?? []),
       h("p", {}, `No flight moves back: what was decided stays as it is.${kept}`),
       field("Reason", wordsBox("reason")),
     ],
@@ -139,6 +139,8 @@ export function decideOutside(desk, result) {
   openDialog({
     title: "Record a decision taken outside",
     body: [field("What was decided, and why", wordsBox("reason")), apply],
-    ...deciding(desk, result, "Record", "outside-decision", (value) => ({ legs: value("apply") ? legs : undefined })),
+    ...deciding(desk, result, "Record", "outside-decision", (value) =>
+      value("apply") ? { legs, as_own_plan: true } : {},
+    ),
   });
 }

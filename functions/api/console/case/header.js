@@ -66,7 +66,7 @@ function controls(desk, result) {
     togetherButton(desk, result),
     desk.mayAct() && result.can_undo && result.status !== "running" && button("Undo", () => undo(desk, result)),
     when("awaiting_approval", "escalated") && button("Reject", () => close(desk, result, "reject")),
-    when("running", ...undecided) && button("Withdraw", () => close(desk, result, "withdraw")),
+    when("running", "superseded", ...undecided) && button("Withdraw", () => close(desk, result, "withdraw")),
     when(...undecided) && button("Decided outside", () => decideOutside(desk, result)),
     when("applied", "decided_outside") &&
       !result.ended &&

@@ -12,6 +12,7 @@ import { isOpen, standingOf } from "../core/summaries.js";
 import { briefly, describe, listed, planName, spaced, titled } from "../core/words.js";
 import { breaches } from "./breaches.js";
 import { changesNotice } from "./changes.js";
+import { carriedOutButtons } from "./exports.js";
 import { caseLink, relatedNotices } from "./related.js";
 
 /** @import {Desk} from "./desk.js" */
@@ -36,9 +37,7 @@ export function notices(desk, result) {
     status === "needs_clarification" && question(desk, result),
     !isOpen(result) && ending(desk, result, solveAgain),
     ended(result),
-    result.approved_in_part?.map(({ by, at, done = [] }) =>
-      notice("good", h("b", {}, `Approved in part by ${by}, ${stampOf(at)}: `), listed(done, 4)),
-    ),
+    carriedOut(result),
     relatedNotices(desk, result),
     changesNotice(desk, result),
     gapsOf(result),
@@ -174,4 +173,28 @@ export function caveats({ not_checked, estimates }) {
       h("span", {}, h("b", {}, "Not checked in any plan: "), `${not_checked.map(spaced).join(", ")}. `),
     estimates.length > 0 && h("span", {}, h("b", {}, "Estimated: "), estimates.join(" ")),
   );
+}
+
+/**
+ * What has changed the operation and is no option on the page, with the messages to send out for it.
+ * @param {Case} result
+ */
+function carriedOut(result) {
+  const { undone, approved_in_part: parts = [] } = result;
+  return [
+    undone &&
+      notice(
+        "quiet",
+        h("b", {}, `Undone by ${undone.by}, ${stampOf(undone.at)}.`),
+        carriedOutButtons(result, "undo", undone.revision),
+      ),
+    parts.map(({ by, at, revision, done = [] }) =>
+      notice(
+        "good",
+        h("b", {}, `Approved in part by ${by}, ${stampOf(at)}: `),
+        listed(done, 4),
+        carriedOutButtons(result, "part", revision),
+      ),
+    ),
+  ];
 }

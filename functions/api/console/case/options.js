@@ -129,9 +129,6 @@ function deadlineOf(result, plan) {
 function difference(plan, { options: [first], baseline }) {
   const other = plan === first ? baseline : first;
   if (!other || plan === baseline) return "";
-  // A person's own plan is priced for one end, which says nothing beside a mean.
-  if (other.outcomes?.length && !plan.outcomes?.length) return "for the soonest end alone";
-  if (plan.outcomes?.length && !other.outcomes?.length) return "the mean of the possible ends";
   const more = Math.round(totalOf(plan) - totalOf(other));
   const name = other === baseline ? "waiting" : other.id;
   return more ? `${figure(Math.abs(more))} ${more > 0 ? "more" : "less"} than ${name}` : `same as ${name}`;

@@ -130,8 +130,10 @@ function asDecided(leg, { crew, positioning }) {
 function asExpected(leg, seats) {
   const flight = asDecided(leg, seats);
   const { published, scheduled } = flight;
+  scheduled.destination = leg.bound_for ?? scheduled.destination;
   scheduled.start = published;
   scheduled.end = published + flight.end - flight.start;
+  scheduled.tail = leg.published_tail ?? leg.tail;
   flight.state = leg.state;
   flight.cause = leg.cause ?? "";
   flight.highlighted = true;

@@ -103,7 +103,7 @@ function place(flight, resource, rows, disrupted) {
       row.weight,
       weight,
       disrupted && had ? WEIGHT.disrupted : 0,
-      has !== had || changesSeat ? WEIGHT.reassigned : 0,
+      (has !== had || changesSeat) && flight.state !== "arrived" ? WEIGHT.reassigned : 0,
     );
   }
 }

@@ -108,6 +108,10 @@ impl Fact {
         }
     }
 
+    pub fn is_of_a_flight_under_way(&self) -> bool {
+        self.is_actual() || matches!(self, Self::Due { .. } | Self::Diverting { .. })
+    }
+
     pub(crate) fn is_hold(&self) -> bool {
         matches!(self, Self::Slot { .. } | Self::Stopped { .. })
     }
