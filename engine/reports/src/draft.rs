@@ -6,7 +6,7 @@ use model::disruption::Disruption;
 use text::problem::quoted;
 use text::words::list;
 
-use crate::checks::{bystanders, doubts, leftovers, lesser_troubles, unread};
+use crate::checks::{bystanders, doubts, framing, leftovers, lesser_troubles, unread};
 use crate::disruptions::{happenings, open_ends};
 use crate::gaps::{Gap, Gaps, Missing};
 use crate::grammar::statements::Statement;
@@ -90,7 +90,8 @@ impl<'a> Draft<'a> {
             gaps.0.extend(
                 unread::gap(statement)
                     .or_else(|| bystanders::gap(statement))
-                    .or_else(|| lesser_troubles::gap(statement)),
+                    .or_else(|| lesser_troubles::gap(statement))
+                    .or_else(|| framing::gap(statement)),
             );
         }
         Passage { statement: statement.clone(), source: 0..0, found, gaps: gaps.0 }

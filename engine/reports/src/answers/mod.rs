@@ -7,6 +7,8 @@ mod filling;
 mod parts;
 mod restating;
 
+use text::scan::among;
+
 use self::edit::Edit;
 use self::filling::Said;
 use self::parts::Parts;
@@ -51,9 +53,14 @@ pub(crate) fn apply(report: &str, answer: &str, desk: &Desk) -> Option<String> {
     Some(Edit::default().insert(passage.source.end, more).apply(&mended))
 }
 
-/// A choice's answer, for its letter or its label.
+/// A choice's answer, for its letter, its label, or a yes to the only one.
 fn chosen(draft: &Draft, answer: &str, desk: &Desk) -> String {
     let offered = Question::of(draft, desk).map(|question| question.clarification).unwrap_or_default();
+    if let ([Missing::Event], [only]) = (&offered.missing[..], &offered.choices[..])
+        && among(&answer.to_lowercase(), "yes confirmed")
+    {
+        return only.answer.clone();
+    }
     let mut choices = offered.lettered();
     let picked = choices
         .find(|(letter, it)| [&letter.to_string(), &it.label].iter().any(|name| name.eq_ignore_ascii_case(answer)));

@@ -5,6 +5,7 @@ use model::disruption::Disruption;
 use super::edit::Edit;
 use super::parts::Parts;
 use crate::Desk;
+use crate::checks::bystanders;
 use crate::draft::{Draft, Passage};
 use crate::gaps::Missing;
 use crate::words::meaning::Meaning;
@@ -53,8 +54,10 @@ pub(super) fn restated(draft: &Draft, answer: &str, desk: &Desk) -> String {
         };
         if is_said_again(old) || is_replaced {
             let (own, others) = (names(old), new.passages.iter().flat_map(names).count());
-            let is_whole =
-                own.len() <= others || is_replaced || old.gaps.iter().any(|gap| gap.missing == Missing::Confirmation);
+            let is_whole = own.len() <= others
+                || is_replaced
+                || bystanders::gap(&old.statement).is_some()
+                || old.gaps.iter().any(|gap| gap.missing == Missing::Confirmation);
             edit = if is_whole {
                 edit.replace(old.source.clone(), "")
             } else {

@@ -10,6 +10,10 @@ use crate::gaps::{Choice, Gap, Missing};
 use crate::words::meaning::{Kind, Meaning};
 use crate::words::signs::Sign::*;
 use crate::words::term::Term;
+use crate::words::vocabulary::TELLING;
+
+/// A fault that nothing from outside explains.
+const OWN_FAULT: Blame = Blame { cause: Cause::Technical, is_weak: false, roots: &[] };
 
 impl Scene<'_> {
     pub fn blames(&self, setting: &Setting) -> Result<Vec<Blame>, Gap> {
@@ -65,10 +69,23 @@ impl Scene<'_> {
             Passenger if thing.suffers(&[Sick, Medical]) => Cause::Medical,
             Passenger if thing.suffers(&[Lack, Lapsed]) => return vec![weak(Cause::Other)],
             Installation if thing.is_of(&[Aircraft, Part]) => Cause::Technical,
+            // "Collapsed in the jet bridge"
+            Installation
+                if !is_troubled
+                    && thing.is("jet jetbridge airbridge jetway")
+                    && self.clause.leads(thing.terms.start, 2, "in on") =>
+            {
+                return vec![weak(Cause::Airport)];
+            }
             Installation => Cause::Airport,
             Airport if is_troubled => Cause::Airport,
             Atc | Security | Weather if thing.suffers(&[Broken]) => return self.unnamed_equipment(thing),
+            // "Tower advises" may only be the source.
+            Atc if self.clause.is_at(thing.terms.end, TELLING) => return vec![weak(Cause::Atc)],
             Atc => Cause::Atc,
+            Bird if self.may_name_a_fitting(thing) => return vec![OWN_FAULT, firm(Cause::BirdStrike)],
+            Lightning if self.may_name_a_fitting(thing) => return vec![OWN_FAULT, firm(Cause::Lightning)],
+            Security if self.may_name_a_fitting(thing) => return vec![OWN_FAULT, firm(Cause::Security)],
             Slot => return vec![weak(Cause::Atc)],
             Security => Cause::Security,
             Weather => Cause::Weather,
@@ -95,6 +112,15 @@ impl Scene<'_> {
         vec![firm(cause)]
     }
 
+    /// A `bird screen` or a `security seal` can be missing or broken, and a bird cannot.
+    fn may_name_a_fitting(&self, thing: &Thing) -> bool {
+        let rest = &self.clause.terms[thing.terms.end..];
+        let is_noun = |term: &Term| term.is_strange() || term.sign == Some(Fitting);
+        let is_faulty = rest.iter().any(|term| term.word == "missing" || term.sign == Some(Broken));
+        let has_struck = thing.head.plain.contains("strike") || self.shows(&[Hit, Damage]);
+        rest.first().is_some_and(is_noun) && is_faulty && !has_struck
+    }
+
     fn ends_with(&self, thing: &Thing) -> bool {
         self.clause.terms[thing.terms.end..].iter().all(|term| term.kind().is_some() || term.is_figure())
     }
@@ -111,6 +137,7 @@ impl Scene<'_> {
             Some(Broken | Damage) => vec![firm(Cause::Technical)],
             Some(Repair) if self.has(&[Airport]) && !self.says("engineer engineers") => vec![weak(Cause::Airport)],
             Some(Repair) => vec![weak(Cause::Technical)],
+            Some(Lack) if self.says("part parts") => vec![weak(Cause::Technical)],
             Some(Problem) if term.is("warning snag") => vec![weak(Cause::Technical)],
             Some(Blocked) if self.has(&[Airport]) => vec![firm(Cause::Airport)],
             Some(Blocked) if term.word.starts_with("congest") || term.meaning == Meaning::Cause => {

@@ -46,6 +46,9 @@ impl Scene<'_> {
             }
             () if thing.sign == Office || (is_anybodys && thing.is_of(&[Office, Handling])) => Cause::Other,
             () if thing.is("fuel") && thing.suffers(&[Lack]) && self.says("airport") => Cause::Airport,
+            () if thing.is("fuel") && thing.suffers(&[Lack]) && self.clause.any(Term::is_place) => {
+                return vec![weak(Cause::Other), weak(Cause::Airport)];
+            }
             () if thing.is("fuel") && !thing.suffers(&[Broken, Problem]) => Cause::Other,
             () if thing.sign == Device && self.is_bare(thing) && !setting.is_of_aircraft && !self.has(&[Aircraft]) => {
                 return self.ownerless(thing);

@@ -67,7 +67,10 @@ pub(crate) fn stated<'a>(clauses: impl Iterator<Item = &'a Clause<'a>>) -> Resul
         for blame in all.iter_mut().filter(|blame| is_a_fault(blame.cause)) {
             *blame = Blame { is_weak: blame.is_weak, ..firm(Cause::Airport) };
         }
-        if all.is_empty() && scenes.iter().any(|scene| scene.has(&[Sign::Aircraft]) && scene.has(&[Sign::Airport])) {
+        all.iter_mut().filter(|blame| blame.cause == Cause::Lightning).for_each(|blame| *blame = firm(Cause::Weather));
+        let is_mishap =
+            |scene: &Scene| scene.says("accident crash") || scene.has(&[Sign::Aircraft]) && scene.has(&[Sign::Airport]);
+        if all.is_empty() && scenes.iter().any(is_mishap) {
             all.push(firm(Cause::Airport));
         }
     }
@@ -132,7 +135,25 @@ pub(crate) fn of(statement: &Statement, all: &[Statement]) -> Result<Option<Caus
         Kind::Sick => Some(Cause::Crew),
         _ => None,
     });
-    Ok(shared.or(implied))
+    // In "ZZ412 +30, ZZ413 +45, fog" the fog may be the last one's alone.
+    let last = all.iter().rfind(|other| other.sentence() == sentence).filter(|last| last.kinds() == statement.kinds());
+    let trailing = last.filter(|last| !std::ptr::eq(*last, statement)).and_then(|last| {
+        let (end, rest) = last.clauses.split_last()?;
+        let is_apart =
+            end.link == "," && end.sentence == sentence && is_background(end) && stated(rest.iter()) == Ok(None);
+        stated([end].into_iter()).ok()?.filter(|cause| is_apart && *cause != Cause::Other)
+    });
+    // Nor need the fog in "Fog at LIS. ZZ412 +30. ZZ413 +45" be the first one's alone, unless it is a heading.
+    let preface: Vec<&Clause> =
+        clauses.iter().copied().take_while(|clause| is_background(clause) && !clause.any(Term::is_id)).collect();
+    let leading = stated(preface.iter().copied()).ok().flatten().filter(|cause| *cause != Cause::Other);
+    let is_heading = preface.last().and_then(|clause| clause.terms.last()).is_some_and(|mark| mark.is(":"));
+    match (shared.or(implied).or(leading.filter(|_| is_heading)), trailing.or(leading)) {
+        (None, Some(cause)) if statement.clauses.len() == 1 => Err(Missing::Cause
+            .ask(format!("which cause applies ({} may be said of another only)", cause.word().replace('_', " ")))
+            .offering([cause, Cause::Other].map(Choice::of_cause))),
+        (cause, _) => Ok(cause),
+    }
 }
 
 /// A flight with no cause of its own takes that of an outage in the same report which stops it.

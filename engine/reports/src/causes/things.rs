@@ -188,7 +188,10 @@ fn predicate(clause: &Clause, at: usize) -> usize {
 fn is_denied(clause: &Clause, thing: &Thing) -> bool {
     let (end, next) = (thing.terms.end, predicate(clause, thing.terms.end));
     let is_not = clause.terms.get(next).is_some_and(|term| term.meaning == Meaning::Not);
-    if clause.is_at(next, UNTROUBLED) || (is_not && clause.is_at(next + 1, "a an the related")) {
+    // "Crew hours ok"
+    let is_in_order = clause.terms.get(end).is_some_and(|term| term.sign == Some(Lapsed))
+        && clause.is_at(predicate(clause, end + 1), UNTROUBLED);
+    if clause.is_at(next, UNTROUBLED) || is_in_order || (is_not && clause.is_at(next + 1, "a an the related")) {
         return true;
     }
     let Some(not) = negation(clause, thing.terms.start) else { return false };

@@ -4,13 +4,13 @@ use std::mem::discriminant;
 
 use text::problem::quoted;
 
-use super::unread::TELLING;
-use crate::gaps::{Gap, Missing};
+use crate::gaps::{Choice, Gap, Missing};
 use crate::grammar::clauses::Clause;
 use crate::grammar::statements::{Statement, is_only_a_name};
 use crate::words::meaning::{Kind, Meaning};
 use crate::words::signs::Sign;
 use crate::words::term::Term;
+use crate::words::vocabulary::TELLING;
 
 const IN_ORDER: &str = "available ok fine open ready";
 const CALLED_IN: &str = "standby spare reserve cover covering covers called out in is as on the has been will now \
@@ -25,7 +25,8 @@ fn other_name<'c, 'a>(clause: &'c Clause<'a>, statement: &Statement) -> Option<&
     let is_rival =
         |term: &Term| discriminant(&term.meaning) == discriminant(&name.meaning) && term.meaning != name.meaning;
     let has_rival = heads.flat_map(|clause| &clause.terms).any(is_rival);
-    let is_ranked = clause.terms.iter().all(|term| term.sign == Some(Sign::Crew) || term.is("both the too also"));
+    let is_ranked =
+        clause.terms.iter().all(|term| term.sign == Some(Sign::Crew) || term.is("both the too also standby"));
     let is_sender = closes && clause.says("from");
     let is_listed = (is_only_a_name(clause) && !is_sender)
         || is_ranked
@@ -55,17 +56,12 @@ pub(crate) fn dismiss(statement: &mut Statement) {
 fn lesser_subject<'c, 'a>(clause: &'c Clause<'a>, at: usize) -> Option<&'c Term<'a>> {
     let Meaning::Kind(kind) = clause.terms[at].meaning else { return None };
     let end = clause.terms[..at].iter().rposition(|term| !term.is("is are was has have been now running"))?;
-    let is_a_job = |term: &Term| {
-        matches!(term.sign, Some(Sign::Repair | Sign::Change | Sign::Vehicle | Sign::Handling))
-            || term.plain.ends_with("icing") && term.word.starts_with("de")
-            || term.word == "standby"
-    };
     let (lead, last) = (&clause.terms[..end], &clause.terms[end]);
     match (kind, lead) {
         (Kind::Cancellation | Kind::Delay, [.., job, link]) if last.is_flight() && link.is("for of") => {
-            (is_a_job(job) || job.sign == Some(Sign::Crew)).then_some(job)
+            (job.is_a_job() || job.sign == Some(Sign::Crew)).then_some(job)
         }
-        (Kind::Cancellation, _) => (is_a_job(last) && lead.iter().any(Term::is_flight)).then_some(last),
+        (Kind::Cancellation, _) => (last.is_a_job() && lead.iter().any(Term::is_flight)).then_some(last),
         (Kind::Grounded, _) => (last.sign == Some(Sign::Vehicle) && lead.last()?.is_id()).then_some(last),
         (Kind::Airport, _) if lead.iter().any(Term::is_place) => {
             let is_a_part =
@@ -73,7 +69,7 @@ fn lesser_subject<'c, 'a>(clause: &'c Clause<'a>, at: usize) -> Option<&'c Term<
             let is_a_building = last.is("station") && lead.last().is_some_and(|term| term.sign.is_some());
             (is_a_part || is_a_building || last.is("hangar ramp")).then_some(last)
         }
-        (Kind::Airport, _) => clause.terms.get(at + 2).filter(|term| clause.is_at(at + 1, "to") && is_a_job(term)),
+        (Kind::Airport, _) => clause.terms.get(at + 2).filter(|term| clause.is_at(at + 1, "to") && term.is_a_job()),
         _ => None,
     }
 }
@@ -101,16 +97,40 @@ fn counterpart<'s, 'a>(statement: &'s Statement<'a>) -> Option<&'s Term<'a>> {
     })
 }
 
+/// The second name of `D-AZZB hit D-AZZC`. Two names share a trouble only if nothing but a list joins them.
+fn unlisted<'c, 'a>(clause: &'c Clause<'a>) -> Option<&'c Term<'a>> {
+    let is_joint = |term: &Term| match term.meaning {
+        Meaning::Word => {
+            !term.word.starts_with(char::is_alphabetic)
+                || term.is("and plus both also as well the its our flight flights return aircraft standby to from ex")
+        }
+        Meaning::Cause => false,
+        _ => true,
+    };
+    let mut names = clause.terms.iter().enumerate().filter(|(_, term)| term.is_flight() || term.is_id());
+    let found = names.find(|(at, name)| {
+        let is_alike = |term: &Term| discriminant(&term.meaning) == discriminant(&name.meaning);
+        let rival =
+            clause.terms[..*at].iter().rposition(is_alike).filter(|at| clause.terms[*at].meaning != name.meaning);
+        rival.is_some_and(|rival| !clause.terms[rival + 1..*at].iter().all(is_joint))
+    });
+    found.map(|(_, name)| name)
+}
+
 pub(crate) fn gap(statement: &Statement) -> Option<Gap> {
     if let Some(term) = statement.placed().find_map(|(clause, at, _)| lesser_subject(clause, at)) {
         return Some(
             Missing::Event.ask(format!("what exactly is disrupted (it may be only {})", quoted(term.written))),
         );
     }
-    if let Some(name) = counterpart(statement) {
-        return Some(
-            Missing::Event.ask(format!("exactly which is disrupted (the report also names {})", quoted(name.written))),
-        );
+    if let Some(name) = counterpart(statement).or_else(|| statement.clauses.iter().find_map(unlisted)) {
+        let question = format!("exactly which is disrupted (the report also names {})", quoted(name.written));
+        let ids = statement.terms().filter(|term| term.is_id()).map(|term| Choice::plain(term.written));
+        return Some(match name.meaning {
+            Meaning::Tail(_) => Missing::Aircraft.ask(question).offering(ids),
+            Meaning::Crew(_) => Missing::Member.ask(question).offering(ids),
+            _ => Missing::Event.ask(question),
+        });
     }
     let stops = statement.kinds().iter().all(|kind| kind.is_an_outage() || *kind == Kind::Airport);
     let mut clauses = statement.clauses.iter().filter(|_| stops);

@@ -4,10 +4,15 @@ use super::{hearsay, suppositions};
 use crate::gaps::{Choice, Gap, Missing};
 use crate::grammar::clauses::Clause;
 use crate::words::meaning::{Kind, Meaning};
+use crate::words::signs::Sign;
 use crate::words::term::Term;
 
 fn is_fact(term: &Term) -> bool {
     term.kind().is_some() || term.is_figure() || term.is_flight()
+}
+
+fn is_a_provision(term: &Term) -> bool {
+    matches!(term.sign, Some(Sign::Road | Sign::Vehicle)) || term.is("hotels meals vouchers hotac")
 }
 
 fn is_better_news(clauses: &[Clause]) -> bool {
@@ -23,6 +28,8 @@ fn is_doubtful(clause: &Clause, at: usize, clauses: &[Clause]) -> bool {
     let term = &clause.terms[at];
     match term.meaning {
         // "FRA is open again, fog has lifted"
+        // "Hotel not needed"
+        Meaning::Retraction if term.word == "not" && !states_fact && before.last().is_some_and(is_a_provision) => false,
         Meaning::Retraction => states_fact || !before.iter().any(Term::is_cause) || !is_better_news(clauses),
         Meaning::If => {
             // A sentence may run over several lines.
@@ -33,7 +40,14 @@ fn is_doubtful(clause: &Clause, at: usize, clauses: &[Clause]) -> bool {
         Meaning::Not | Meaning::Hedge => {
             let qualifies_cause = next.is_some_and(Term::is_cause)
                 && !after.iter().any(|term| term.kind().is_some() && term.word == "delay");
-            let is_reason = term.meaning == Meaning::Not && (clause.is_reason || before.iter().any(Term::is_cause));
+            // "AOG no parts in stock"
+            let is_lacking = term.word == "no"
+                && before.iter().any(|term| term.kind().is_some())
+                && next.is_some_and(|next| {
+                    next.sign.is_some_and(|sign| !sign.is_trouble()) || next.is("part parts stand gate")
+                });
+            let is_reason =
+                term.meaning == Meaning::Not && (clause.is_reason || is_lacking || before.iter().any(Term::is_cause));
             let rounds = matches!(term.word.as_str(), "almost" | "nearly") && next.is_some_and(Term::is_figure);
             let is_alone = clause.terms.len() <= 2
                 && !clause.is_reason
@@ -46,6 +60,7 @@ fn is_doubtful(clause: &Clause, at: usize, clauses: &[Clause]) -> bool {
         Meaning::Word if suppositions::supposes(clause, at, clauses) => true,
         Meaning::Word if term.is("?") => states_fact || clause.terms.len() <= 2 && clause.says("right correct true"),
         Meaning::Word if term.is("or") => before.iter().any(is_fact) && after.iter().any(is_fact),
+        Meaning::Word if at == 0 && term.is("who") => clause.link.is_empty() && states_fact,
         Meaning::Word if at == 0 && term.is("is are was will has does did can should why when how") => {
             !matches!(clause.link.as_str(), "and" | "as" | "so" | "but")
                 && next.is_some_and(|next| next.is_flight() || next.is_id() || next.is_place())

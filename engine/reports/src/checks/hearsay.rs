@@ -69,10 +69,11 @@ fn disclaimer(clause: &Clause, at: usize) -> Option<Range<usize>> {
             let end = if before[speaker..].iter().any(is_name) { speaker } else { 0 };
             ((is_news(after) && is_of_the_operation) || after.is_empty()).then_some(end..at + 1)
         }
-        () if is_said("confirm verify") => {
+        () if is_said("confirm verify check checking") => {
+            let is_bidden = before.iter().all(|term| term.is("please can you just double"));
+            let is_of_the_news = after.first().is_some_and(|next| is_name(next) || next.is("that")) && is_news(after);
             let is_asked = clause.leads(at, 1, "anyone anybody someone somebody")
-                || (before.iter().all(|term| term.is("please can you")) && is_news(after) && after.iter().any(is_name))
-                    && !before.is_empty();
+                || (is_bidden && (is_of_the_news || (after.is_empty() && !before.is_empty())));
             is_asked.then_some(0..at + 1)
         }
         _ => None,

@@ -97,6 +97,9 @@ fn is_earlier(clause: &Clause, at: usize) -> bool {
         "forward" | "forwards" | "fwd" | "advanced" | "improved" | "shortened" => {
             follows_length || leads_to(&|term| term.is_figure()) && term.word != "improved" || leads_to(&is_length)
         }
+        "up" if clause.leads(at, 1, "made make makes making") => {
+            after.iter().any(|term| term.kind() == Some(Kind::Delay))
+        }
         "up" => before.iter().any(|term| term.word == "moved") && leads_to(&|term| term.is_figure()),
         "down" => clause.is_at(at + 1, "by") && leads_to(&is_length),
         "before" | "prior" => {

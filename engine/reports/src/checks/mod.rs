@@ -2,6 +2,7 @@
 
 pub(crate) mod bystanders;
 pub(crate) mod doubts;
+pub(crate) mod framing;
 mod hearsay;
 pub(crate) mod leftovers;
 pub(crate) mod lesser_troubles;

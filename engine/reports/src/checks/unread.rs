@@ -8,18 +8,28 @@ use crate::grammar::statements::Statement;
 use crate::words::meaning::{Kind, Meaning};
 use crate::words::signs::Sign;
 use crate::words::term::Term;
+use crate::words::vocabulary::TELLING;
 
 /// Wherever one of these stands, the decision has not been taken or the report is not real.
 const PROVISOS: &str = "approval approve authorisation authorization decision request requested requesting declined \
     refused denied provisional provisionally tentative tentatively drill exercise simulation hypothetically except";
-pub(crate) const TELLING: &str = "say says said advise advises advised reports reported confirms confirmed here";
 
 /// `Expect cancellation` and `standby for diversion` foretell one, and `next Tuesday` may be in either week.
 fn foretells(clause: &Clause, at: usize) -> bool {
     let is_decision = |term: &Term| matches!(term.kind(), Some(Kind::Cancellation | Kind::Diversion));
     let next = clause.terms[at + 1..].iter().find(|term| !term.is("to be for a an") && !term.is_flight());
     clause.is_at(at, "expect expecting expected anticipated forecast standby pending ready")
-        && next.is_some_and(is_decision)
+        && (next.is_some_and(is_decision)
+            || clause.terms.get(at + 1).is_some_and(|next| next.meaning == Meaning::Kind(Kind::Airport)))
+}
+
+/// `Weber says`, `per Weber` and `Message from Weber:`
+pub(super) fn names_a_source(clause: &Clause, at: usize) -> bool {
+    let is_heading = clause.terms[at..].iter().any(|term| term.is(":"));
+    let is_sender = clause.terms[..at].iter().any(|term| term.is("from by call tel") || term.is(TELLING));
+    clause.terms[at + 1..].iter().take(3).any(|term| term.is(TELLING))
+        || clause.leads(at, 1, "per hi hello thanks")
+        || (is_heading && is_sender)
 }
 
 fn is_unread(clause: &Clause, at: usize, is_decided: bool) -> bool {
@@ -41,19 +51,24 @@ fn is_unread(clause: &Clause, at: usize, is_decided: bool) -> bool {
     }
     let is_reason = |term: &Term| term.kind().is_none() && !term.is_id() && (term.sign.is_some() || term.is_cause());
     // A reason may be in any words: "cnx hyd accumulator leak", "fuel truck driver late".
-
     let is_by_reason = match at < first {
         true => {
             clause.terms.get(at + 1).is_some_and(is_reason)
                 || (at + 1 < first && at > 0 && is_reason(&clause.terms[at - 1]))
         }
-        false => clause.terms[first..].iter().any(is_reason) || gives_a_slot(clause),
+        false => {
+            // "Injured her wrist"
+            let is_an_ailment = clause.leads(at, 1, "his her") && clause.terms[first].kind() == Some(Kind::Sick);
+            // An aircraft or a member is out all the same "for painting" or "with a sore throat".
+            let is_why = matches!(clause.terms[first].kind(), Some(Kind::Grounded | Kind::Sick))
+                && clause.terms[first..at].iter().any(|term| term.is("for with by"))
+                && !clause.says("only");
+            clause.terms[first..].iter().any(is_reason) || gives_a_slot(clause) || is_an_ailment || is_why
+        }
     };
-    let is_source = clause.terms[at + 1..].iter().take(3).any(|term| term.is(TELLING))
-        || clause.leads(at, 1, "per hi hello thanks");
     let is_label = clause.terms.get(at + 1).is_some_and(|next| next.glued && next.meaning == Meaning::Number)
         || (at > 0 && clause.terms[at - 1].meaning == Meaning::Number);
-    foretells(clause, at) || (term.is_strange() && !is_by_reason && !is_source && !is_label)
+    foretells(clause, at) || (term.is_strange() && !is_by_reason && !names_a_source(clause, at) && !is_label)
 }
 
 pub(crate) fn words<'s, 'a>(statement: &'s Statement<'a>) -> impl Iterator<Item = &'s Term<'a>> {

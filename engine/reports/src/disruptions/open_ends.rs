@@ -82,7 +82,11 @@ fn is_of_the_whole(clause: &Clause, at: usize) -> bool {
         term.is_id() || term.is_flight() || term.is_place() || matches!(term.sign, Some(Sign::Aircraft | Sign::Crew))
     });
     let term = &clause.terms[at];
-    is_whole || term.kind() == Some(Kind::Sick) || among(&term.word, "aog grounded grounding gone went")
+    // "A storm has closed FRA"
+    let has_object = clause.terms.get(at + 1).is_some_and(|next| next.is_place() || next.is_id())
+        && !clause.terms[..at].iter().any(|term| term.is_place() || term.is_id())
+        && clause.leads(at, 1, "has have");
+    is_whole || has_object || term.kind() == Some(Kind::Sick) || among(&term.word, "aog grounded grounding gone went")
 }
 
 fn leaves_it_open(clause: &Clause, at: usize, is_declared: bool) -> bool {
@@ -204,7 +208,13 @@ pub(crate) fn next_update(statement: &Statement, span: Span, zone: &Zone, now: T
 /// An end may be missing only because it is said elsewhere in the report: of several subjects, or as a flight's delay.
 pub(crate) fn doubt(found: &[Disruption], all: &[Statement], desk: &Desk) -> Option<Gap> {
     let open = || found.iter().filter(|disruption| disruption.has_no_end());
-    let is_shared = |clause: &Clause| clause.is_at(0, "both all each") && clause.any(Term::is_figure);
+    let is_shared = |statement: &Statement| {
+        let is_alone = statement.terms().filter(|term| term.is_id() || term.is_place()).count() < 2;
+        statement.clauses.iter().any(|clause| {
+            let is_of_several = clause.is_at(0, "both all each") || (is_alone && clause.says("both"));
+            is_of_several && clause.any(|term| term.is_figure() || term.day().is_some())
+        })
+    };
     let is_said_twice = open().any(|open| {
         let same = |other: &&Disruption| other.subject() == open.subject() && !other.has_no_end();
         found.iter().filter(same).any(|other| other.period().zip(open.period()).is_some_and(|(a, b)| a.overlap(b) > 0))
@@ -214,7 +224,7 @@ pub(crate) fn doubt(found: &[Disruption], all: &[Statement], desk: &Desk) -> Opt
     // A flight can be late for want of a member who stays away.
     let is_timed =
         delayed.any(|leg| open().any(|it| !matches!(it, Disruption::CrewOut(_)) && causes::stops(it, leg, desk)));
-    let may_end = is_timed || (open().next().is_some() && all.iter().flat_map(|it| &it.clauses).any(is_shared));
+    let may_end = is_timed || (open().next().is_some() && all.iter().any(is_shared));
     (is_said_twice || (may_end && !all.iter().any(is_declared))).then(|| {
         Missing::Period
             .ask("until when is it out or closed (a time, a length, or no estimate)")

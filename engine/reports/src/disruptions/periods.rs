@@ -6,10 +6,11 @@ use super::open_ends;
 use super::open_ends::{LONGEST_UNDATED, STARTING};
 use super::retiming::is_bare_number;
 use crate::gaps::{Choice, Gap, Missing};
-use crate::grammar::clauses::{Clause, dates_a_time, day_beside};
+use crate::grammar::clauses::{Clause, dates_a_time, day_beside, estimates_a_repair};
 use crate::grammar::statements::Statement;
 use crate::words::days::{Basis, Day, TimeOfDay, distinct};
 use crate::words::meaning::{Kind, Meaning};
+use crate::words::signs::Sign;
 use crate::words::term::Term;
 
 const RETURNING: &str = "back reopen reopens reopening opens open etr ets rts ready serviceable return returns returning \
@@ -40,8 +41,11 @@ pub(crate) fn until_when(question: impl Into<String>) -> Gap {
 impl Period {
     fn read(statement: &Statement) -> Result<Self, Gap> {
         let mut period = Self::default();
+        let is_repair =
+            statement.kinds() == [Kind::Grounded] && statement.terms().filter(|it| it.is_figure()).count() == 1;
         for (clause, at, term) in statement.placed() {
-            let returns = clause.terms[..at].iter().any(|term| term.is(RETURNING)) && !clause.says("update part parts");
+            let returns = clause.terms[..at].iter().any(|term| term.is(RETURNING)) && !clause.says("update part parts")
+                || (is_repair && estimates_a_repair(clause));
             // "Closed due to snow clearing until 10:30"
             let is_only_end = clause.link != "awaiting"
                 && clause.link != "awtg"
@@ -49,8 +53,20 @@ impl Period {
                 && clause.is_reason
                 && clause.leads(at, 1, "until till til")
                 && statement.terms().filter(|term| term.is_figure()).count() == 1;
-            let is_own =
-                clause.owns(at) || returns || is_only_end || (clause.kinds().next().is_some() && !clause.is_reason);
+            // "We have lost A1 for the rest of the day"
+            let is_of_the_subject = clause.any(Term::is_id)
+                && !clause.is_reason
+                && !clause.any(|it| {
+                    it.is_strange()
+                        || it.is("standby reserve spare cover duty")
+                        || it.sign.is_some_and(|sign| sign != Sign::Crew && !sign.is_trouble())
+                })
+                && term.meaning == Meaning::RestOfDay;
+            let is_own = clause.owns(at)
+                || returns
+                || is_only_end
+                || is_of_the_subject
+                || (clause.kinds().next().is_some() && !clause.is_reason);
             let is_part_of_day = clause.is_at(at + 1, "morning afternoon evening night")
                 || (term.word == "this" && term.day().is_some());
             match term.meaning {
@@ -62,6 +78,7 @@ impl Period {
                 Meaning::NoEnd if statement.kinds() == [Kind::Sick] && !statement.any(Term::is_time) => {}
                 Meaning::NoEnd => return Err(unclear(clause)),
                 Meaning::Vague => return Err(unclear(clause)),
+                Meaning::RestOfDay if clause.leads(at, 2, "least") => return Err(unclear(clause)),
                 Meaning::Number if is_bare_number(clause, at) => return Err(unclear(clause)),
                 Meaning::Length(minutes) if clause.is_at(at + 1, "ago") => period.lead = Some(-minutes),
                 Meaning::Length(minutes) if clause.leads(at, 2, "last past") => period.lead = Some(-minutes),

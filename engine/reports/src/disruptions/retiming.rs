@@ -9,12 +9,13 @@ use text::words::list;
 use super::slots;
 use crate::Desk;
 use crate::gaps::{Choice, Gap, Missing};
-use crate::grammar::clauses::{Clause, day_beside, gives_a_slot};
+use crate::grammar::clauses::{Clause, day_beside, gives_a_slot, is_now};
 use crate::grammar::statements::Statement;
 use crate::words::days::{Basis, TimeOfDay, distinct};
 use crate::words::meaning::{Kind, Meaning};
+use crate::words::signs::Sign;
 use crate::words::term::Term;
-use crate::words::vocabulary::ARRIVING;
+use crate::words::vocabulary::{ARRIVING, NEW, NOT_THE_FLIGHT};
 
 /// Past this, a time with no date is more likely a slip than the next day's.
 const LONGEST_UNDATED: Minutes = 18 * HOUR;
@@ -32,19 +33,26 @@ pub(crate) enum Stamp {
     Other,
 }
 
+fn is_arrival(lead: &[Term]) -> bool {
+    lead.iter().any(|term| term.is(ARRIVING))
+}
+
 pub(crate) fn stamp(clause: &Clause, at: usize) -> Stamp {
     let start = clause.terms[..at].iter().rposition(|term| term.is_time()).map_or(0, |time| time + 1);
     let lead = &clause.terms[start..at];
     let near = &lead[lead.iter().rposition(|term| term.kind().is_some()).unwrap_or(0)..];
     let says = |list: &str| near.iter().any(|term| term.is(list));
-    let is_new = says("new now revised etd eta will expected estimated");
+    let is_new = says(NEW) || is_now(clause, at);
     let after_kind = clause.terms[..at].iter().any(|term| term.kind().is_some());
     let names_leg = clause.any(Term::is_flight) || clause.any(Term::is_place) || clause.link == "(";
     let was_planned = says("std scheduled originally original planned instead was due") && !is_new;
     match () {
         () if lead.iter().any(|term| term.meaning == Meaning::Doors) => Stamp::DoorsClosed,
+        () if clause.leads(at, 2, "instead") && start > 0 && is_arrival(&clause.terms[..start]) => Stamp::Other,
         () if clause.leads(at, 1, "the our") => Stamp::Scheduled,
-        () if !clause.owns(at) || says("sta next") || clause.leads(at, 2, "since as") => Stamp::Other,
+        () if !clause.owns(at) || says("sta") || (says("next") && !says("etd")) || clause.leads(at, 2, "since as") => {
+            Stamp::Other
+        }
         () if says(ARRIVING) && !says(DEPARTING) => {
             if was_planned {
                 Stamp::Other
@@ -200,6 +208,17 @@ fn agreed(statement: &Statement, length: Option<Minutes>, leg: &Leg, desk: &Desk
         };
         let mut readings = written.readings(scheduled, &bases, zone, desk.now);
         readings.retain(|time| *time >= desk.now || written.clause.says("departed arrived landed"));
+        // "ZZ412 estimating 14:10Z", of a flight that should be in the air.
+        let is_told = statement.any(|term| term.kind().is_some() || term.is(DEPARTING));
+        let may_land = leg.departure < desk.now && readings.iter().any(|time| *time > leg.arrival);
+        if stamp == Stamp::Departure && may_land && !is_told {
+            let time = written.clause.terms[written.at].written;
+            return Err(Missing::Delay
+                .ask(format!("is {} the new departure or the new arrival", quoted(time)))
+                .offering(readings.iter().flat_map(|time| {
+                    ["ETD", "ETA"].map(|name| Choice::plain(format!("{name} {}", time.brief(desk.now))))
+                })));
+        }
         question = written.which(&readings, desk.now, Missing::Delay);
         if stamp == Stamp::Arrival {
             question.choices.iter_mut().for_each(|choice| choice.answer.insert_str(0, "ETA "));
@@ -240,7 +259,12 @@ pub(crate) fn alternate(statement: &Statement, leg: Option<&Leg>, desk: &Desk) -
         Meaning::Place(codes) if clause.owns(at) && !clause.leads(at, 1, "from of") => Some(codes),
         _ => None,
     });
-    let codes = places.next().map_or(&[][..], Vec::as_slice);
+    // "Landed in Porto, diverted for fog"
+    let mut landings = statement.placed().filter_map(|(clause, at, term)| match &term.meaning {
+        Meaning::Place(codes) if clause.owns(at) && clause.leads(at, 2, "landed") => Some(codes),
+        _ => None,
+    });
+    let codes = places.next().or_else(|| landings.next()).map_or(&[][..], Vec::as_slice);
     let known = |code: &str| desk.network.find_airport(code).map(|id| desk.network.airports[id].clone());
     let mut fitting: Vec<Airport> =
         codes.iter().filter_map(|code| known(code).or_else(|| Airport::built_in(code))).collect();
@@ -269,14 +293,18 @@ pub(crate) fn landing(statement: &Statement, place: Option<(&Leg, &Airport)>, de
         let clause = written.clause;
         let is_bare = *stamp != Stamp::Scheduled
             && clause.owns(written.at)
-            && clause.says("ground blocks est estimated estimating expected");
+            && clause.says("ground blocks est estimated estimating expected there");
         // "Diverting to OPO 13:10Z"
         let follows_alternate = written.at > 0
             && clause.terms[written.at - 1].is_place()
             && clause.terms[..written.at].iter().any(|term| term.kind().is_some())
             && times(statement).count() == 1;
         let is_back = clause.is_at(0, "back") && clause.says("stand gate") && !clause.any(Term::is_cause);
-        *stamp == Stamp::Arrival || is_back || is_bare || follows_alternate || clause.terms.len() == 1
+        // A telex runs its reason into the estimate: "DIV OPO DUE WX BLW MIN ETA 1405Z".
+        let is_of_another =
+            clause.any(|term| term.is(NOT_THE_FLIGHT) || matches!(term.sign, Some(Sign::Vehicle | Sign::Repair)));
+        let ends_reason = clause.is_reason && clause.leads(written.at, 2, "eta") && !is_of_another;
+        *stamp == Stamp::Arrival || ends_reason || is_back || is_bare || follows_alternate || clause.terms.len() == 1
     };
     let Some((_, written)) = times(statement).filter(is_landing).last() else {
         return Err(Missing::Landing.ask("at what time does it arrive there"));

@@ -129,3 +129,20 @@ pub(crate) fn dates_a_time(clause: &Clause, at: usize) -> bool {
     let is_time = |term: &Term| matches!(term.meaning, Meaning::Time(_) | Meaning::UpdateAt(_) | Meaning::TakeOff(_));
     (0..clause.terms.len()).any(|time| is_time(&clause.terms[time]) && day_beside(clause, time) == Some(at))
 }
+
+/// `Engineers say 15:00Z` and `fix by 14:00Z` tell when an aircraft is back, and `engineers arrive 13:00Z` does not.
+pub(crate) fn estimates_a_repair(clause: &Clause) -> bool {
+    const ESTIMATING: &str = "say says quote quotes quoting reckon reckons estimate estimates estimating est need needs \
+        hoping expect expecting fix fixed repaired rectification rectified completed complete completion finished release";
+    const BESIDE: &str = "they we latest current best new revised now their our eng engineer engineers engineering mx maintenance maint mcc repair work the it is are to \
+        be by for about approx around roughly should will expected estimated time : ~";
+    let is_said = |term: &Term, list: &str| among(&term.word, list);
+    let is_part =
+        |term: &Term| term.is_figure() || term.day().is_some() || is_said(term, ESTIMATING) || is_said(term, BESIDE);
+    clause.any(|term| is_said(term, ESTIMATING)) && clause.terms.iter().all(is_part)
+}
+
+/// `Off blocks 12:50Z now` gives the new time, and `13:00Z now 14:20Z` the old one first.
+pub(crate) fn is_now(clause: &Clause, at: usize) -> bool {
+    clause.is_at(at + 1, "now") && clause.terms.len() == at + 2
+}

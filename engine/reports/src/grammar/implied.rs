@@ -2,7 +2,7 @@
 
 use text::scan::among;
 
-use super::clauses::Clause;
+use super::clauses::{Clause, estimates_a_repair};
 use crate::words::meaning::{Kind, Meaning};
 use crate::words::signs::Sign;
 use crate::words::term::Term;
@@ -33,11 +33,16 @@ fn is_outage(run: &[Clause], tail: usize, stands_alone: bool) -> bool {
             matches!(term.sign, Some(Sign::Repair | Sign::Damage | Sign::Bird | Sign::Lightning))
                 || (term.sign == Some(Sign::Change) && terms().any(|it| it.sign.is_some_and(Sign::is_equipment)))
         })
-        || (says(RETURNING) && terms().any(|term| term.sign.is_some()));
+        // An aircraft with no fault may only be "back" from a flight.
+        || (says(RETURNING) && terms().any(|term| term.sign.is_some() && !(term.is_id() && says("back"))));
     let has_end = run.iter().any(|clause| {
         clause.terms.iter().enumerate().any(|(at, term)| match term.meaning {
             Meaning::Length(_) => !clause.is_relative(at) || clause.leads(at, 3, RETURNING),
-            Meaning::Time(_) => clause.leads(at, 2, "until till til to - by") || clause.leads(at, 3, RETURNING),
+            Meaning::Time(_) => {
+                clause.leads(at, 2, "until till til to - by")
+                    || clause.leads(at, 3, RETURNING)
+                    || estimates_a_repair(clause)
+            }
             Meaning::RestOfDay => true,
             _ => false,
         })

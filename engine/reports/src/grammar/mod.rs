@@ -4,3 +4,4 @@ pub(crate) mod clauses;
 mod implied;
 pub(crate) mod splitting;
 pub(crate) mod statements;
+mod verbs;

@@ -1,9 +1,10 @@
 //! Gathers clauses into statements, each about one thing that has happened.
 
-use super::clauses::Clause;
+use super::clauses::{Clause, is_now};
 use crate::words::days::distinct;
 use crate::words::meaning::{Kind, Meaning};
 use crate::words::term::Term;
+use crate::words::vocabulary::NEW;
 
 const SPARING: &str = "keep keeping kept operate operating run running fly flying protect protecting save saving leave \
     leaving use using send sending retain maintain prioritise prioritize watch monitor check board release \
@@ -31,9 +32,7 @@ impl<'a> Statement<'a> {
     pub fn kinds(&self) -> Vec<Kind> {
         let stated = distinct(self.terms().filter_map(Term::kind));
         let retimes = self.placed().any(|(clause, at, term)| match term.meaning {
-            Meaning::Time(_) => {
-                clause.owns(at) && clause.leads(at, 6, "etd eta now new revised will expected estimated")
-            }
+            Meaning::Time(_) => clause.owns(at) && (clause.leads(at, 6, NEW) || is_now(clause, at)),
             Meaning::Length(_) | Meaning::Vague => clause.leads(at, 1, "+"),
             Meaning::TakeOff(_) => !clause.is_aside,
             _ => false,

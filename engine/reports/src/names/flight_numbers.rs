@@ -6,7 +6,6 @@ use super::{ALSO_WORDS, COUNTED, Names, flight_parts};
 use crate::words::lengths::unit;
 use crate::words::meaning::Meaning;
 use crate::words::pieces::Text;
-use crate::words::signs::Sign;
 
 impl Names<'_> {
     /// `listed` when it comes straight after another flight, as in `ZZ412 and 413`.
@@ -51,7 +50,7 @@ impl Names<'_> {
         }
         if let Some(next) = text.after_any(at, "flight, flights, flt, flight no, flight number, flight nr, flt no, #") {
             // "#2 bleed valve"
-            let is_a_part = text.is(at, "#") && text.word(next).len() == 1 && Sign::at(text, next + 1).is_some();
+            let is_a_part = text.is(at, "#") && text.word(next).len() == 1 && !self.knows_flight(text.word(next));
             return with_number("", text.skip(text.skip(next, ". :"), "#"))
                 .filter(|_| !is_a_part && !text.follows(at, "engine gate ticket"));
         }

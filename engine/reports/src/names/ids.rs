@@ -4,6 +4,7 @@ use super::{Names, bare, predicates, shape};
 use crate::words::lengths::unit;
 use crate::words::meaning::Meaning;
 use crate::words::pieces::Text;
+use crate::words::signs::Sign;
 use crate::words::{lexicon, vocabulary};
 
 impl Names<'_> {
@@ -38,7 +39,10 @@ impl Names<'_> {
                 None if found.is_none() && is_code && !spaced && self.shapes.contains(&shape(&written)) => {
                     let is_type =
                         self.network.aircraft.iter().any(|aircraft| aircraft.model.eq_ignore_ascii_case(&written));
-                    found = (!is_type).then_some((Meaning::Stranger, end));
+                    // "In T2" and "L1 door"
+                    let is_a_label = text.follows(at, "in at")
+                        || Sign::at(text, end).is_some_and(|(sign, _)| sign == Sign::Fitting && written.len() <= 2);
+                    found = (!is_type && !is_a_label).then_some((Meaning::Stranger, end));
                 }
                 None => {}
             }

@@ -23,14 +23,14 @@ impl Names<'_> {
             let is_code = if self.network.find_airport(word).is_some() {
                 !also_word || (text.capitals(at) && (directed || !shouted))
             } else {
+                // In a telex, "TO DEP" and "FM SVC" name no airport.
+                let is_word = lexicon::is_known(word) || lexicon::is_abbreviation(word);
+                let is_meant = match is_word {
+                    true => text.capitals(at) && (!shouted || stations::is_alternate(text, at)),
+                    false => text.capitals(at) || stations::is_alternate(text, at),
+                };
                 let acts = text.is(at + 1, "closed closes airport flight");
-                (text.capitals(at)
-                    || (stations::is_alternate(text, at)
-                        && !lexicon::is_known(word)
-                        && !lexicon::is_abbreviation(word)))
-                    && !also_word
-                    && (directed || acts)
-                    && Airport::built_in(&code).is_some()
+                is_meant && !also_word && (directed || acts) && Airport::built_in(&code).is_some()
             };
             if is_code {
                 return Some((Meaning::Place(vec![code]), at + 1));

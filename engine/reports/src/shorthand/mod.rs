@@ -2,6 +2,7 @@
 
 pub(crate) mod hearing;
 mod notation;
+mod paraphrases;
 mod turns_of_phrase;
 
 use std::collections::BTreeSet;

@@ -1,141 +1,68 @@
 //! Shorthand whose meaning depends on what stands beside it.
 
+use super::paraphrases;
 use crate::names::Names;
-use crate::words::calendar::day;
 use crate::words::lengths::{movements, unit};
 use crate::words::meaning::Meaning;
 use crate::words::pieces::{Plain, Text};
-use crate::words::signs::Sign;
 use crate::words::vocabulary;
 
 pub(crate) fn at(text: &Text, at: usize, names: &Names) -> Plain {
-    let small = || small_word(text, at).map(|(plain, width)| (plain.to_owned(), at + width));
+    let small = || small_word(text, at, names).map(|(plain, width)| (plain.to_owned(), at + width));
     stopped_movements(text, at)
         .or_else(|| pair(text, at, names))
         .or_else(|| turning_back(text, at, names))
-        .or_else(|| idiom(text, at, names).map(|(plain, end)| (plain.to_owned(), end)))
+        .or_else(|| paraphrases::at(text, at, names))
         .or_else(small)
-}
-
-fn idiom(text: &Text, at: usize, names: &Names) -> Option<(&'static str, usize)> {
-    let is_flight = |at: usize| names.knows_flight(text.word(at)) || names.is_airline(text.word(at));
-    let subject = || (0..at).rev().find_map(|at| names.id(text, at)).filter(|_| !(0..at).any(is_flight));
-    let is_of_a_tail = || matches!(subject(), Some((Meaning::Tail(_), _)));
-    let is_of_a_member = || matches!(subject(), Some((Meaning::Crew(_), _)));
-    let is_final =
-        |end: usize| follows_flight(text, at) && !text.is_alphanumeric(day(text, end).map_or(end, |(_, end)| end));
-    let said = |phrases: &str, plain: &'static str| text.after_any(at, phrases).map(|end| (plain, end));
-    let is_decided =
-        || text.is(at + 1, ":") && (0..at).all(|before| text.is(before, "duty manager occ operations final"));
-    let missed = "could not get in, will not get in, could not land, unable to land, unable to get in";
-    (said("what a day, what a morning, what a night", "well"))
-        .or_else(|| said("decision", "decided").filter(|_| is_decided()))
-        .or_else(|| said("going nowhere", "grounded").filter(|_| is_of_a_tail()))
-        .or_else(|| {
-            said("had to bin, had to scrap, binning, scrapping", "cancelled")
-                .filter(|(_, end)| is_flight(text.skip(*end, "the")))
-        })
-        .or_else(|| said(missed, "went around").filter(|(_, end)| text.is(*end, "at in ,")))
-        .or_else(|| {
-            said("expected into, expected in", "eta")
-                .filter(|(_, end)| follows_flight(text, at) && names.place(text, *end).is_some())
-        })
-        .or_else(|| said("ground delay for", "atc due to").filter(|(_, end)| Sign::at(text, *end).is_some()))
-        .or_else(|| {
-            said("looking at", "now expected")
-                .filter(|(_, end)| follows_flight(text, at) && text.digits(*end).is_some())
-        })
-        .or_else(|| {
-            said("not flying, not working, will not make it", "unavailable")
-                .filter(|(_, end)| is_of_a_member() && day(text, *end).is_some())
-        })
-        .or_else(|| {
-            said("not be going, not going ahead, not go ahead, not be going ahead", "not operating")
-                .filter(|(_, end)| is_final(*end))
-        })
-        .or_else(|| {
-            said("stays on the ground, stays on ground, staying on the ground, remains on the ground", "grounded")
-                .filter(|(_, end)| is_of_a_tail() && text.is(*end, "until till til for"))
-        })
-        .or_else(|| {
-            said("decided to drop, decided to pull, have dropped, are dropping", "cancelled")
-                .filter(|(_, end)| is_flight(text.skip(*end, "the")))
-        })
-        .or_else(|| {
-            said("held at gate, held at the gate, held on stand, held on the stand", "held")
-                .filter(|(_, end)| text.is(*end, "for") || unit(text, end + 1).is_some())
-        })
-        .or_else(|| said("down on schedule", "late").filter(|_| unit(text, at.wrapping_sub(1)).is_some()))
-        .or_else(|| said("nothing in or out, no flights in or out, no traffic in or out", "closed"))
-        .or_else(|| only_delayed(text, at))
-        .or_else(|| said("scrap, bin", "cancel").filter(|(_, end)| at == 0 && is_flight(text.skip(*end, "the"))))
-        .or_else(|| {
-            said(
-                "cannot depart until, cannot leave until, will not depart until, will not leave until",
-                "delayed until",
-            )
-            .filter(|(_, end)| follows_flight(text, at) && text.digits(*end).is_some())
-        })
-        .or_else(|| {
-            said("not flying until, cannot fly until", "unavailable until").filter(|_| follows_a_name(text, at, names))
-        })
-        .or_else(|| {
-            said(
-                "not legal until, in rest until, on rest until, resting until, out of hours until",
-                "unavailable until",
-            )
-            .filter(|_| is_of_a_member())
-        })
-        .or_else(|| {
-            said("removed from duty, taken off duty, off the roster, taken off the roster", "unavailable")
-                .filter(|_| is_of_a_member() && follows_a_name(text, at, names))
-        })
-        .or_else(|| said("with it", "too").filter(|(_, end)| follows_number(text, at) && !text.is_alphanumeric(*end)))
-}
-
-/// `Not cancelled, just delayed` denies nothing that is left.
-fn only_delayed(text: &Text, at: usize) -> Option<(&'static str, usize)> {
-    let next = text.skip(text.after_any(at, "not cancelled, not canceled, not cnx, not cnl")?, ", -");
-    text.after_any(next, "just delayed, only delayed, but delayed").map(|end| ("delayed", end))
-}
-
-fn follows_flight(text: &Text, at: usize) -> bool {
-    (0..at).rfind(|before| !text.is(*before, "is now will")).is_some_and(|last| text.digits(last).is_some())
-}
-
-/// A tail or a crew id stands just before it.
-fn follows_a_name(text: &Text, at: usize, names: &Names) -> bool {
-    (0..at).filter_map(|start| names.id(text, start)).any(|(_, end)| text.skip(end, "is was") == at)
 }
 
 fn follows_number(text: &Text, at: usize) -> bool {
     text.digits(at.wrapping_sub(1)).is_some()
 }
 
-fn small_word(text: &Text, at: usize) -> Option<(&'static str, usize)> {
+fn small_word(text: &Text, at: usize, names: &Names) -> Option<(&'static str, usize)> {
     let follows_time =
         text.follows(at, "z l lt utc local") || (follows_number(text, at) && text.word(at - 1).len() != 3);
     let leads_to_time = |at: usize| text.word(at).len() == 4 && text.digits(at).is_some() || text.joins(at + 1, ":");
     let is_verb = |at: usize| matches!(vocabulary::phrase(text, at), Some((Meaning::Kind(_), _)));
+    let is_flight = |at: usize| names.knows_flight(text.word(at)) || names.is_airline(text.word(at));
+    let is_measured = unit(text, at.wrapping_sub(1))
+        .is_some_and(|unit| unit == 1 || names.knows_flight(text.word(at.wrapping_sub(3))))
+        || text.is(at.wrapping_sub(2), "running") && follows_number(text, at);
+    let is_lacking = || {
+        let is_said = |start: usize| text.after_any(start, "not available, not be available, unavailable");
+        (at.saturating_sub(5)..at).filter_map(is_said).any(|end| end == at || text.is(end, "for"))
+    };
+    let is_diverted = || (0..at).any(|before| text.word(before).starts_with("divert"));
     Some(match text.word(at) {
         "n" if follows_number(text, at) && !text.glued(at) && text.digits(at + 1).is_some() => ("and", 1),
+        "with" if follows_number(text, at) && text.is(at + 1, "it") && !text.is_alphanumeric(at + 2) => ("too", 2),
+        "decision" if text.is(at + 1, ":") && (0..at).all(|at| text.is(at, "duty manager occ operations final")) => {
+            ("decided", 1)
+        }
+        "pushing" | "putting" if is_flight(at + 1) && (2..=3).any(|ahead| text.is(at + ahead, "back")) => {
+            ("delaying", 1)
+        }
+        "no" if text.glued(at + 1) && text.digits(text.skip(at + 1, ".")).is_some_and(|unit| unit < 5) => {
+            ("number", text.skip(at + 1, ".") - at)
+        }
+        "ea" if unit(text, at.wrapping_sub(1)).is_some() => ("each", 1),
+        "due" if text.after_any(at + 1, "to arrive, to land").is_some() && is_diverted() => ("arriving", 3),
+        "down" if unit(text, at.wrapping_sub(1)).is_some() && text.after(at + 1, "on schedule").is_some() => {
+            ("late", 3)
+        }
         "prob" if is_verb(at + 1) || text.digits(at + 1).is_some() => ("probably", 1),
         "prob" | "probs" => ("problem", 1),
         "-" | "=" if text.is(at + 1, ">") && follows_time && leads_to_time(at + 2) => ("now", 2),
         ">" if follows_time && leads_to_time(at + 1) => ("now", 1),
-        "down" if unit(text, at.wrapping_sub(1)) == Some(1) && !text.is(at + 1, "time to from") => ("late", 1),
+        "down" if is_measured && !text.is(at + 1, "time to from") => ("late", 1),
         "down" | "reduced" | "increased" if text.follows(at, "delay dly") && text.is(at + 1, "to") => ("now", 2),
         "part" | "parts" if (1..=3).any(|back| text.is(at.wrapping_sub(back), "awaiting awtg waiting")) => {
             ("spares", 1)
         }
         "n" if text.after(at, "n / a").is_some() && text.is(at + 3, "until till til for") => ("unavailable", 3),
-        "slip" if text.follows(at, "to will") && text.is(at + 1, "by to") => ("slips", 1),
-        "before"
-            if text.follows(at, "available")
-                && (text.follows(at - 1, "not") || text.after(at.wrapping_sub(3), "not be").is_some()) =>
-        {
-            ("until", 1)
-        }
+        "slip" if text.follows(at, "to will gonna") && text.is(at + 1, "by to") => ("slips", 1),
+        "before" if is_lacking() => ("until", 1),
         "operates" if !text.is_alphanumeric(at + 1) => ("operates normally", 1),
         _ => return None,
     })
@@ -155,11 +82,13 @@ fn stopped_movements(text: &Text, at: usize) -> Plain {
     if is_plural(at) {
         let (plain, end) = closed(at);
         let verb = text.skip(end, "are");
-        return text.after_any(verb, "stopped, halted, on hold").map(|end| (plain, end));
+        let held = || text.after(verb, "held").filter(|end| text.is(*end, "until till til"));
+        return text.after_any(verb, "stopped, halted, on hold, frozen, paused").or_else(held).map(|end| (plain, end));
     }
     let first = text.after_any(
         at,
-        "no, nil, zero, zero rate, zero rate for, not accepting, not taking, not accepting any, not taking any",
+        "no, nil, zero, zero rate, zero rate for, not accepting, not taking, not accepting any, not taking any, \
+         stopped, stopped all, halted, halted all, suspended all",
     )?;
     let (plain, end) = match () {
         () if is_plural(first) => closed(first),
@@ -172,7 +101,7 @@ fn stopped_movements(text: &Text, at: usize) -> Plain {
         .filter(|place| text.is(place + 1, "until till til from for between ufn"))
         .unwrap_or(end);
     let goes_on = text.follows(end, "of")
-        || text.is(end, "until till til from for between at into due ufn")
+        || text.is(end, "until till til from for between at into due ufn next")
         || text.digits(end).is_some();
     (goes_on || !text.is_alphanumeric(end)).then_some((plain, end))
 }

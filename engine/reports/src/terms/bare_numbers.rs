@@ -4,15 +4,16 @@ use model::time::Minutes;
 
 use crate::checks::leftovers::LABELS;
 use crate::names::{COUNTED, Names};
-use crate::words::lengths::unit;
+use crate::words::lengths::{length, unit};
 use crate::words::meaning::{Kind, Meaning};
 use crate::words::pieces::Text;
 use crate::words::signs::Sign;
 use crate::words::term::Term;
+use crate::words::vocabulary::TELLING;
 use crate::words::{calendar, slot_words, vocabulary};
 
 const OF_A_FLIGHT: &str = "etd eta std sta new now is has will running dep departs departing departure arr arrival \
-    arriving expected estimated est revised slot tech back and & rotation by off too";
+    arriving expected estimated est revised slot tech back and & rotation by off too needs wont cannot goes going leaves gets";
 const OPENERS: &str = ", ; . : ( [ - / & + | \n and but so also then the fyi note please update re that now";
 
 fn is_clause_start(before: &[Term]) -> bool {
@@ -43,14 +44,18 @@ pub(crate) fn flight(text: &Text, at: usize, names: &Names, before: &[Term]) -> 
     let has_news = matches!(said, Some(Meaning::Kind(_) | Meaning::Normal | Meaning::Role(Some(_))))
         || text.is(next, OF_A_FLIGHT)
         || calendar::day(text, next).is_some_and(|(_, end)| tells_news(text, end))
+        || text.after(next, "as well").is_some()
         || slot_words::name(text, next).is_some()
         || (text.digits(next).is_some() && text.is(next + 1, "late behind"))
+        || length(text, text.after(next, "on a").unwrap_or(next))
+            .is_some_and(|(_, end)| (end..end + 2).any(|at| tells_news(text, at)))
         || (text.is(next, "+") && text.glued(next + 1))
         || (is_listed && is_first && !text.is(next, "-"));
     let is_count = text.is(next, COUNTED) && said.is_none();
     let may_be_time = digits.len() == 4;
     let is_role = |term: &Term| matches!(term.meaning, Meaning::Role(_));
-    let is_chatter = |term: &Term| term.is_place() || (term.meaning == Meaning::Word && term.sign.is_none());
+    let is_chatter =
+        |term: &Term| term.is_place() || term.day().is_some() || (term.meaning == Meaning::Word && term.sign.is_none());
     let is_label = last.is_some_and(|last| last.is(LABELS) || last.sign.is_some_and(Sign::is_equipment));
     let ends_list = !text.is_alphanumeric(next)
         || text.is(next, "due")
@@ -67,6 +72,7 @@ pub(crate) fn flight(text: &Text, at: usize, names: &Names, before: &[Term]) -> 
         // Two flights of the schedule in a row are no coincidence.
         _ if !is_label && !may_be_time && is_partner(text.skip(next, "/ - + &")) => true,
         [.., flight] if flight.is_bare_flight() && ends_list && is_cancelled_list(before) => true,
+        [.., link] if link.is(TELLING) && is_first && !may_be_time && has_news && !is_count => true,
         [.., link] if link.is("from gave") && is_first && !may_be_time => {
             text.is(next, ":") || slot_words::name(text, text.skip(next, "a")).is_some()
         }
@@ -74,10 +80,17 @@ pub(crate) fn flight(text: &Text, at: usize, names: &Names, before: &[Term]) -> 
         [.., role] if is_role(role) => !is_count,
         [.., verb] if verb.kind().is_some_and(Kind::is_of_a_flight) && is_first => {
             !is_count
-                && (verb.kind() != Some(Kind::Delay) || text.is(next, "by to until") || text.digits(next).is_some())
+                && (verb.kind() != Some(Kind::Delay)
+                    || text.is(next, "by to until back")
+                    || text.digits(next).is_some())
+        }
+        [.., verb, day] if day.day().is_some() && verb.kind() == Some(Kind::Cancellation) && is_first => {
+            ends_list && !may_be_time
         }
         [.., link] if link.is("on for of the") && is_first => {
-            !is_count && !may_be_time && (has_news || (opens && before.iter().any(|it| it.kind().is_some())))
+            !is_count
+                && !may_be_time
+                && (has_news || text.is(next, ":") || (opens && before.iter().any(|it| it.kind().is_some())))
         }
         _ if is_clause_start(before) => has_news || (opens && !is_count && !may_be_time && text.is_alphanumeric(next)),
         // "As agreed 240 is cancelled"
@@ -106,10 +119,15 @@ pub(crate) fn flight(text: &Text, at: usize, names: &Names, before: &[Term]) -> 
 pub(crate) fn minutes(text: &Text, at: usize, before: &[Term]) -> Option<(Meaning, usize)> {
     let value: Minutes = text.digits(at).filter(|_| !text.word(at).starts_with('0'))?;
     let is_round = (15..100).contains(&value) && value % 5 == 0 || matches!(value, 120 | 150 | 180 | 240);
-    let verb = before.iter().rev().find(|term| !term.is("by of about approx around now is ~ :"));
+    let verb = before
+        .iter()
+        .rev()
+        .find(|term| !term.is("by of about approx around now is ~ : est estimated expected both each all"));
     let follows_verb = verb.is_some_and(|term| term.kind() == Some(Kind::Delay));
     let is_late = text.is(at + 1, "late behind")
-        && verb.is_some_and(|term| term.is_flight() || term.is("be go going leave leaving depart departing push"));
+        && verb.is_some_and(|term| {
+            term.is_flight() || term.is("be go going leave leaving depart departing push run operating operate")
+        });
     let is_alone = text.starts_word(at + 1) && !text.joins(at + 1, ": . / -") && !text.is(at + 1, "to or -");
     (is_round && is_alone && (is_late || (follows_verb && !text.is(at + 1, COUNTED))))
         .then_some((Meaning::Length(value), at + 1))

@@ -31,7 +31,7 @@ fn is_detour(terms: &[Term], at: usize, network: &Network, now: Time) -> Option<
         before.iter().any(|term| term.is("spare ferry bus buses part parts") || term.word.starts_with("engineer"));
     let is_its_own = subject.is_flight() || (subject.is(", . : - and so") && !is_of_others);
     let mut rest = terms[flight + 1..].iter().take_while(|term| !term.is_flight());
-    let is_told = rest.any(|term| term.kind().is_some_and(|kind| kind != Kind::Sick))
+    let is_told = rest.any(|term| term.kind().is_some_and(|kind| !matches!(kind, Kind::Sick | Kind::Airport)))
         || before[..flight].last().and_then(Term::kind).is_some();
     let is_flying = |leg: &&Leg| {
         flight_parts(&leg.flight, &network.airline.code).1 == number

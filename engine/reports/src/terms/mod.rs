@@ -111,6 +111,7 @@ fn meaning(text: &Text, at: usize, names: &Names, before: &[Term]) -> (Meaning, 
         meaning.or(mark.is("/").then_some(Meaning::Day(Day::OfMonth(day)))).map(|meaning| (meaning, at + 1))
     };
     let id = names.id(text, at);
+    let alternate = || stations::is_goal(text, at).then(|| stations::city(text, at))?;
     let number = || lengths::number(text, at).map(|(_, end)| (Meaning::Number, end));
     let worded = || {
         let sign = Sign::at(text, at);
@@ -145,7 +146,7 @@ fn meaning(text: &Text, at: usize, names: &Names, before: &[Term]) -> (Meaning, 
         .or_else(|| lengths::length(text, at))
         .or_else(|| bare_numbers::minutes(text, at, before))
         .or_else(worded)
-        .or_else(|| stations::of_city(text, at).map(|(codes, end)| (Meaning::Place(codes), end)))
+        .or_else(|| alternate().map(|(codes, end)| (Meaning::Place(codes), end)))
         .or(id)
         .or_else(number)
         .unwrap_or((Meaning::Word, at + 1))

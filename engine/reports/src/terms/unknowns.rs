@@ -60,8 +60,10 @@ fn since_update<'t>(before: &'t [Term<'t>]) -> Option<&'t [Term<'t>]> {
     let is_timed = joints.iter().any(|term| term.is("at by in within around"));
     // "Update 10:00Z" at the head of a report is its date, and "engineers advise 14:00Z" is an estimate.
     let is_ahead = follows("next nxt further more another will to") || earlier.iter().any(|term| term.kind().is_some());
-    let is_noun = word.is("update updates upd updt info information news decision review assessment");
-    let is_verb = word.is("advise revert know report reassess confirm") && follows("will to should") && is_timed;
+    let is_noun = word.is("update updates upd updt info information news decision review assessment status");
+    let is_verb = word.is("advise revert know report reassess confirm")
+        && follows("will to should we")
+        && (is_timed || word.is("revert"));
     let is_next = word.is("ni") || is_verb || (is_noun && is_ahead && !follows("last latest previous per this"));
     (is_next && !joints.last().is_some_and(|term| term.is("from"))).then_some(joints)
 }

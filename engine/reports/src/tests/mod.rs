@@ -1,9 +1,11 @@
 mod answers;
 mod causes;
 mod doubts;
+mod framing;
 mod narratives;
 mod news;
 mod outages;
+mod paraphrases;
 mod restated;
 mod shorthand;
 

@@ -33,9 +33,9 @@ fn with_year(text: &Text, at: usize, month: i32, day: i32, swaps: bool) -> (Day,
 pub(crate) fn day(text: &Text, at: usize) -> Option<(Day, usize)> {
     let in_words = [
         (Day::FromToday(2), "day after tomorrow"),
-        (Day::FromToday(1), "tomorrow, tmrw, tmr, tmw, tomorow, tommorow, tommorrow"),
+        (Day::FromToday(1), "tomorrow, tomorrows, tmrws, tmrw, tmr, tmw, tomorow, tommorow, tommorrow"),
         (Day::FromToday(-1), "yesterday, last night"),
-        (Day::Tonight, "tonight, tonite, this evening"),
+        (Day::Tonight, "tonight, tonights, tonite, this evening"),
         (Day::FromToday(0), "today, todays, this morning, this afternoon"),
     ];
     if let Some(found) = in_words.iter().find_map(|(day, words)| Some((*day, text.after_any(at, words)?))) {
@@ -71,7 +71,8 @@ pub(crate) fn day(text: &Text, at: usize) -> Option<(Day, usize)> {
     let (month, end) = ordinal(text, at + 2)?;
     let has_year = text.joins(end, text.word(next)) && text.digits(end + 1).is_some();
     let dotted = text.joins(next, ".") && (has_year || text.follows(at, "on"));
-    let slashed = text.joins(next, "/") && !text.follows(at, "runway rwy");
+    let is_fraction = unit(text, text.after(end, "of an").unwrap_or(end)).is_some();
+    let slashed = text.joins(next, "/") && !text.follows(at, "runway rwy") && !is_fraction;
     (dotted || slashed || (has_year && text.joins(next, "-"))).then(|| with_year(text, end, month, day, !dotted))
 }
 

@@ -55,7 +55,7 @@ fn measure(text: &Text, at: usize) -> Option<(f64, Minutes, usize)> {
     let parts = [
         (30.0, "half an hour, half hour, half hr, half an hr, a half hour, ½ hour, ½ h, 1 / 2 hour, 1 / 2 hr, 1 / 2 h"),
         (15.0, "a quarter of an hour, quarter of an hour, a quarter hour, quarter hour"),
-        (45.0, "three quarters of an hour, 3 / 4 hour, 3 / 4 of an hour"),
+        (45.0, "three quarters of an hour, 3 / 4 hour, 3 / 4 hr, 3 / 4 h, 3 / 4 of an hour"),
     ];
     if let Some(found) = parts.iter().find_map(|(minutes, words)| Some((*minutes, 1, text.after_any(at, words)?))) {
         return Some(found);
@@ -150,7 +150,11 @@ pub(crate) fn rate(text: &Text, at: usize) -> Option<(Meaning, usize)> {
     let end =
         text.after_any(next, PER_HOUR).filter(|end| which.is_some() || !text.is(*end, "and")).or_else(shares_unit)?;
     let is_range = text.follows(at, "- to or") && text.digits(at.wrapping_sub(2)).is_some();
-    let named_before = || (at.saturating_sub(5)..at).rev().find_map(|before| movements(text.word(before)));
+    let named_before = || {
+        let mut clause =
+            (at.saturating_sub(8)..at).rev().take_while(|before| at - before <= 5 || text.is_alphanumeric(*before));
+        clause.find_map(|before| movements(text.word(before)))
+    };
     let both = text.is(at.wrapping_sub(4), "and") && movements(text.word(at.wrapping_sub(5))).is_some();
     let which = which.or_else(|| if both { Some(Movements::Both) } else { named_before() });
     let sound = !is_range && value.fract() == 0.0 && value < 1000.0;

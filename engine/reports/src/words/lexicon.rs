@@ -18,6 +18,8 @@ fn words(file: &'static str) -> FxHashSet<&'static str> {
 }
 
 static HARMLESS: LazyLock<FxHashSet<&str>> = LazyLock::new(|| words(include_str!("../../data/harmless_words.txt")));
+static OPENERS: LazyLock<FxHashSet<&str>> = LazyLock::new(|| words(include_str!("../../data/openers.txt")));
+static LINKS: LazyLock<FxHashSet<&str>> = LazyLock::new(|| words(include_str!("../../data/links.txt")));
 static LOOKALIKES: LazyLock<FxHashSet<&str>> = LazyLock::new(|| words(include_str!("../../data/lookalikes.txt")));
 /// The words of every phrase, and the stems of those that take any ending.
 static MEANINGFUL: LazyLock<(FxHashSet<&str>, Vec<&str>)> = LazyLock::new(|| {
@@ -47,7 +49,15 @@ pub(crate) fn is_abbreviation(word: &str) -> bool {
 }
 
 pub(crate) fn is_harmless(word: &str) -> bool {
-    HARMLESS.contains(word)
+    HARMLESS.contains(word) || is_opener(word) || is_link(word)
+}
+
+pub(crate) fn is_opener(word: &str) -> bool {
+    OPENERS.contains(word)
+}
+
+pub(crate) fn is_link(word: &str) -> bool {
+    LINKS.contains(word)
 }
 
 pub(crate) fn is_known(word: &str) -> bool {

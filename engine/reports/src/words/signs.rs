@@ -62,7 +62,7 @@ const EQUIPMENT: &[(&str, Sign, &str)] = &[
     (
         "",
         Part,
-        "tech, technical*, mechanical, mx, mel, spare part*, spares, avionic*, tail strike, tailstrike, no go item, nogo item, tech log, ecam, eicas, \
+        "tech, technic, no serviceable aircraft, technical*, mechanical, mx, mel, spare part*, spares, avionic*, tail strike, tailstrike, no go item, nogo item, tech log, ecam, eicas, \
          entertainment system, ife, navigation system, nav system",
     ),
     ("engine", Part, "engine, engines, eng, fan blade*, turbine, reverser*, borescope, boroscope, fadec, propeller*"),
@@ -121,7 +121,7 @@ const EQUIPMENT: &[(&str, Sign, &str)] = &[
 ];
 
 const OTHERS: &[(Sign, &str)] = &[
-    (Aircraft, "aircraft, a / c, acft, plane, airplane, aeroplane"),
+    (Aircraft, "aircraft, acft, plane, airplane, aeroplane"),
     (Device, "system, systems, computer*, equipment, power, network, scanner*, machine*, software, x ray, xray"),
     (
         Office,
@@ -140,7 +140,7 @@ const OTHERS: &[(Sign, &str)] = &[
          glideslope, fuel supply, fuel supplier*, pipeline, fuel farm, fuel depot, fuel shortage, fuel contamination, contaminated fuel, \
          hydrant*, refuelling system, refueling system, fuelling system, fueling system, fire cover, rffs, \
          passport control, border control, runway works, runway repair*, runway maintenance, runway inspection, \
-         runway damage",
+         runway damage, runway excursion, runway incursion, runway closure, runway change, rwy change, single runway, single rwy, resurfacing",
     ),
     (
         Atc,
@@ -150,12 +150,12 @@ const OTHERS: &[(Sign, &str)] = &[
     (Slot, "slot, slots, flow, regulation"),
     (
         Security,
-        "security, bomb, suspicious, suspect package, suspect bag, suspect item, unattended, police, drone*, terror*, hijack*, unrest, riot*, protester*, \
+        "security, bomb, bomb threat, drone threat, security threat, suspicious, suspect package, suspect bag, suspect item, unattended, police, drone*, terror*, hijack*, unrest, riot*, protester*, \
          protestor*, activist*, intruder*, ordnance, unexploded",
     ),
     (
         Weather,
-        "weather, wx, fog*, snow*, storm*, thunder*, tstm*, ice, icy, icing, deic*, de ic*, anti icing, wind, winds, \
+        "weather, wx, meteo*, below cat, fog*, snow*, storm*, thunder*, tstm*, ice, icy, icing, deic*, de ic*, anti icing, wind, winds, \
          windshear, crosswind*, tailwind*, headwind*, gust*, gale*, visibility, low vis, lvp*, rvr, low cloud, below minim*, \
          blizzard, hurricane, typhoon, hail*, rain, sleet, frost, freezing, turbulence, volcan*, sandstorm, \
          mist, haze, low ceiling*, cloud base, squall*, microburst*, tornado*, cyclone, slush, dust storm, wildfire*, \
@@ -176,7 +176,7 @@ const OTHERS: &[(Sign, &str)] = &[
         Handling,
         "catering, cleaning, cleaners, bag, bags, baggage, luggage, cargo, loading, loaders, boarding, fuelling, \
          fueling, refuelling, refueling, handling, handler, handlers, paperwork, fueller*, fueler*, caterer*, \
-         cabin clean*, cabin not clean*, reduced mobility, prm, wheelchair*, wchr",
+         cabin clean*, flight plan, closeout, headcount, head count, cabin not clean*, reduced mobility, prm, wheelchair*, wchr",
     ),
     (Road, "traffic, road, roads, motorway, autobahn, highway, freeway, train, trains, hotel"),
     (
@@ -192,11 +192,11 @@ const OTHERS: &[(Sign, &str)] = &[
     (
         Broken,
         "fault*, fail*, malfunction*, broken, broke, breakdown, inop*, defect*, leak*, crack*, fatigue crack*, \
-         metal fatigue, smoke, fumes, fire, jammed, burst, overheat*, vibration*, not working, out of order, no go, nogo, smell*, burning, \
+         metal fatigue, smoke, fumes, fire, jammed, burst, overheat*, vibration*, not working, not latch*, wont latch*, out of order, no go, nogo, smell*, burning, \
          blown, worn, corrosion, corroded, sparking, sheared, deflated, slide deploy*",
     ),
     (Damage, "damage*, dent, dents, dented, punctur*, gash*, scratch, scratched, hole, pothole*"),
-    (Repair, "maintenance, maint, repair*, engineer*, mechanic, mechanics, inspection*"),
+    (Repair, "maintenance, maint, rectification, repair*, engineer*, mechanic, mechanics, inspection*"),
     (Change, "change, changed, changing, swap, replacement, replaced, replacing"),
     (
         Hit,
@@ -210,7 +210,7 @@ const OTHERS: &[(Sign, &str)] = &[
     (
         Lack,
         "missing, shortage*, short, lack, stuck, stranded, overslept, arrested, detained, availability, \
-         connection, out of position, no show, unable, forgot*, accident",
+         connection, out of position, no show, no shows, unable, forgot*, accident",
     ),
     (
         Lapsed,
@@ -219,7 +219,7 @@ const OTHERS: &[(Sign, &str)] = &[
     ),
     (
         Sick,
-        "died, found dead, death, passed away, collapsed, fainted, incapacitat*, hospital*, food poisoning, injury, exhausted",
+        "died, found dead, death, passed away, collapsed, fainted, unconscious, unresponsive, passed out, incapacitat*, hospital*, food poisoning, injury, exhausted",
     ),
     (Medical, "medical, heart attack, cardiac, stroke, seizure, chest pain*, in labour, paramedic*, ambulance"),
     (Unruly, "unruly, disruptive, drunk*, intoxicated, abusive, aggressive, violent, alcohol, breath test"),

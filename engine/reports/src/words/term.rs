@@ -92,6 +92,13 @@ impl Term<'_> {
         matches!(self.meaning, Meaning::Cause | Meaning::Role(_))
     }
 
+    /// Work that is done for a flight, and can itself be cancelled.
+    pub fn is_a_job(&self) -> bool {
+        matches!(self.sign, Some(Sign::Repair | Sign::Change | Sign::Vehicle | Sign::Handling))
+            || (self.plain.ends_with("icing") && self.word.starts_with("de"))
+            || matches!(self.word.as_str(), "standby" | "reserve" | "hotel" | "fuel")
+    }
+
     pub fn day(&self) -> Option<Day> {
         if let Meaning::Day(day) = self.meaning { Some(day) } else { None }
     }

@@ -52,7 +52,7 @@ const PHRASES: &[(Meaning, &str)] = &[
         "may, might, could, would, maybe, perhaps, possibl*, probabl*, likely, unlikely, potential*, risk*, chance, \
          consider*, threat*, rumo*, unconfirmed, should we, shall we, can we, do we, whether, suppos*, assum*, \
          imagine, almost, nearly, think*, unsure, not sure, tbc, tbd, to be confirmed, either, avoid, prevent, \
-         in case, recommend*, suggest*, propos*, subject to, intend*, planning to, plan to, prepar*, want to, wants to",
+         in case, recommend*, suggest*, propos*, subject to, intend*, planning to, plan to, prepar*, want to, wants to, worst case, best case, at best, at worst, far from",
     ),
     (
         Meaning::If,
@@ -64,12 +64,12 @@ const PHRASES: &[(Meaning, &str)] = &[
          disregard, ignore, reopened, avoided, averted, false, untrue, in error, by mistake, not confirmed, not true, \
          not needed, not required, not expected, not happen*, removed from the board, scratch that, hold off, never mind, \
          is back, now back, has recovered, now open, open again, is over, has ended, denied, delay resolved, \
-         delay removed, delay cleared",
+         delay removed, delay cleared, no decision, not for us, exempt, flying again, operating again, wrong flight, kidding, joking, undo, old news",
     ),
     (
         Meaning::Because,
         "due to, due, because, owing to, caused by, as a result of, on account of, d / t, reason, \
-         cause, awaiting, awtg, waiting, following",
+         cause, thanks to, for reason of, for reasons of, for motives of, motive, by reason of, on the grounds of, as a consequence of, in view of, awaiting, awtg, waiting, following",
     ),
     (Meaning::Role(Some(Role::Captain)), "captain*, capt, cpt, commander, pic, skipper"),
     (Meaning::Role(Some(Role::FirstOfficer)), "first officer*, fo, f / o, copilot, co pilot"),
@@ -82,7 +82,7 @@ const PHRASES: &[(Meaning, &str)] = &[
         "not left, not yet left, never left, not departed, not yet departed, never departed, not taken off, \
          never took off, ground crew, due out, due at, due in, due to depart, due to leave, due to arrive, \
          due back, due to land, the following, close to, if you, if needed, if possible, if anything, know if, \
-         could you, would you, if necessary, if required, no problem, no injuries, close of",
+         could you, would you, if necessary, if required, no problem, no injuries, close of, sick of, sick and tired, sick note, sick list, fatigue report, aog desk, aog team, aog kit, crew control, crew ctrl, crew desk",
     ),
 ];
 
@@ -107,10 +107,17 @@ pub(crate) const ABOUT_THE_FLIGHT: &str = "is are was were be been being will ha
     lands landing landed flight flights running looking looks like should set scheduled originally original planned \
     instead confirmed both all each also length duration make say so up increased extended still again / - > airport \
     only there ground morning afternoon evening night actual due schedule unfortunately sadly then another further \
-    additional extra next safely anticipated service into alternate altn";
+    additional extra next safely anticipated estimating showing where which shall must get away service into alternate altn";
 
 /// What can be late or cancelled without the flight being so.
 pub(crate) const NOT_THE_FLIGHT: &str = "inbound incoming previous catering booking bookings hotel hotels meal meals bags \
     baggage luggage cargo freight passenger passengers pax bus train truck part parts meeting connection connections";
 
 pub(crate) const ARRIVING: &str = "eta arrival arrives arrive arriving arrived arr land lands landing landed";
+
+/// Words that mark a time as the new one.
+pub(crate) const NEW: &str = "etd eta new now revised will expect expected expecting estimated estimating anticipated";
+
+/// Words that pass on what somebody has said.
+pub(crate) const TELLING: &str = "say says said saying advise advises advised advising confirming report reports reported confirm confirms \
+    confirmed tell tells told inform informs informed called rang phoned here";
