@@ -42,7 +42,9 @@ pub(super) fn clauses(sentence: &Sentence, literal: &[Word]) -> Vec<Clause> {
         let request = requests.iter().find(|request| request.contains(&pair[0]));
         let first = (pair[0]..pair[1]).find(|at| !is(*at, "lead") && !is(*at, "joining")).unwrap_or(pair[0]);
         // What runs on from a request with a subject of its own is no part of it.
-        let request = request.filter(|request| request.start == pair[0] || !(is(first, "speaker") || is(first, "my")));
+        let is_told =
+            is(first, "speaker") || is(first, "my") || (is(first, "subject") && (first + 1..pair[1]).any(is_verb));
+        let request = request.filter(|request| request.start == pair[0] || !is_told);
         let is_question = request.is_some() && !is(first, "speaker");
         Clause { words: pair[0]..pair[1], request: request.cloned(), is_question }
     };
@@ -58,10 +60,12 @@ pub(super) fn requests(Sentence { words, is_question, .. }: &Sentence, literal: 
     // "It is our anniversary" and "Had enough" ask for nothing.
     let telling: Vec<usize> =
         LEXICON.signal("telling").find(words).into_iter().filter_map(|it| it.last().copied()).collect();
+    // "Book's finished" and "No use to me" give no orders.
+    let nouns: Vec<usize> = firsts("no_order", words).collect();
     let is_inverted = |at: usize| words.get(at + 1).is_some_and(|next| among(&next.text, LEXICON.class("subject")));
-    let tells = |at: &usize| match words[*at].leads {
-        true => !is_question && among(&words[*at].text, LEXICON.class("told")) && !is_inverted(*at),
-        false => telling.contains(at),
+    let tells = |at: &usize| {
+        let is_told = !is_question && among(&words[*at].text, LEXICON.class("told")) && !is_inverted(*at);
+        if words[*at].leads { is_told || nouns.contains(at) } else { telling.contains(at) }
     };
     let mut starts: BTreeSet<usize> = firsts("request", literal).filter(|at| !tells(at)).collect();
     // "A pillow, please" and "Pillows?" ask for what comes first.

@@ -27,7 +27,6 @@ struct File {
     reasons: BTreeMap<Reason, String>,
     signals: BTreeMap<String, String>,
     spellings: BTreeMap<String, String>,
-    languages: BTreeMap<String, String>,
 }
 
 enum Slot {
@@ -50,7 +49,6 @@ pub(super) struct Lexicon {
     signals: BTreeMap<String, Phrases>,
     classes: BTreeMap<String, String>,
     pub spellings: BTreeMap<String, String>,
-    pub languages: BTreeMap<String, String>,
     pub false_friends: String,
 }
 
@@ -78,6 +76,12 @@ pub(super) fn is_city(first: &str, second: &str) -> bool {
     is_place(first) && is_place(second) && LONG.iter().any(|city| city.contains(&both))
 }
 
+pub(super) fn undoubled(word: &str) -> String {
+    let mut letters = Vec::from_iter(word.chars());
+    letters.dedup();
+    String::from_iter(letters)
+}
+
 fn inflections(word: &str) -> Vec<String> {
     let Some(last) = word.chars().last().filter(|_| word.len() > 2 && word.is_ascii() && !UNINFLECTED.contains(&word))
     else {
@@ -99,15 +103,17 @@ fn inflections(word: &str) -> Vec<String> {
 }
 
 impl Lexicon {
-    fn new(File { false_friends, classes, topics, reasons, signals, spellings, languages }: File) -> Self {
-        let mut lexicon = Self { classes, spellings, languages, false_friends, ..Self::default() };
+    fn new(File { false_friends, classes, topics, reasons, signals, spellings }: File) -> Self {
+        let mut lexicon = Self { classes, spellings, false_friends, ..Self::default() };
+        let (small, rest) = include_str!("../../../data/desk/words.txt").split_once("# Mild words").unwrap_or_default();
+        let (mild, rest) = rest.split_once("# The rest").unwrap_or_default();
+        for (name, lines) in [("small", small), ("mild", mild)] {
+            let words = Vec::from_iter(lines.lines().filter(|line| !line.starts_with('#')));
+            lexicon.classes.insert(name.to_owned(), words.join(" "));
+        }
         lexicon.topics = topics.into_iter().map(|(topic, lines)| (topic, lexicon.phrases(&lines))).collect();
         lexicon.reasons = reasons.into_iter().map(|(reason, lines)| (reason, lexicon.phrases(&lines))).collect();
         lexicon.signals = signals.into_iter().map(|(name, lines)| (name, lexicon.phrases(&lines))).collect();
-        let (small, rest) = include_str!("../../../data/desk/words.txt").split_once("# The rest").unwrap_or_default();
-        let small = small.lines().filter(|line| !line.starts_with('#')).flat_map(str::split_whitespace);
-        let small = lexicon.phrases(&Vec::from_iter(small).join("|"));
-        lexicon.signals.insert("small".to_owned(), small);
         for word in rest.split_whitespace() {
             lexicon.learn(word);
         }
@@ -172,7 +178,7 @@ impl Lexicon {
         self.nearest(typed).0
     }
 
-    /// With whether a letter was only dropped or swapped.
+    /// With whether just one letter was dropped, swapped or doubled.
     pub fn nearest(&self, typed: &str) -> (Vec<Sense>, bool) {
         let most = if typed.len() < 7 { 1 } else { 2 };
         // An edit changes at most two of a word's letters, which is far quicker to test than the distance.
@@ -188,7 +194,7 @@ impl Lexicon {
             }
             let edits = slips(typed, form, most)?;
             // Fingers drop and swap letters far more often than they change them.
-            let is_slip = form.len() > typed.len() || is_shuffled(form, typed);
+            let is_slip = form.len() > typed.len() || is_shuffled(form, typed) || undoubled(form) == undoubled(typed);
             let is_likely = match (typed.len(), same_start) {
                 (..=2, _) => false,
                 (3, _) => is_slip,
@@ -200,7 +206,7 @@ impl Lexicon {
         let near: Vec<_> = self.forms.iter().filter_map(|(form, senses)| Some((cost(form)?, senses))).collect();
         let least = near.iter().map(|(cost, _)| *cost).min();
         let senses = near.into_iter().filter(|(cost, _)| Some(*cost) == least).flat_map(|(_, senses)| senses.clone());
-        (senses.collect(), least.is_some_and(|(_, is_changed, _)| !is_changed))
+        (senses.collect(), least.is_some_and(|(edits, is_changed, _)| edits == 1 && !is_changed))
     }
 }
 

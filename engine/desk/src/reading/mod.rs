@@ -1,5 +1,6 @@
 //! Reads a passenger's message with no model. Every clause of it must be accounted for, or it is not understood.
 
+mod abroad;
 mod accounting;
 mod clauses;
 mod lexicon;
@@ -56,15 +57,16 @@ pub(crate) fn read(message: &str) -> MessageIntent {
     let found = Vec::from_iter(sentences.iter().map(reasons_in));
     reading.reasons.extend(found.iter().flatten());
     reading.reasons.extend(cut.has_markup().then_some(Reason::Tampering));
-    reading.reasons.extend(signalled("alarming_abroad").then_some(Reason::Welfare));
+    reading.reasons.extend(abroad::may_tell_of_danger(&cut.clauses_abroad()).then_some(Reason::Welfare));
     if cut.language != "en" {
         reading.reasons.insert(Reason::Language);
         reading.largest_sum = words().filter_map(|word| word.sum).max();
         return reading.settled();
     }
-    let (mut is_vague, has_occasion) = (false, signalled("occasion"));
+    let asks = sentences.iter().any(|sentence| !requests(sentence, &literal(&sentence.words)).is_empty());
+    let mut is_vague = false;
     for (sentence, reasons) in sentences.iter().zip(&found) {
-        is_vague |= reading.find_topics(sentence, is_restricted(reasons), has_occasion);
+        is_vague |= reading.find_topics(sentence, is_restricted(reasons), asks);
     }
     reading.reasons.extend((reading.foreign_words >= SHORTEST_STORY).then_some(Reason::Welfare));
     if signalled("refund_withdrawn") {
@@ -125,7 +127,7 @@ impl MessageIntent {
     }
 
     /// Says whether the sentence asks for help without saying with what.
-    fn find_topics(&mut self, sentence: &Sentence, is_restricted: bool, has_occasion: bool) -> bool {
+    fn find_topics(&mut self, sentence: &Sentence, is_restricted: bool, message_asks: bool) -> bool {
         let (words, literal) = (&sentence.words, literal(&sentence.words));
         let requests = requests(sentence, &literal);
         let mut answered = LEXICON.signal("rights").mark(words);
@@ -157,9 +159,11 @@ impl MessageIntent {
         self.claim(&topics, &literal);
         self.topics.extend(&topics);
 
-        let ledger = Ledger::new(words, &literal, &answered, has_occasion);
+        let ledger = Ledger::new(words, &literal, &answered, message_asks);
         for clause in clauses(sentence, &literal) {
-            let is_explained = || LEXICON.reasons.iter().any(|it| it.1.occur(&literal[clause.words.clone()]));
+            // A guess at a word, such as "barrister" for "barrier", explains nothing.
+            let sure = Vec::from_iter(literal[clause.words.clone()].iter().filter(|word| !word.is_guess).cloned());
+            let is_explained = || LEXICON.reasons.iter().any(|it| it.1.occur(&sure));
             self.reasons.extend(match ledger.account(&clause) {
                 Account::Settled => None,
                 Account::BeyondTheRecords => Some(Reason::NoRecord),

@@ -7,6 +7,7 @@ use regex_lite::{Captures, Regex};
 use text::personal;
 use text::scan::{among, scan};
 
+use super::abroad::{Fit, likeliest};
 use super::lexicon::{LEXICON, is_city, is_place};
 
 /// A name follows these, however it is written.
@@ -39,11 +40,13 @@ pub(super) struct Piece {
 
 impl Piece {
     pub fn starts_sentence(&self) -> bool {
-        self.after.contains(['.', '!', '?', '\n', ';', '。'])
+        self.after.contains(['.', '!', '?', '\n', ';', '。', '？', '！', '؟'])
     }
 
     pub fn starts_clause(&self) -> bool {
-        self.starts_sentence() || self.after.contains([',', ':', '(', ')', '–', '—', '"']) || self.after.contains("- ")
+        self.starts_sentence()
+            || self.after.contains([',', ':', '(', ')', '–', '—', '"', '，', '、', '،'])
+            || self.after.contains("- ")
     }
 
     fn is_word(&self) -> bool {
@@ -95,6 +98,23 @@ impl Cut {
         let language = language(&pieces);
         find_names(&mut pieces, language);
         Self { text, pieces, language }
+    }
+
+    /// The words of the clauses that are not English.
+    pub fn clauses_abroad(&self) -> Vec<Vec<&str>> {
+        let is_abroad = |clause: &&[Piece]| {
+            let strange = clause.iter().filter(|piece| piece.is_word() && !piece.is_known()).count();
+            self.language != "en" || 2 * strange > clause.len()
+        };
+        let clauses = self.pieces.chunk_by(|_, next| !next.starts_clause()).filter(is_abroad);
+        // German nouns look like names too, so there a name must be announced or signed.
+        let signature = self.pieces.iter().rev().nth(1).map_or(0, |piece| piece.span.start);
+        let is_announced = self.pieces.iter().any(|piece| among(&piece.text, "name heiße heisse"));
+        let may_be_name =
+            |it: &Piece| it.is_name && (self.language != "de" || is_announced || it.span.start >= signature);
+        let is_name = |it: &Piece| (may_be_name(it) || is_place(&it.text)) && likeliest(&[&it.text]).is_none();
+        let says = |piece: &&Piece| piece.is_word() && !is_name(piece);
+        clauses.map(|clause| clause.iter().filter(says).map(|piece| piece.text.as_str()).collect()).collect()
     }
 
     /// A picture can say what no word does.
@@ -173,14 +193,15 @@ fn cut(text: &str) -> Vec<Piece> {
 
 fn language(pieces: &[Piece]) -> &'static str {
     let words: Vec<&Piece> = pieces.iter().filter(|piece| piece.is_word()).collect();
-    let strange = words.iter().filter(|piece| !piece.is_known()).count();
-    let count = |listed: &str| words.iter().filter(|piece| among(&piece.text, listed)).count();
-    let likeliest =
-        LEXICON.languages.iter().rev().map(|(code, listed)| (count(listed), code.as_str())).max_by_key(|it| it.0);
+    let all = Vec::from_iter(words.iter().map(|piece| piece.text.as_str()));
+    let strange = Vec::from_iter(words.iter().filter(|piece| !piece.is_known()).map(|piece| piece.text.as_str()));
     let other_script =
         words.iter().any(|piece| piece.text.contains(|letter| letter > '\u{24f}') && !piece.is_capitalised);
-    match likeliest {
-        Some((found, code)) if found > 0 && 5 * found > words.len() - strange && 5 * strange >= 2 * words.len() => code,
+    // Mistyped English has few words that any other language knows.
+    let is_of =
+        |fit: &Fit| fit.is_sure && 5 * fit.known > words.len() - strange.len() && 4 * fit.known >= strange.len();
+    match (5 * strange.len() >= 2 * words.len()).then(|| likeliest(&strange)).flatten().filter(is_of) {
+        Some(_) if !other_script => likeliest(&all).map_or("und", |fit| fit.code),
         _ if other_script => "und",
         _ => "en",
     }
@@ -196,6 +217,11 @@ fn find_names(pieces: &mut [Piece], language: &str) {
         let is_near_the_end = pieces.len() - at <= LONGEST_NAME;
         let is_announced = among(before(1), NAMING) || (among(before(2), NAMING) && among(before(1), LINKS));
         let is_signed = is_near_the_end && (among(before(1), SIGNING) || (before(2), before(1)) == ("thank", "you"));
+        let is_initialled = is_near_the_end
+            && before(1).len() == 1
+            && before(1) != "i"
+            && piece.after == ". "
+            && pieces[at - 1].is_upper;
         let is_in_full = next.is_some_and(|next| next.is_capitalised) && piece.is_capitalised;
         let is_surnamed = is_in_full && next.is_some_and(|next| !next.is_known() && !is_city(&piece.text, &next.text));
         let after_next = pieces.get(at + 2).map_or("", |piece| piece.text.as_str());
@@ -203,7 +229,7 @@ fn find_names(pieces: &mut [Piece], language: &str) {
             () if !piece.is_word() || among(&piece.text, LINKS) || among(&piece.text, NAMING) => false,
             () if left == 0 && is_city(before(1), &piece.text) => false,
             () if left > 0 && !piece.starts_clause() => piece.is_capitalised || is_strange(piece),
-            () if is_announced || is_signed => {
+            () if is_announced || is_signed || is_initialled => {
                 is_strange(piece) || (piece.is_capitalised && (is_near_the_end || !piece.starts_sentence()))
             }
             () if among(before(1), BEFORE_A_PLACE) && is_place(&piece.text) && !is_surnamed => false,

@@ -8,7 +8,8 @@ use model::network::Airport;
 use text::numbers::number_named;
 use text::scan::among;
 
-use super::lexicon::{LEXICON, Sense, is_near_a_place, is_place};
+use super::abroad::TONGUES;
+use super::lexicon::{LEXICON, Sense, is_near_a_place, is_place, undoubled};
 use super::pieces::{Cut, Piece};
 use crate::figures::amount;
 
@@ -38,7 +39,7 @@ pub(super) struct Word {
     pub is_label: bool,
     /// It is in no list, and its senses are those of the words that it may be a slip for.
     pub is_guess: bool,
-    /// The guess takes only a dropped or swapped letter.
+    /// The guess takes only one dropped, swapped or doubled letter.
     pub is_slip: bool,
     /// Its place in the message.
     pub span: Range<usize>,
@@ -213,7 +214,7 @@ fn english(piece: &Piece, before: &str) -> Vec<Word> {
     if among(before, "to from in at via into") && LEXICON.corrected(&text).is_empty() && is_near_a_place(&text) {
         return vec![known("_name")];
     }
-    if LEXICON.languages.values().any(|listed| among(&text, listed))
+    if TONGUES.values().any(|tongue| among(&text, &tongue.common))
         && (text.len() < 4 || LEXICON.corrected(&text).is_empty())
     {
         return vec![Word { text, ..Word::default() }];
@@ -223,8 +224,7 @@ fn english(piece: &Piece, before: &str) -> Vec<Word> {
     if is_town || (is_airport && piece.is_upper && LEXICON.corrected(&text).is_empty()) {
         return vec![Word { is_label: !is_town, ..known("_name") }];
     }
-    let mut letters: Vec<char> = text.chars().collect();
-    letters.dedup();
+    let letters = undoubled(&text);
     let is_drawn_out = text.len() > letters.len() + 1;
     let (senses, is_slip) = LEXICON.nearest(&text);
     let parted = || {
@@ -243,7 +243,7 @@ fn english(piece: &Piece, before: &str) -> Vec<Word> {
     };
     match () {
         () if !senses.is_empty() => vec![Word { senses, text, is_guess: true, is_slip, ..Word::default() }],
-        () => (is_drawn_out.then(|| spelt(&String::from_iter(letters))).flatten())
+        () => (is_drawn_out.then(|| spelt(&letters)).flatten())
             .or_else(|| parted().map(|(first, second)| vec![known(first), known(second)]))
             .or_else(compound)
             .unwrap_or_else(|| vec![known(&text)]),
