@@ -46,7 +46,10 @@ impl Scene<'_> {
             }
             () if thing.sign == Office || (is_anybodys && thing.is_of(&[Office, Handling])) => Cause::Other,
             () if thing.is("fuel") && thing.suffers(&[Lack]) && self.says("airport") => Cause::Airport,
-            () if thing.is("fuel") && thing.suffers(&[Lack]) && self.clause.any(Term::is_place) => {
+            // It may be the airport's supply or apron, or the airline's own fuelling.
+            () if thing.is("fuel")
+                && (thing.suffers(&[Blocked]) || thing.suffers(&[Lack]) && self.clause.any(Term::is_place)) =>
+            {
                 return vec![weak(Cause::Other), weak(Cause::Airport)];
             }
             () if thing.is("fuel") && !thing.suffers(&[Broken, Problem]) => Cause::Other,

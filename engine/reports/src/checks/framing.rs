@@ -12,11 +12,15 @@ use crate::words::lexicon;
 use crate::words::meaning::{Kind, Meaning};
 use crate::words::signs::Sign;
 use crate::words::term::Term;
+use crate::words::vocabulary::LEAD_INS;
 
 const PREPOSITIONS: &str = "on at in with by from for of to into ex via during over";
 /// With one of these, `to cancel` is no longer a wish or a plan.
 const DECIDED: &str = "have has had having decided elected opted chosen forced obliged agreed need needs going gonna is \
     are was were regret sorry now us";
+
+/// What is late only if the flight is, though it can be cancelled alone.
+const DEPARTING: &str = "takeoff pushback start starts expects estimating facing";
 
 /// A verb in its clause.
 struct Frame<'c, 'a> {
@@ -89,7 +93,9 @@ impl<'c, 'a> Frame<'c, 'a> {
                 Some(sign) if !lexicon::is_link(&term.word) => self.admits(sign) || (sign == Sign::Crew && at < first),
                 _ => term.plain != term.word || lexicon::is_link(&term.word),
             };
-            is_word && !is_framing && !(at < first && lexicon::is_opener(&term.word))
+            let is_of_departure = self.kind == Kind::Delay && term.is(DEPARTING);
+            let opens = at < first && lexicon::is_opener(&term.word);
+            is_word && !(is_framing || is_of_departure || opens)
         };
         let is_explained = |at: usize| {
             let start = (0..at).rfind(|before| !is_loose(*before)).map_or(0, |before| before + 1);
@@ -99,7 +105,8 @@ impl<'c, 'a> Frame<'c, 'a> {
                 || lead.is_some_and(|lead| lead.is(PREPOSITIONS) || lead.meaning == Meaning::Not)
                 || terms[at..last].iter().any(|term| term.is(":"))
                 || (at < self.at && names_a_source(self.clause, at))
-                || (self.kind.is_an_outage() && at < first && terms[at + 1].is_id())
+                || (at < first && (terms[at + 1].is_id() || terms[at + 1].is("flight")))
+                || (first < at && at < self.at && terms[at - 1].meaning == Meaning::Number)
         };
         (0..last).find(|at| is_loose(*at) && !is_explained(*at)).map(|at| &terms[at])
     }
@@ -148,7 +155,8 @@ impl<'c, 'a> Frame<'c, 'a> {
     fn limit(&self) -> Option<&'c Term<'a>> {
         let is_everyone = |term: &Term| {
             term.is("all any the a an next about approx around roughly now traffic flights operations movements")
-                || term.is("aircraft air both inbounds outbounds and / at")
+                || term.is("aircraft air both and / at period further")
+                || term.is(LEAD_INS)
                 || term.is_place()
                 || movements(&term.word).is_some()
         };

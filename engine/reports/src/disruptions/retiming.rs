@@ -127,7 +127,8 @@ pub(crate) fn is_bare_number(clause: &Clause, at: usize) -> bool {
 
 /// "Another 30 minutes" is not the whole of it.
 pub(crate) fn adds_to_a_delay(clause: &Clause, at: usize) -> bool {
-    clause.leads(at, 2, "another further additional extra reduced shortened cut")
+    clause.leads(at, 2, "another additional extra reduced shortened cut")
+        || clause.leads(at, 3, "further")
         || clause.terms[at].written.contains("more")
         || clause.is_at(at + 1, "more")
 }

@@ -40,7 +40,10 @@ const SPOTS: &[(Spot, &str)] = &[
          walkaround, walk - around, taxi out, taxi - out, returned to stand, returned to gate, return to stand, \
          back on stand, rejected takeoff, rejected take - off, at origin, not gone, not leave, not depart",
     ),
-    (Spot::BeforeDuty, "called in, phoned in, rang in, at home, at hotel, in hotel, no show, before report, at report"),
+    (
+        Spot::BeforeDuty,
+        "called in, phoned in, rang in, rung in, at home, at hotel, in hotel, no show, before report, at report",
+    ),
     (
         Spot::OnTheGround,
         "on stand, at stand, at gate, on gate, on ground, on ramp, on apron, in the hangar, on blocks, in crew room",

@@ -135,11 +135,13 @@ pub(crate) fn estimates_a_repair(clause: &Clause) -> bool {
     const ESTIMATING: &str = "say says quote quotes quoting reckon reckons estimate estimates estimating est need needs \
         hoping expect expecting fix fixed repaired rectification rectified completed complete completion finished release";
     const BESIDE: &str = "they we latest current best new revised now their our eng engineer engineers engineering mx maintenance maint mcc repair work the it is are to \
-        be by for about approx around roughly should will expected estimated time : ~";
+        be by for in about approx around roughly should will expected estimated time : ~";
     let is_said = |term: &Term, list: &str| among(&term.word, list);
     let is_part =
         |term: &Term| term.is_figure() || term.day().is_some() || is_said(term, ESTIMATING) || is_said(term, BESIDE);
-    clause.any(|term| is_said(term, ESTIMATING)) && clause.terms.iter().all(is_part)
+    // "Engineers expect in 2 hours" may be when they come.
+    let is_sure = !clause.says("in") || clause.any(|term| is_said(term, "fixed repaired rectified completed finished"));
+    is_sure && clause.any(|term| is_said(term, ESTIMATING)) && clause.terms.iter().all(is_part)
 }
 
 /// `Off blocks 12:50Z now` gives the new time, and `13:00Z now 14:20Z` the old one first.

@@ -30,7 +30,11 @@ fn settle_loose_words(clause: &mut Clause) {
         let after_figure = at > 0 && clause.terms[at - 1].is_figure();
         let meaning = match term.kind() {
             Some(Kind::Sick) if of_passenger && !has_id => Meaning::Cause,
-            Some(Kind::Delay) if term.word == "later" && !after_figure => Meaning::Word,
+            Some(Kind::Delay)
+                if term.word == "later" && !after_figure && !(has_figure && clause.is_at(at + 1, "by")) =>
+            {
+                Meaning::Word
+            }
             Some(Kind::Delay) if term.word == "moved" && !has_figure => Meaning::Word,
             // "Slipped on the ice", "a dog in the hold"
             Some(Kind::Delay) if term.word == "slipped" && has_id && clause.is_at(at + 1, "on in down") => {
@@ -41,7 +45,7 @@ fn settle_loose_words(clause: &mut Clause) {
             None if kindless
                 && term.is("out off down")
                 && !clause.is_at(at + 1, "of")
-                && (has_id || at == 0)
+                && (has_id || at == 0 || clause.leads(at, 2, "he she"))
                 && (has_figure || has_day) =>
             {
                 Meaning::Kind(Kind::Unavailable)

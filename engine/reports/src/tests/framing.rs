@@ -26,7 +26,13 @@ fn asks_about_a_word_around_the_verb_that_has_no_part_in_the_news() {
             "FRA 10:00Z-14:00Z weather",
             "FRA closed to all traffic until 1400z, fog | FRA closed for snow clearing until 1400z",
         ),
-        ("ZZ412/14/FRA cancelled crew", "we were forced to cancel ZZ412, no crew | yeah ZZ412 is cancelled, no crew"),
+        ("FRA 10:00Z-12:00Z None Some(0) other", "FRA closed to incoming flights until 1200z"),
+        ("ZZ412/14/FRA +30 other", "ZZ412 pushback delayed 30 min | ZZ412 150 pax delayed 30 min"),
+        ("?the whole delay", "ZZ412 further delayed by 30 min"),
+        (
+            "ZZ412/14/FRA cancelled crew",
+            "we were forced to cancel ZZ412, no crew | please be aware ZZ412 is cancelled, no crew",
+        ),
     ]);
 }
 
@@ -50,7 +56,7 @@ fn a_cause_is_not_taken_from_a_name_or_given_to_the_wrong_flight() {
         (
             "?which cause applies",
             "ZZ412 delayed 2 hours, bird screen missing | ZZ412 delayed 2 hours, security seal missing | \
-             ZZ412 delayed 1h, ZZ413 delayed 1h, tech | Fog. ZZ412 delayed 1h. ZZ413 delayed 1h.",
+             ZZ412 delayed 1h, fuel spill on stand | ZZ412 delayed 1h, ZZ413 delayed 1h, tech | Fog. ZZ412 delayed 1h. ZZ413 delayed 1h.",
         ),
         ("ZZ412/14/FRA cancelled weather; ZZ413/14/LIS cancelled weather", "snow LIS: 412 cnx, 413 cnx"),
         (

@@ -132,8 +132,12 @@ pub(crate) fn length(text: &Text, at: usize) -> Option<(Meaning, usize)> {
 
 pub(crate) fn movements(word: &str) -> Option<Movements> {
     match word {
-        "departures" | "departure" | "deps" | "dep" | "takeoffs" | "outbound" => Some(Movements::Departures),
-        "arrivals" | "arrival" | "arrs" | "arr" | "landings" | "inbound" => Some(Movements::Arrivals),
+        "departures" | "departure" | "deps" | "dep" | "takeoffs" | "outbound" | "outgoing" | "departing" => {
+            Some(Movements::Departures)
+        }
+        "arrivals" | "arrival" | "arrs" | "arr" | "landings" | "inbound" | "incoming" | "arriving" => {
+            Some(Movements::Arrivals)
+        }
         _ => None,
     }
 }
