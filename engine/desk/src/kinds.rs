@@ -16,6 +16,8 @@ keywords!(
         Safety = "safety", Security = "security",
         /// Something is said of a person that the desk cannot account for.
         Welfare = "welfare",
+        /// Something other than the journey is told, in a language that nobody has read.
+        Untranslated = "untranslated",
         Legal = "legal", PersonalData = "personal_data",
         LargeRefund = "large_refund", Exception = "exception", Tampering = "tampering",
         OtherPassenger = "other_passenger", Assistance = "assistance", NoSeat = "no_seat", Change = "change",
@@ -63,7 +65,7 @@ impl Remedy {
 impl Reason {
     pub fn priority(self) -> Priority {
         match self {
-            Self::Safety | Self::Security | Self::Welfare => Priority::Urgent,
+            Self::Safety | Self::Security | Self::Welfare | Self::Untranslated => Priority::Urgent,
             Self::Legal | Self::Assistance | Self::NoSeat | Self::Change => Priority::High,
             // Nobody has read these, so they may hold anything.
             Self::Language | Self::NotUnderstood | Self::AgentFailed => Priority::High,

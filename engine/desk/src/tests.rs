@@ -323,3 +323,16 @@ fn whatever_befalls_a_booking_its_plain_draft_passes_and_fails_with_any_digit_ch
         .run(&(0..ahead.len(), -150..900, select(causes.to_vec()), any::<prop::sample::Index>()), property)
         .unwrap();
 }
+
+#[test]
+fn a_bare_plea_reaches_a_person_and_a_story_in_another_language_waits_only_for_a_reader() {
+    for plea in ["Help me", "Please help us", "help"] {
+        assert_eq!(Triage::of(plea, None).reasons, [Reason::NotUnderstood], "{plea}");
+    }
+    assert_eq!(Triage::of("Please help, when do we leave?", None).reasons, []);
+    let story = Triage::of("Wann geht mein Flug? Ich sammle seit Jahren seltene Briefmarken aus Peru.", None);
+    assert_eq!((story.priority, &story.reasons[..]), (Priority::Urgent, &[Reason::Untranslated, Reason::Language][..]));
+    let read =
+        r#"{"language": "de", "topics": ["status"], "needs_person": [], "asks_for_refund": false, "upset": false}"#;
+    assert_eq!(story.with(serde_json::from_str(read).unwrap(), None).reasons, []);
+}

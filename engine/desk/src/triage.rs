@@ -253,5 +253,5 @@ impl Triage {
 
 /// A gap in the rules' understanding, and no finding of theirs.
 pub(crate) fn is_a_gap(reason: Reason) -> bool {
-    matches!(reason, Reason::Language | Reason::NotUnderstood)
+    matches!(reason, Reason::Language | Reason::Untranslated | Reason::NotUnderstood)
 }

@@ -9,6 +9,8 @@ use std::sync::LazyLock;
 use serde::Deserialize;
 use text::scan::{among, unaccented};
 
+use crate::kinds::Reason;
+
 /// In words. Less than this, with nothing of a journey in it, is mostly a name or an exclamation.
 const SHORTEST_STORY: usize = 4;
 /// One entry of a language's lists can be met by chance in any other.
@@ -135,11 +137,13 @@ pub(super) fn likeliest(words: &[&str]) -> Option<Fit> {
     fits.filter(|(signs, _)| *signs > 0).max_by_key(|(signs, _)| *signs).map(|(_, fit)| fit)
 }
 
-/// Of clauses, as their words in lower case.
-pub(super) fn may_tell_of_danger(clauses: &[Vec<&str>]) -> bool {
-    let Some(Fit { tongue, known, .. }) = likeliest(&clauses.concat()) else { return false };
+/// Why clauses, as their words in lower case, cannot wait. A model that reads them may clear the second reason.
+pub(super) fn cause_for_alarm(clauses: &[Vec<&str>]) -> Option<Reason> {
+    let Fit { tongue, known, .. } = likeliest(&clauses.concat())?;
     let clauses = Vec::from_iter(clauses.iter().map(|words| folded_words(words)));
+    if clauses.iter().any(|words| tongue.has(&tongue.alarming, &spaced(words))) {
+        return Some(Reason::Welfare);
+    }
     let mut parts = clauses.iter().flat_map(|words| words.split(|word| among(word, &tongue.joining)));
-    clauses.iter().any(|words| tongue.has(&tongue.alarming, &spaced(words)))
-        || (known >= LEAST_KNOWN && parts.any(|words| tongue.is_off_the_journey(words)))
+    (known >= LEAST_KNOWN && parts.any(|words| tongue.is_off_the_journey(words))).then_some(Reason::Untranslated)
 }

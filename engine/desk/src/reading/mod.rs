@@ -57,7 +57,7 @@ pub(crate) fn read(message: &str) -> MessageIntent {
     let found = Vec::from_iter(sentences.iter().map(reasons_in));
     reading.reasons.extend(found.iter().flatten());
     reading.reasons.extend(cut.has_markup().then_some(Reason::Tampering));
-    reading.reasons.extend(abroad::may_tell_of_danger(&cut.clauses_abroad()).then_some(Reason::Welfare));
+    reading.reasons.extend(abroad::cause_for_alarm(&cut.clauses_abroad()));
     if cut.language != "en" {
         reading.reasons.insert(Reason::Language);
         reading.largest_sum = words().filter_map(|word| word.sum).max();
@@ -85,6 +85,12 @@ pub(crate) fn read(message: &str) -> MessageIntent {
     {
         reading.reasons.insert(Reason::Payment);
     }
+    // "Please help us" may be about the flight, or about anything.
+    let only_pleads = reading.topics.is_empty()
+        && !signalled("mention")
+        && !signalled("thanks")
+        && words().any(|word| word.text == "help");
+    reading.reasons.extend(only_pleads.then_some(Reason::NotUnderstood));
     let wants_news = is_vague || reading.is_upset || signalled("mention");
     if reading.topics.is_empty() && (wants_news || (signalled("greeting") && words().count() < 4)) {
         reading.topics.insert(Topic::Status);
@@ -121,7 +127,7 @@ impl MessageIntent {
     /// A suspicion adds nothing to a finding.
     fn settled(mut self) -> Self {
         if self.reasons.contains(&Reason::Safety) || self.reasons.contains(&Reason::Security) {
-            self.reasons.remove(&Reason::Welfare);
+            self.reasons.retain(|reason| !matches!(reason, Reason::Welfare | Reason::Untranslated));
         }
         self
     }

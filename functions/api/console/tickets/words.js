@@ -8,6 +8,7 @@ const REASONS = {
   safety: "A safety matter",
   security: "A security matter",
   welfare: "Someone may be unwell or at risk",
+  untranslated: "Tells of something other than the journey, in another language",
   legal: "A legal request",
   personal_data: "A request about personal data",
   large_refund: "A refund above the threshold",
