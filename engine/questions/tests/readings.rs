@@ -30,11 +30,24 @@ fn each_text_gets_its_reading() {
 }
 
 #[test]
-fn a_bare_count_goes_on_counting_the_same_thing() {
+fn a_follow_up_reads_as_the_whole_question_would() {
     let network = load_network(generate(DEFAULT_AIRCRAFT, DEFAULT_SEED).files).unwrap();
     let reader = Reader::new(&network, "2026-12-14T08:20:00Z".parse().unwrap());
-    let sequel = reader.read(&["how many crew on 412".to_owned()], "how many on 130");
-    assert_eq!(sequel.plan.unwrap(), reader.read(&[], "how many crew on 130").plan.unwrap());
+    for (first, then, whole) in [
+        ("how many crew on 412", "how many on 130", "how many crew on 130"),
+        ("is ZZ130 late", "who's the captain", "who's the captain on ZZ130"),
+        ("is ZZ130 late", "how late", "how late is ZZ130"),
+        ("cancelled today", "which aircraft", "which aircraft were cancelled today"),
+        ("delays at FRA today", "and cancellations?", "FRA cancellations today"),
+        ("spares at MUC", "what about standbys", "MUC standbys"),
+    ] {
+        let [sequel, whole] = [reader.read(&[first.to_owned()], then), reader.read(&[], whole)].map(|it| {
+            let mut plan = it.plan.unwrap();
+            plan.filters.sort_by(|one, other| one.column.cmp(&other.column));
+            plan
+        });
+        assert_eq!(sequel, whole, "{first}; {then}");
+    }
 }
 
 #[test]

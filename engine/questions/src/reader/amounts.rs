@@ -3,7 +3,7 @@
 use super::grammar;
 use super::terms::Said;
 use super::vocabulary::{Amount, Term, Tested, Unit, Word};
-use crate::plan::Test;
+use crate::plan::{Aggregate, Test};
 
 /// A figure with its unit on either side, or hours and minutes together.
 fn figure(terms: &[&Term]) -> Option<(f64, Option<Unit>, usize)> {
@@ -28,10 +28,12 @@ pub(super) fn amount(terms: &[&Term]) -> Option<(Term, usize)> {
     let (value, unit, length) = figure(&terms[start..])?;
     let (end, scaled) = (start + length, |value: f64, unit: Option<Unit>| value * unit.map_or(1.0, |unit| unit.1));
     let (test, values, unit, end) = match (test, terms.get(end)) {
-        (Some(Test::Between), Some(Term::Word(Word::And | Word::To))) => {
+        (Some(Test::Between), Some(Term::Word(Word::And | Word::To))) | (None, Some(Term::Word(Word::To)))
+            if test.is_some() || figure(&terms[end + 1..]).is_some_and(|it| it.1.is_some()) =>
+        {
             let (most, its_unit, length) = figure(&terms[end + 1..])?;
             (
-                test,
+                Some(Test::Between),
                 vec![scaled(value, unit.or(its_unit)), scaled(most, its_unit.or(unit))],
                 its_unit.or(unit),
                 end + 1 + length,
@@ -110,8 +112,9 @@ pub(super) fn read_bare_units(said: &mut [Said]) {
             }
             (Unit("minutes", 60.0), None) if delayed.is_none() => Term::Field("hours"),
             (Unit(_, 1.0), Some(_)) => Term::Filler,
-            (Unit("minutes", 1.0), None) if delayed.is_some() => Term::Field("delay"),
-            (Unit("minutes" | "kg" | "km", 1.0), None) => measured_in(unit).map_or(Term::Unknown, Term::Field),
+            (Unit("percent", _), None) => Term::Total(Aggregate::Percent),
+            (Unit("minutes", 1.0 | 60.0), None) if delayed.is_some() => Term::Field("delay"),
+            (Unit("minutes" | "km", 1.0) | Unit("kg", _), None) => measured_in(unit).map_or(Term::Unknown, Term::Field),
             _ => Term::Unknown,
         };
     }

@@ -69,7 +69,9 @@ fn aggregated(tree: &mut Tree, Measure { noun, aggregate }: Measure) -> Result<O
 
 impl Reader<'_> {
     pub(super) fn plan(&self, request: Request, assumed: &mut Vec<String>) -> Result<QueryPlan, Doubt> {
-        let mut request = self.in_the_present(request, assumed)?.completed();
+        let request = self.in_the_present(request, assumed)?;
+        let asks_when = request.asks == Some("moment");
+        let mut request = request.completed();
         if let Some(question) = request.clauses.iter().find_map(|clause| clause.question.clone()) {
             return Err(Doubt::Vague(question));
         }
@@ -77,12 +79,9 @@ impl Reader<'_> {
             return Err(Doubt::Unread("That takes two steps. Could you ask for one of them first?".to_owned()));
         }
         let shape = request.shape()?;
+        request.check_shape(&shape)?;
         // A row's own count of something needs no join, which would drop the rows that have none.
-        let is_read = |field: &str| {
-            shape.order == Some(field)
-                || shape.fields.contains(&field)
-                || shape.figures.iter().any(|it| matches!(it.noun, Noun::Field(own) if own == field))
-        };
+        let is_read = |field: &str| shape.reads(field);
         let own = |subject: &grammar::Subject| shape.roots.first().and_then(|root| subject.column_in(root));
         request.clauses.retain(|it| {
             it.negated || !matches!(it.about, About::Subject(subject) if own(subject).is_some_and(is_read))
@@ -107,6 +106,7 @@ impl Reader<'_> {
             let mut notes = Vec::new();
             match self.plan_from(root, &request, &shape, &mut notes) {
                 Ok(plan) => {
+                    self.check_plan(&plan, asks_when)?;
                     assumed.extend(notes);
                     return Ok(plan);
                 }
@@ -196,7 +196,8 @@ fn listed(
     let first = table.shown.split(' ').next().map(own);
     let is_named = tree.filters.iter().any(|it| Some(&it.column) == first.as_ref()) && fields != Vec::from_iter(first);
     let is_plain = |field: &&str| {
-        let needs_its_row = *field == "expires" || (table.name == "fleet" && *field == "airport");
+        let needs_its_row =
+            ["expires", "status", "legality"].contains(field) || (table.name == "fleet" && *field == "airport");
         !(needs_its_row || grammar::is_figure(field) || ["time", "list"].contains(&grammar::holds(field)))
     };
     if shape.is_narrow

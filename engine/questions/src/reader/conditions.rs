@@ -21,7 +21,9 @@ impl Parser {
     }
 
     pub(crate) fn condition(&mut self, about: About) -> Result<(), Doubt> {
-        let of = self.described().filter(|subject| *subject != grammar::AIRPORTS);
+        let is_a_rating =
+            *self.before(self.at) == Term::Word(Word::Maker) && self.request.mentions().any(|it| it == CREW);
+        let of = self.described().filter(|subject| *subject != grammar::AIRPORTS).or(is_a_rating.then_some(CREW));
         // In "aircraft with no delayed flights" it is the flights that are denied.
         let is_others = of.zip(self.request.head).is_some_and(|(of, head)| of.tables[0] != head.tables[0]);
         let negated = !(is_others && self.negation == Some(Word::Not)) && self.negation.take().is_some();
@@ -84,7 +86,15 @@ impl Parser {
             }
             _ => false,
         };
-        let or = joiner == Some(Word::Or);
+        // No flight is both, so "delayed and cancelled flights" are those that are either.
+        let fate = |about: &About| match about {
+            About::Value(it) => Some(it.field).filter(|it| ["delay", "cancelled", "diverted", "swapped"].contains(it)),
+            _ => None,
+        };
+        let last = clauses.iter().rfind(|it| !matches!(it.about, About::Subject(_))).filter(|it| !it.negated);
+        let fates = last.and_then(|it| fate(&it.about)).zip(fate(&about)).filter(|(old, new)| old != new);
+        let is_either = fates.is_some_and(|(old, new)| [old, new].contains(&"cancelled")) && !negated;
+        let or = joiner == Some(Word::Or) || (joiner.is_some() && is_either && !self.request.counts);
         let clashes = |old: &Clause| !old.negated && repeats(old) && (!negated || subtracts(old));
         if clauses.iter().any(clashes) || (or && follows_denial) {
             return self.lost();
@@ -116,10 +126,14 @@ impl Parser {
         let by_moment =
             self.moment().and_then(|it| [("start", Role::From), ("end", Role::To)].into_iter().find(|own| own.0 == it));
         let is_flown = self.said.iter().any(|it| it.term == Term::Word(Word::Fly) || it.term == Term::Subject(FLIGHTS));
-        // A duty has only the airport where it starts.
-        if !is_flown && self.moment() == Some("end") && [Some(CREW), Some(DUTIES)].contains(&self.current) {
+        // A duty has only the airport where it starts, and a journey's ends are not those of its legs.
+        let is_of_a_duty = self.moment() == Some("end") && [Some(CREW), Some(DUTIES)].contains(&self.current);
+        let is_of_a_journey = by_moment.is_some() && self.current.is_some_and(|it| it.tables[0] == "bookings");
+        if !is_flown && (is_of_a_duty || is_of_a_journey) {
             return self.lost();
         }
+        let is_of_crew = matches!(&self.said[..self.at], [.., who, from]
+            if who.term == Term::Subject(CREW) && from.is_among(&["from"]));
         let by_moment = by_moment.map(|it| it.1).filter(|_| is_flown);
         let role = match before {
             Term::Word(Word::Between) => {
@@ -132,6 +146,7 @@ impl Parser {
                 self.take(next);
                 Some(Role::Route)
             }
+            Term::Word(Word::From) if is_of_crew && then(Word::To).is_none() => Some(Role::Base),
             Term::Word(Word::From) | Term::Field("origin") => Some(Role::From),
             Term::Word(Word::To) | Term::Field("destination") => Some(Role::To),
             Term::Word(Word::Base) | Term::Field("base") => Some(Role::Base),

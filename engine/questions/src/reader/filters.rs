@@ -31,7 +31,7 @@ fn place(table: &str, role: Option<Role>, codes: &[String]) -> Option<Vec<Filter
         (Some(Role::Via), "connections") => &["airport"],
         (Some(Role::Via), _) => return None,
         (_, "legs") => &["origin", "destination"],
-        (_, "changes") => &["origin", "destination", "airport"],
+        (_, "changes" | "disruptions") => &["origin", "destination", "airport"],
         (Some(Role::Either), _) if table != "movements" => return None,
         _ => &["airport"],
     };
@@ -85,7 +85,10 @@ impl Reader<'_> {
         // Times go last, to the tables that the other conditions have brought in.
         let is_of_standbys = ["crew", "rosters"].contains(&tree.root)
             && request.values().any(|it| it.is_standby() || it.field == "available")
-            && !request.clauses.iter().any(|it| it.negated || it.about == About::Subject(FLIGHTS));
+            && !request
+                .clauses
+                .iter()
+                .any(|it| (it.negated && !matches!(it.about, About::Place(..))) || it.about == About::Subject(FLIGHTS));
         let (mut anchor, mut times) = (tree.root, Vec::new());
         for (index, clause) in request.clauses.iter().enumerate() {
             let own =
@@ -206,7 +209,8 @@ impl Reader<'_> {
             && tree
                 .filters
                 .iter()
-                .any(|it| it.values.first().is_some_and(|it| it.parse::<model::time::Time>().is_ok()));
+                .filter_map(|it| it.values.first()?.parse::<model::time::Time>().ok())
+                .any(|time| time != self.now || !tree.has("legs"));
         let is_open_ended = request.is_by_time() && timed.is_some_and(|(table, ..)| table == "legs");
         if names_days || (has_instants && !is_open_ended) {
             return;
@@ -259,7 +263,11 @@ fn apply(
             About::Value(tested) => tested.values.iter().any(|it| ["airborne", "on_ground"].contains(&it.as_str())),
             about => matches!(about, About::Place(..)),
         };
-    let fits = |table: &str| filters(table).is_some() && !(is_of_the_leg && table == "fleet");
+    // A sick report has no flight and no place. Those are the crew member's.
+    let is_the_members = tree.root != "disruptions"
+        && matches!(clause.about, About::Place(..) | About::Value(Tested { field: "flight", .. }));
+    let is_barred = |table: &str| (is_of_the_leg && table == "fleet") || (is_the_members && table == "disruptions");
+    let fits = |table: &str| filters(table).is_some() && !is_barred(table);
     let (mut negated, lost) = (clause.negated, || unplaced(&clause.words));
     let known = [anchor, tree.root].into_iter().chain(tree.tables().rev()).find(|table| fits(table));
     let table = match known {
@@ -276,7 +284,12 @@ fn apply(
             };
             // Only some passengers connect, so that table is the last resort.
             let direct = || tree.way(|table| fits(table) && table != "connections", MOST_STEPS - 1, false);
-            let way = tree.beside(anchor, fits).or_else(direct).or_else(|| tree.way(fits, 1, false));
+            // A flight's crew are on the duty that holds it, whatever other duties they have.
+            let duty = || {
+                tree.beside("crew_legs", fits)
+                    .filter(|way| tree.has("crew_legs") && way.iter().all(|it| it.2 == "rosters"))
+            };
+            let way = tree.beside(anchor, fits).or_else(duty).or_else(direct).or_else(|| tree.way(fits, 1, false));
             tree.follow(&way.ok_or_else(lost)?, &mut negated)
         }
     };

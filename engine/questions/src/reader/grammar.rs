@@ -28,6 +28,8 @@ pub(super) const AIRPORTS: &Subject = &subject("airports", &["airports"], "airpo
 pub(super) const STRANDED: &Subject =
     &Subject { measure: Some("passengers"), ..subject("stranded", &["stranded"], "booking_id") };
 pub(super) const CHANGES: &Subject = &subject("changes", &["changes"], "");
+pub(super) const DISRUPTIONS: &Subject = &subject("disruptions", &["disruptions"], "");
+pub(super) const WEATHER: &Subject = &subject("weather", &["weather"], "");
 pub(super) const RESERVES: &Subject = &subject("reserves", &["reserves"], "");
 
 const SUBJECTS: &[&Subject] = &[
@@ -45,7 +47,7 @@ const SUBJECTS: &[&Subject] = &[
     &subject("curfews", &["curfews"], ""),
     AIRPORTS,
     &subject("qualifications", &["qualifications"], "qualification"),
-    &subject("disruptions", &["disruptions"], ""),
+    DISRUPTIONS,
     &subject("cases", &["cases"], "case_id"),
     &subject("findings", &["findings"], ""),
     &subject("tickets", &["tickets"], "ticket_id"),
@@ -56,6 +58,7 @@ const SUBJECTS: &[&Subject] = &[
     RESERVES,
     &subject("slots", &["slots"], ""),
     &subject("alternates", &["alternates"], ""),
+    WEATHER,
 ];
 
 /// From a table's column to another's, nearest in meaning first.

@@ -35,18 +35,10 @@ impl Request {
         self.seek_room();
         self.count_for_each_flight();
         self.turn_to_changes()?;
-        self.turn_to_onward_flights()?;
-        // Anything else that is said of an inbound would be read off the flight that waits for it.
-        let says_more = self.wanted.len() > 1 || self.asks.is_some() || self.values().any(|it| it.field != "flight");
-        match self.wanted.contains(&"inbound_flight") && says_more {
-            true => {
-                Err(Doubt::Unread("That takes two steps. Could you ask first which flight is the inbound?".to_owned()))
-            }
-            false => Ok(()),
-        }
+        self.turn_to_onward_flights()
     }
 
-    fn ask_for(&mut self, subject: &'static Subject) {
+    pub(super) fn ask_for(&mut self, subject: &'static Subject) {
         self.head = Some(subject);
         self.clauses.push(Clause::new(About::Subject(subject), subject.name));
     }
@@ -56,7 +48,8 @@ impl Request {
         let flies = self.has(|it| matches!(it, About::Place(..)))
             || self.mentions().any(|it| it == FLIGHTS)
             || self.names("tail")
-            || self.names("type");
+            || self.names("type")
+            || (self.moment.is_some() && self.values().next().is_none());
         let is_unnamed = self.head.is_none() && self.wanted.is_empty() && self.is_of_flights_alone();
         let is_of_a_leg = |it: &Tested| it.home().is_some_and(|home| ["flights", "aircraft"].contains(&home.name));
         if is_unnamed && self.values().all(is_of_a_leg) && flies && self.is_by_time() && self.is_a_list() {
@@ -87,7 +80,11 @@ impl Request {
         let is_of_people = self.values().any(|it| ["cabin", "frequent_flyer"].contains(&it.field))
             || self.mentions().any(|it| it == CONNECTIONS)
             || (is_a_load && self.values().count() == 1);
-        let is_bare = self.counts && self.head.is_none() && self.wanted.is_empty() && self.total.is_none();
+        // "How many on the Athens?"
+        let is_on_one = self.head == Some(FLIGHTS) && !self.is_plural && self.is_called_by_its_place();
+        let is_of_people = is_of_people || is_on_one;
+        let is_bare =
+            self.counts && (self.head.is_none() || is_on_one) && self.wanted.is_empty() && self.total.is_none();
         if let Some(passengers) = grammar::subject_named("passengers").filter(|_| is_bare && is_of_people) {
             self.ask_for(passengers);
         }
@@ -104,6 +101,16 @@ impl Request {
 
     /// "The next flight with 10 seats" has room for ten or more.
     fn seek_room(&mut self) {
+        // The seats of a flight may be all of them or the free ones, so both are shown.
+        let flies = self.names("flight") || self.has(|it| matches!(it, About::Place(Some(Role::From | Role::To), _)));
+        if flies
+            && self.wanted == ["seats"]
+            && self.is_of_flights_alone()
+            && self.having.is_none()
+            && self.rank.is_none()
+        {
+            self.wanted.push("empty_seats");
+        }
         let is_sought = self.head == Some(FLIGHTS) && self.is_by_time();
         for clause in self.clauses.iter_mut().filter(|it| is_sought && !it.negated) {
             let About::Value(tested) = &mut clause.about else { continue };
@@ -137,15 +144,17 @@ impl Request {
             About::When(Period::Hour(..), None) => it.words.to_lowercase().starts_with("since"),
             _ => false,
         };
+        // So is "When was ZZ182 cancelled?"
+        let asks_when = self.asks == Some("moment") && self.moment.is_none() && self.is_of_another_time;
+        let is_of_its_time = asks_when || self.clauses.iter().any(is_lately);
         let kind = self.clauses.iter().find_map(change_behind);
-        let Some(kind) = kind.filter(|_| self.is_of_flights_alone() && self.clauses.iter().any(is_lately)) else {
-            return Ok(());
-        };
-        if !(self.is_a_list() && self.values().count() == 1 && self.wanted.is_empty() && self.rank.is_none()) {
+        let Some(kind) = kind.filter(|_| self.is_of_flights_alone() && is_of_its_time) else { return Ok(()) };
+        let states = self.values().filter(|it| it.field != "flight").count();
+        if !(self.is_a_list() && states == 1 && self.wanted.is_empty() && self.rank.is_none()) {
             let question = "Do you mean what changed in that time, or the departures of that time?";
             return Err(Doubt::Vague(question.to_owned()));
         }
-        self.clauses.retain(|it| !matches!(it.about, About::Subject(_) | About::Value(_)));
+        self.clauses.retain(|it| !matches!(it.about, About::Subject(_)) && change_behind(it).is_none());
         let tested = Tested { field: "kind", test: Test::Is, values: vec![kind.to_owned()] };
         self.clauses.push(Clause::new(About::Value(tested), kind));
         self.ask_for(CHANGES);

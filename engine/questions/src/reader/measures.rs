@@ -117,14 +117,35 @@ impl Parser {
         Ok(())
     }
 
+    /// "Are there 2 spares?" wants them counted, and "the two cancelled flights" are however many there are.
+    fn only_expects(&mut self, is_bare: bool) -> bool {
+        let is_ranked = |it: &Term| matches!(it, Term::Rank(..) | Term::Word(Word::Top | Word::Next | Word::Last));
+        let is_counted =
+            matches!(self.measure_after(self.at, false), Some((_, Measure { noun: Noun::Subject(_), .. })));
+        if !is_counted || self.said.iter().any(|it| is_ranked(&it.term)) {
+            return false;
+        }
+        let asks_whether = ["is", "are", "do", "does", "have", "has", "did", "were", "there", "we"]
+            .iter()
+            .any(|word| self.said[0].words.split(' ').next().is_some_and(|it| it.eq_ignore_ascii_case(word)));
+        let is_known = self.said[..self.at].last().is_some_and(|it| it.is_among(&["the", "which", "our"]));
+        let is_expected = asks_whether && !self.has_noun() && self.negation.is_none();
+        self.request.counts |= is_expected;
+        is_expected || (is_bare && is_known)
+    }
+
     pub fn amount(&mut self, amount: Amount) -> Result<(), Doubt> {
         let is_bare = amount.test.is_none() && amount.unit.is_none();
+        if amount.unit.is_none() && self.only_expects(is_bare) {
+            return Ok(());
+        }
         let is_place = matches!(
             self.before(self.at),
             Term::Rank(..) | Term::Word(Word::Top | Word::Ascending | Word::Next | Word::Last)
         );
         let leads = !self.has_noun()
             && self.open_figure.is_none()
+            && !matches!(self.term(self.at + 1), Term::Field(field) if grammar::holds(field) == "count")
             && self.said[self.at..].iter().any(|it| noun_of(&it.term).is_some());
         if is_bare && (is_place || leads || matches!(self.term(self.at + 1), Term::Rank(..))) {
             let value = amount.values[0];
@@ -168,7 +189,11 @@ impl Parser {
                 }
             }
             _ => {
-                let fields = [later, earlier, amount.field, open.map(|it| it.0), amount.usual_field()];
+                // "In 2 hours" and "for 2 hours" are no flight's length.
+                let is_timing = matches!(self.before(self.at), Term::Word(Word::At | Word::For))
+                    && amount.usual_field() == Some("duration");
+                let usual = amount.usual_field().filter(|_| !is_timing);
+                let fields = [later, earlier, amount.field, open.map(|it| it.0), usual];
                 let Some(field) = fields.into_iter().flatten().find(|field| amount.fits(field)) else {
                     return self.lost();
                 };
@@ -183,7 +208,9 @@ impl Parser {
         if !adds && self.supersede(field) {
             self.negation = Some(Word::Non);
         }
-        let usual = open.filter(|it| it.0 == field).map_or(Test::Is, |it| it.1);
+        // Whoever needs 40 free seats can do with more.
+        let usual = if field == "empty_seats" && amount.values[0] > 0.0 { Test::AtLeast } else { Test::Is };
+        let usual = open.filter(|it| it.0 == field).map_or(usual, |it| it.1);
         self.condition(About::Value(amount.of(field, usual)))
     }
 

@@ -4,6 +4,7 @@
 
 mod amounts;
 mod asides;
+mod audit;
 mod build;
 mod calendar;
 mod completion;
@@ -11,6 +12,7 @@ mod conditions;
 mod filters;
 mod grammar;
 mod implied;
+mod meant;
 mod measures;
 mod names;
 mod nouns;
@@ -165,6 +167,10 @@ impl<'a> Reader<'a> {
             let is_fragment = said.iter().any(goes_on)
                 || said.first().is_some_and(|it| it.term == Term::Word(Word::And))
                 || !said.iter().any(|it| matches!(it.term, Term::Subject(_) | Term::Field(_)));
+            // "The late ones" are flights, if nothing came before.
+            let says_which_ones = said.windows(2).any(|it| {
+                matches!(it[0].term, Term::Is(Tested { field: "delay" | "cancelled", .. })) && it[1].is_among(&["ones"])
+            });
             let open = request.as_ref().and_then(|request| request.as_ref().ok()?.open_figure());
             let doubt = doubt_of(&said).or_else(|| asks_twice(text).then(two_questions));
             let doubt = doubt.or_else(|| self.doubt_of_a_preface(text, &said));
@@ -176,20 +182,17 @@ impl<'a> Reader<'a> {
                 (Some(Err(_)), Ok(_)) if follows => {
                     Err(Doubt::Unread("Could you ask the whole question again?".to_owned()))
                 }
-                (None, Ok(new)) if new.link != request::Link::None && new.follows() => Err(Doubt::Vague(
-                    "There is no earlier question to go on from. Which flight, aircraft or airport do you mean?"
-                        .to_owned(),
-                )),
+                (None, Ok(new)) if new.link != request::Link::None && new.follows() && !says_which_ones => {
+                    Err(Doubt::Vague(
+                        "There is no earlier question to go on from. Which flight, aircraft or airport do you mean?"
+                            .to_owned(),
+                    ))
+                }
                 (_, new) => new,
             });
         }
         let request = request.unwrap_or_else(|| Err(Doubt::Unread(WHAT.to_owned())));
-        let plan = request.and_then(|request| self.plan(request, &mut assumed)).and_then(|plan| {
-            self.admit(&plan.check().map_err(|_| {
-                Doubt::Unread("I cannot put those conditions together. Could you ask for one at a time?".to_owned())
-            })?)?;
-            Ok(plan)
-        });
+        let plan = request.and_then(|request| self.plan(request, &mut assumed));
         assumed.dedup();
         Understanding { follows, plan, assumed }
     }
@@ -279,7 +282,7 @@ impl<'a> Reader<'a> {
         Outline {
             words: self.pieces(text).into_iter().map(|piece| piece.word).collect(),
             own_words: self.pieces(&asides::without_asides(text)).into_iter().map(|piece| piece.word).collect(),
-            has_field: has(|it| matches!(it, Term::Field(field) if *field != "delay"))
+            has_field: has(|it| matches!(it, Term::Field(field) if *field != "delay") || *it == Term::Word(Word::When))
                 && !has(|it| matches!(it, Term::Number(_) | Term::Clock(_))),
             has_name: has(|it| matches!(it, Term::Name(..))),
             has_stranger: has(|it| matches!(it, Term::Gap("name", _))),

@@ -80,7 +80,11 @@ impl Parser {
             () if is_modifier => {}
             () if self.grouping => return self.group(Noun::Subject(subject)),
             () if !self.has_noun() && self.negation.is_none() => {
-                (self.request.head, self.request.is_plural) = (Some(subject), self.said[self.at].is_plural());
+                // "The next Paris" is one flight.
+                let is_a_place =
+                    matches!(previous, Term::Place(_)) && self.said[self.at - 1].words == self.said[self.at].words;
+                (self.request.head, self.request.is_plural) =
+                    (Some(subject), self.said[self.at].is_plural() && !is_a_place);
                 // "Pax on ZZ412?" wants a figure.
                 let is_terse = self.said[..self.at]
                     .iter()
@@ -162,8 +166,11 @@ impl Parser {
             }
             other => self.has_noun() && field_of(other) == Some(field) && !grammar::is_figure(field),
         };
-        let is_shown = self.request.total.is_some() || matches!(previous, Term::Word(Word::Their | Word::And));
+        let is_shown = self.request.total.is_some()
+            || matches!(previous, Term::Word(Word::Their | Word::And | Word::It | Word::Count));
         match () {
+            // The cabin has them, and nothing says whether they are free.
+            () if field == "premium_seats" && self.request.head == Some(grammar::FLIGHTS) && !is_shown => self.lost(),
             () if self.grouping && !only_names => self.group(Noun::Field(field)),
             () if only_names || is_tested => Ok(()),
             () if grammar::is_optional(field) && self.request.head.is_some() && !is_shown => {

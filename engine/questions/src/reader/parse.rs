@@ -31,7 +31,15 @@ pub(super) fn parse(said: Vec<Said>, open_figure: Option<(&'static str, Test)>) 
     parser.request.says_never = parser.says(&["never", "no", "without"]);
     let opens_with = |at: usize, words: &[&str]| parser.said.get(at).is_some_and(|it| it.is_among(words));
     let is_yes_or_no = opens_with(0, &["is", "has", "was", "will", "did", "does"]) && !opens_with(1, &["there"]);
-    parser.request.is_yes_or_no = is_yes_or_no;
+    let is_definite = is_yes_or_no && opens_with(1, &["the"]);
+    (parser.request.is_yes_or_no, parser.request.is_definite) = (is_yes_or_no, is_definite);
+    parser.request.points_at_one = parser.said.windows(2).any(|it| {
+        let is_a_noun = matches!(it[1].term, Term::Subject(_) | Term::Field(_) | Term::Is(_) | Term::Word(Word::Count));
+        it[0].is_among(&["the"]) && is_a_noun && (!it[1].is_plural() || it[1].is_among(&["status"]))
+    });
+    let phrases = parser.said.chunk_by(|one, next| one.words == next.words).count();
+    parser.request.is_clipped = phrases <= 2 && !parser.says(&["list", "show", "all", "our", "fleet", "fleet size"]);
+    parser.request.asks_how_long = parser.says(&["how long"]);
     while parser.at < parser.said.len() {
         parser.step()?;
         parser.at += 1;
@@ -161,6 +169,10 @@ impl Parser {
             {
                 (self.joiner, self.request.counts) = (None, true);
             }
+            // "The last arrival, and when?"
+            Word::When if self.joiner == Some(Word::And) && self.at + 1 == self.said.len() => {
+                (self.joiner, self.request.asks) = (None, Some("moment"));
+            }
             Word::Count | Word::HowMuch | Word::Who | Word::When | Word::Where
                 if self.joiner.is_some() && self.request.head.is_some() =>
             {
@@ -170,6 +182,8 @@ impl Parser {
             Word::And | Word::Or => self.joiner = Some(word),
             Word::Not | Word::Non if self.negation.is_none() => self.negation = Some(word),
             Word::Per => self.grouping = true,
+            // "By tonight" is not "tonight".
+            Word::By if matches!(self.term(self.at + 1), Term::Period(_)) => return self.lost(),
             Word::By => return self.by(),
             Word::Top | Word::Sort | Word::Ascending | Word::Descending => return self.order(word),
             Word::Last => return self.rank(true, Some("moment")),

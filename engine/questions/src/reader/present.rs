@@ -10,7 +10,7 @@ use super::{Doubt, Reader};
 use crate::plan::Test;
 
 /// What "Is ZZ412 late?" or "Has it left?" may ask about.
-const STATES: [&str; 6] = ["delay", "cancelled", "diverted", "status", "swapped", "empty_seats"];
+pub(super) const STATES: [&str; 6] = ["delay", "cancelled", "diverted", "status", "swapped", "empty_seats"];
 const HOW_IT_STANDS: [&str; 7] = ["status", "delayed", "delay", "cancelled", "expected_start", "expected_end", "cause"];
 
 impl Request {
@@ -33,6 +33,12 @@ impl Request {
         self.head.is_none_or(|head| head == FLIGHTS) && self.mentions().all(|it| it == FLIGHTS)
     }
 
+    /// "Is the Frankfurt to Lisbon flight on time?"
+    pub(super) fn is_of_the_one_flight(&self) -> bool {
+        let is_singular = self.head == Some(FLIGHTS) && !self.is_plural;
+        self.is_definite && is_singular && self.rank.is_none() && self.has(|it| matches!(it, About::Place(..)))
+    }
+
     fn is_timed(&self) -> bool {
         self.has(|it| matches!(it, About::When(..)))
     }
@@ -41,7 +47,7 @@ impl Request {
         self.clauses.push(Clause::new(About::When(period, self.moment), "now"));
     }
 
-    fn want(&mut self, fields: &[&'static str]) {
+    pub(super) fn want(&mut self, fields: &[&'static str]) {
         let new = Vec::from_iter(fields.iter().filter(|field| !self.wanted.contains(field)));
         self.wanted.extend(new);
     }
@@ -51,13 +57,17 @@ impl Request {
         let is_named = self.names("flight")
             && self.rank.is_none()
             && self.values().any(|it| it.field == "flight" && it.values.len() == 1);
-        let is_chosen = self.is_by_time() && self.is_yes_or_no;
+        let is_the_one = self.is_of_the_one_flight();
+        let is_chosen = (self.is_by_time() && self.is_yes_or_no) || is_the_one;
         let is_premise = |clause: &Clause| match &clause.about {
             About::Value(tested) => STATES.contains(&tested.field) && (is_named || clause.of.is_none()),
-            About::When(period, _) => is_named && matches!(period, Period::Past | Period::Future),
+            About::When(period, _) => (is_named || is_the_one) && matches!(period, Period::Past | Period::Future),
             _ => false,
         };
-        let is_of_the_leg = |it: &Tested| ["flight", "tail"].contains(&it.field) || STATES.contains(&it.field);
+        let is_of_the_leg = |it: &Tested| {
+            let is_a_cases = it.home().is_some_and(|home| home.name == "cases");
+            ["flight", "tail"].contains(&it.field) || (STATES.contains(&it.field) && !is_a_cases)
+        };
         if !((is_named || is_chosen)
             && self.values().all(is_of_the_leg)
             && self.is_a_list()
@@ -68,12 +78,17 @@ impl Request {
         let asked = Vec::from_iter(
             self.values().map(|it| it.field).filter(|it| ["diverted", "swapped", "empty_seats"].contains(it)),
         );
+        let only_asks_when = self.asks == Some("moment") && self.moment.is_none() && !self.local;
         self.clauses.retain(|clause| !is_premise(clause));
-        if self.wanted.iter().all(|it| *it == "status") && self.asks.is_none() {
+        if self.wanted.iter().all(|it| *it == "status") && (self.asks.is_none() || only_asks_when) {
             self.head = Some(FLIGHTS);
             self.want(&HOW_IT_STANDS);
         }
         self.want(&asked);
+        // "ZZ130 inbound?" may be about the flight before.
+        if self.says(&["inbound"]) {
+            self.want(&["inbound_flight", "inbound_arrival"]);
+        }
         if asked.contains(&"swapped") && self.toward == Some(Role::From) {
             self.want(&["former_tail"]);
         }
@@ -81,10 +96,19 @@ impl Request {
 
     /// "When does D-AZZA land?" is about its next flight, and "when does it finish?" about its last.
     fn pick_the_aircrafts_flight(&mut self) {
-        let is_of_one =
-            self.names("tail") && self.values().count() == 1 && self.asks == Some("moment") && self.moment.is_some();
-        if !(is_of_one && self.head.is_none() && self.rank.is_none() && self.is_a_list() && self.is_of_flights_alone())
-        {
+        let is_a_tail = self.names("tail") && self.values().count() == 1 && self.head.is_none();
+        // "D-AZZA ETA".
+        if let (true, &[moment @ ("start" | "end")], None) = (is_a_tail, &self.wanted[..], self.moment) {
+            (self.asks, self.moment) = (Some("moment"), Some(moment));
+            self.clauses.push(Clause::new(About::Subject(FLIGHTS), "flight"));
+            for clause in &mut self.clauses {
+                if let About::Place(role @ (None | Some(Role::At)), _) = &mut clause.about {
+                    *role = Some(if moment == "end" { Role::To } else { Role::From });
+                }
+            }
+        }
+        let is_of_one = is_a_tail && self.asks == Some("moment") && self.moment.is_some();
+        if !(is_of_one && self.rank.is_none() && self.is_a_list() && self.is_of_flights_alone()) {
             return;
         }
         // A moment with no verb of flying is the start or the end of its day.
@@ -104,11 +128,20 @@ impl Request {
 
     /// A flight has its explanation. Anything else has what was reported of it, or done to it.
     fn explain(&mut self) {
-        let is_a_cause_of_one = self.wanted.contains(&"cause") && self.names("flight") && self.is_of_flights_alone();
+        let is_of_one = self.names("flight") || self.calls_a_flight_by_its_place();
+        let is_a_cause_of_one = self.wanted.contains(&"cause") && is_of_one && self.is_of_flights_alone();
         if !(self.wanted.contains(&"reason") || is_a_cause_of_one) {
             return;
         }
         self.wanted.retain(|field| !["cause", "reason"].contains(field));
+        // The aircraft that it asks about may be the one that the flight no longer has.
+        if self.names("flight") {
+            self.drop_values(&["tail", "type"]);
+            if self.head.is_some_and(|it| it.name == "aircraft") && self.is_a_list() {
+                self.clauses.retain(|it| !matches!(it.about, About::Subject(_)));
+                self.head = None;
+            }
+        }
         let is_of_legs = |it: &Tested| ["flight", "delay", "cancelled", "diverted", "swapped"].contains(&it.field);
         let flies = self.values().any(is_of_legs) || self.mentions().any(|it| it == FLIGHTS);
         match self.head {
@@ -175,14 +208,40 @@ impl Request {
 impl Reader<'_> {
     pub(super) fn in_the_present(&self, mut request: Request, assumed: &mut Vec<String>) -> Result<Request, Doubt> {
         request.follow_the_aircraft();
+        self.take_as_meant(&mut request)?;
         request.settle_what_is_asked()?;
-        if request.wanted == ["reason"] && request.clauses.is_empty() {
+        let is_someone =
+            request.head == Some(CREW) && request.names("role") && !request.says(&["cabin crew", "flight crew"]);
+        let is_adrift = request.lacks_its_object() && request.is_a_list() && (is_someone || request.asks.is_some());
+        if (request.wanted == ["reason"] && request.clauses.is_empty()) || (is_adrift && !request.says(&["fleet"])) {
             return Err(Doubt::Vague("Which flight, aircraft or airport do you mean?".to_owned()));
         }
         request.allow_for_cancellations(self.today);
         request.explain();
         request.drop_premises();
         request.pick_the_aircrafts_flight();
+        let flown = request.mentions().any(|it| it == FLIGHTS);
+        if request.wanted == ["status"] && flown && request.is_of_flights_alone() && request.is_a_list() {
+            request.head = Some(FLIGHTS);
+            request.want(&HOW_IT_STANDS);
+        }
+        // "What is D-AZZH flying now?"
+        let is_up = request.values().any(|it| it.values == ["airborne"]) && request.names("tail");
+        if is_up
+            && request.head.is_none()
+            && request.wanted.is_empty()
+            && request.asks.is_none()
+            && request.is_a_list()
+            && request.mentions().all(|it| it == FLIGHTS)
+        {
+            request.ask_for(FLIGHTS);
+        }
+        // "Where is the aircraft for ZZ414?"
+        let is_an_aircraft = request.head.is_some_and(|it| it.name == "aircraft");
+        if is_an_aircraft && request.asks == Some("airport") && request.names("flight") && !flown {
+            request.asks = None;
+            request.want(&["status", "airborne_on"]);
+        }
         // "At which airport is D-AZZA?"
         if request.head == Some(AIRPORTS) && request.names("tail") && request.mentions().all(|it| it != FLIGHTS) {
             request.clauses.retain(|it| it.about != About::Subject(AIRPORTS));
@@ -209,8 +268,12 @@ impl Reader<'_> {
             return Err(Doubt::Vague("Do you mean a flight to that airport, or from it?".to_owned()));
         }
         let is_sought = request.values().any(Tested::is_standby) && !request.names("called_out");
-        if is_sought && request.names("flight") {
+        if is_sought && (request.names("flight") || flies) {
             let question = "A recovery checks who may take a flight. Do you mean the standbys who are free, and where?";
+            return Err(Doubt::Vague(question.to_owned()));
+        }
+        if request.names("spare") && request.names("flight") {
+            let question = "A recovery checks what may take a flight. Do you mean the spares that are free, and where?";
             return Err(Doubt::Vague(question.to_owned()));
         }
         let is_ahead = |it: &About| matches!(it, About::When(Period::Days(first, _), _) if *first > self.today);

@@ -104,6 +104,13 @@ pub struct Request {
     pub reverses: bool,
     /// It begins as "Is the next flight late?" does.
     pub is_yes_or_no: bool,
+    /// And goes on with "the".
+    pub is_definite: bool,
+    /// It speaks of "the captain" or "the delay", as of one that is known.
+    pub points_at_one: bool,
+    /// It is a word or three, as in "which aircraft?"
+    pub is_clipped: bool,
+    pub asks_how_long: bool,
     /// Its verb is in the past or the future.
     pub is_of_another_time: bool,
     /// It denies as "never" does, of all days.
@@ -153,13 +160,20 @@ impl Request {
             (Some(head), _) if ["aircraft", "crew"].contains(&head.name) && tests("duration") && only_flies => true,
             // "Where is CP2?"
             (None, ["airport"]) if tests("crew_id") => true,
-            // "What does ZZ412's aircraft fly next?"
-            (Some(head), _) => head.name == "flights" && tests("flight") && resource.is_some() && self.rank.is_some(),
+            // "The next free aircraft".
+            (Some(head), _) if head.name == "aircraft" && tests("available") => self.is_by_time(),
+            // "What does ZZ412's aircraft fly next?", "the next flight for its passengers".
+            (Some(head), _) => {
+                let is_anothers = self.is_by_time() && self.mentions().any(|it| it != FLIGHTS);
+                let is_next = self.has(|it| matches!(it, About::When(Period::Future, _)));
+                let is_of_a_resource = head == FLIGHTS && resource.is_some() && self.rank.is_some();
+                tests("flight") && (is_of_a_resource || (is_anothers && (head == FLIGHTS || is_next)))
+            }
             // "What type is the aircraft with the most flights?"
             (None, ["type" | "base" | "role"]) => self.rank.and_then(|rank| rank.by).is_some_and(by_others),
             // "Where will D-AZZA be at 15:00?", "Where does it finish?"
             (None, ["airport", ..] | ["origin", "destination", "status"]) if tests("tail") => {
-                let is_timed = self.has(|it| matches!(it, About::When(period, _) if period.is_of_the_clock()));
+                let is_timed = self.has(|it| matches!(it, About::When(period, _) if *period != Period::Now && !matches!(period, Period::Days(..))));
                 self.mentions().next().is_none() && (is_timed || self.moment.is_some())
             }
             // "How long is D-AZZA at Lisbon?"

@@ -1,8 +1,10 @@
 //! How a follow-up changes the request before it.
 
 use super::Doubt;
-use super::grammar::FLIGHTS;
+use super::grammar::{CREW, FLIGHTS, SOME_ONLY, Subject};
+use super::present::STATES;
 use super::request::{About, Clause, Link, Rank, Request, Role};
+use super::vocabulary::Tested;
 use crate::plan::Test;
 
 impl About {
@@ -36,11 +38,43 @@ impl Request {
         })
     }
 
+    /// "Who is the captain?" and "Until when?" do not say of what.
+    pub(super) fn lacks_its_object(&self) -> bool {
+        let is_open = self.clauses.iter().all(|it| match &it.about {
+            About::Value(tested) => tested.field == "role",
+            About::Subject(subject) => Some(*subject) == self.head,
+            _ => false,
+        });
+        let is_one = self.points_at_one && !self.is_plural && self.total.is_none() && self.groups.is_empty();
+        let only_asks = self.asks.is_some() && self.head.is_none() && self.wanted.is_empty();
+        is_open && self.rank.is_none() && (is_one || only_asks)
+    }
+
+    /// A bare "pax?" or "how late?" is not about all that there are.
+    fn is_a_bare_noun(&self) -> bool {
+        let is_carried = |head: &Subject| {
+            ["bookings", "fleet", "crew", "cargo", "connections", "deferrals"].contains(&head.tables[0])
+        };
+        self.is_clipped
+            && (self.rank.is_none() && self.groups.is_empty())
+            && self.head.map_or(!self.wanted.is_empty(), is_carried)
+            && self
+                .clauses
+                .iter()
+                .all(|it| matches!(it.about, About::Subject(_) | About::Value(Tested { field: "role", .. })))
+    }
+
     /// After another question, "only the A321s" keeps that one's subject and shape.
     pub(crate) fn into_sequel(self) -> Self {
         let has_a_shape = self.counts || self.total.is_some() || self.rank.is_some() || !self.wanted.is_empty();
         // "How many on ZZ130?" counts what was counted before.
-        if self.counts && !self.has_noun() && self.clauses.len() == 1 && self.names("flight") {
+        let counts_on = self.counts && !self.has_noun() && self.clauses.len() == 1 && self.names("flight");
+        if self.link == Link::None && !counts_on && (self.lacks_its_object() || self.is_a_bare_noun()) {
+            // One rank takes another's place.
+            let link = if self.names("role") && !self.points_at_one { Link::Loose } else { Link::Those };
+            return Self { link, ..self };
+        }
+        if counts_on {
             return Self { link: Link::Loose, ..self };
         }
         match self.only && !has_a_shape && self.has(|about| !matches!(about, About::Subject(_))) {
@@ -78,10 +112,41 @@ impl Request {
         Ok(())
     }
 
+    /// Drops what a follow-up turns away from.
+    fn give_way_to(&mut self, new: &Self) {
+        const SORTS: [&str; 7] = ["delay", "cancelled", "diverted", "swapped", "spare", "kind", "available"];
+        let asks_for_knock_on = new.points_at_one && new.names("knock_on");
+        // What was asked of one flight is no condition on what is asked next.
+        if self.names("flight") && (new.has_noun() || asks_for_knock_on) && self.is_of_flights_alone() {
+            self.drop_values(&STATES);
+        }
+        if self.names("flight") && asks_for_knock_on {
+            (self.head, self.asks, self.wanted, self.counts) = (Some(FLIGHTS), None, Vec::new(), false);
+            for clause in &mut self.clauses {
+                if let About::Value(tested @ Tested { field: "flight", .. }) = &mut clause.about {
+                    (tested.field, tested.test) = ("delay_chain", Test::Has);
+                }
+            }
+        }
+        let Some(head) = new.head.filter(|_| new.link != Link::Those) else { return };
+        // "Delays at Munich. And cancellations?"
+        if new
+            .clauses
+            .iter()
+            .any(|it| !it.negated && matches!(&it.about, About::Value(it) if SORTS.contains(&it.field)))
+        {
+            self.drop_values(&SORTS);
+        }
+        if let Some(old) = self.head.filter(|old| ![head, FLIGHTS].contains(old) && !SOME_ONLY.contains(&old.name)) {
+            self.clauses.retain(|it| it.about != About::Subject(old));
+        }
+    }
+
     pub(crate) fn followed_by(mut self, new: Self) -> Result<Self, Doubt> {
         if new.reverses {
             self.turn_round()?;
         }
+        self.give_way_to(&new);
         let changes_shape = new.counts || new.total.is_some() || new.has_noun() && new.head != self.head;
         let turns_round = new.moment.zip(self.moment).is_some_and(|(new, old)| new != old)
             && self.has(|about| matches!(about, About::Place(Some(Role::From | Role::To), _)))
@@ -90,6 +155,7 @@ impl Request {
         let is_one_flight = self.head == Some(FLIGHTS) && self.is_by_time() && !self.is_plural && self.limit.is_none();
         let is_of_that_one = is_one_flight && new.groups.is_empty() && new.total.is_none() && new.rank.is_none();
         (self.is_yes_or_no, self.local) = (new.is_yes_or_no, new.local || self.local);
+        self.asks_how_long |= new.asks_how_long;
         if turns_round || (changes_shape && !is_of_that_one && (self.rank.is_some() || self.having.is_some())) {
             return Err(Doubt::Unread(
                 "I cannot tell what to keep of the last question. Could you ask this one in full?".to_owned(),
@@ -108,7 +174,9 @@ impl Request {
             let keeps_count = new.link == Link::Loose && new.rank.is_none() && new.asks.is_none();
             (self.counts, self.total) = (new.counts || (keeps_count && self.counts), new.total);
         }
-        if new.has_noun() && (new.head != self.head || !new.wanted.is_empty()) {
+        if new.asks.is_some() && new.lacks_its_object() && new.head.is_none() && self.head == Some(CREW) {
+            self.asks = new.asks;
+        } else if new.has_noun() && (new.head != self.head || !new.wanted.is_empty()) {
             (self.head, self.wanted, self.asks, self.is_plural) = (new.head, new.wanted, new.asks, new.is_plural);
         }
         self.is_plural &= new.rank.is_none() || new.is_plural;

@@ -1,6 +1,6 @@
 //! What kind of answer a request wants: a list, or figures for all the rows or for each group of them.
 
-use super::grammar::{self, CONNECTIONS, FLIGHTS, Subject};
+use super::grammar::{self, CONNECTIONS, CREW, FLIGHTS, Subject};
 use super::periods::Period;
 use super::request::{About, Measure, Noun, Rank, Request, Role};
 use super::{Doubt, WHAT};
@@ -17,6 +17,14 @@ pub struct Shape {
     /// A listed field to order by.
     pub order: Option<&'static str>,
     pub then: Option<Aggregate>,
+}
+
+impl Shape {
+    pub(super) fn reads(&self, field: &str) -> bool {
+        self.order == Some(field)
+            || self.fields.contains(&field)
+            || self.figures.iter().any(|it| matches!(it.noun, Noun::Field(own) if own == field))
+    }
 }
 
 fn ask<T>(question: &str) -> Result<T, Doubt> {
@@ -42,7 +50,9 @@ impl Request {
             self.has(|it| matches!(it, About::Place(Some(Role::From | Role::To | Role::Route), _) | About::When(..)));
         let named = self.values().filter(|it| it.field != "type").filter_map(|it| grammar::home(it.field));
         let flown = self.mentions().any(|it| it == FLIGHTS) || self.values().any(|it| it.field == "flight");
-        if ["start", "end"].contains(&field) && !flown && self.values().any(|it| it.field == "crew_id") {
+        let is_of_a_duty = (!flown && self.values().any(|it| it.field == "crew_id"))
+            || (self.mentions().any(|it| it == CREW) && self.mentions().all(|it| it != FLIGHTS));
+        if ["start", "end"].contains(&field) && is_of_a_duty {
             return vec!["rosters"];
         }
         let subjects = flown.then_some(FLIGHTS).into_iter().chain(self.mentions()).chain(named);

@@ -36,6 +36,19 @@ fn is_hurried(typed: &str, meant: &str) -> bool {
     meant.is_ascii() && ((1..meant.len()).any(|at| without(meant, at) == typed) || (1..typed.len()).any(is_doubled))
 }
 
+/// One letter differs, by neither a neighbouring key nor a like sound. "Charge" is no slip for "change".
+fn is_another_word(typed: &str, known: &str) -> bool {
+    const ALIKE: [&str; 6] = ["aeiouy", "cks", "sz", "dt", "fvw", "gj"];
+    const KEYS: [&str; 3] = ["qwertyuiop", "asdfghjkl", "zxcvbnm"];
+    let mut changed = typed.chars().zip(known.chars()).filter(|(one, other)| one != other);
+    let (Some((one, other)), None, true) = (changed.next(), changed.next(), typed.len() == known.len()) else {
+        return false;
+    };
+    let key = |letter: char| KEYS.iter().enumerate().find_map(|(row, keys)| Some((row, keys.find(letter)?)));
+    let is_near = key(one).zip(key(other)).is_some_and(|(a, b)| a.0.abs_diff(b.0) <= 1 && a.1.abs_diff(b.1) <= 1);
+    !is_near && !ALIKE.iter().any(|letters| letters.contains(one) && letters.contains(other))
+}
+
 /// What was typed, if a guess at it would negate, exclude or compare. A wrong one would turn the answer round.
 pub(super) fn rash_guess<'a>(phrase: &'a [Piece], terms: &[Term]) -> Option<&'a str> {
     use Word::{After, Before, Non, Not, Only, OrLess, OrMore};
@@ -100,6 +113,7 @@ impl Reader<'_> {
             near.extend(known().filter(|other| squeezed(other) == squeezed(word)).map(|other| (2, other)));
         }
         near.dedup();
+        near.retain(|(_, other)| !is_another_word(word, other));
         near.retain(|(_, other)| {
             let is_filler = VOCABULARY.meaning(other).is_some_and(|meaning| meaning.terms == [Term::Filler]);
             // Among short words and fillers, one changed letter is as likely another word, which may be a condition.

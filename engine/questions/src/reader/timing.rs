@@ -71,7 +71,7 @@ impl Reader<'_> {
             // Who needs a bed is not known.
             (Period::Night(_), _) if table == "stranded" => return None,
             // Whoever was stranded yesterday still is.
-            _ if table == "stranded" && self.is_present(period) => {
+            _ if table == "stranded" && (self.is_present(period) || period == Period::Past) => {
                 vec![filter("date", Test::AtMost, &[self.today.to_string()])]
             }
             // "After 22:00 tonight" goes on past midnight.
@@ -105,6 +105,9 @@ impl Reader<'_> {
             }
             _ if column.kind() == Kind::Date => return None,
             (Period::Hour(Test::Is, at), Some(end)) => overlap(end, zone.at(day?, at), zone.at(day?, at)),
+            (Period::Hour(Test::Above, at), Some(end)) => {
+                vec![filter(end, Test::Above, &[zone.at(day?, at).to_string()])]
+            }
             (Period::Hours(from, until), Some(end)) if from < until => {
                 overlap(end, zone.at(day?, from), zone.at(day?, until) - 1)
             }
@@ -141,6 +144,10 @@ impl Reader<'_> {
             }
             (Period::Past, _) => {
                 vec![filter(&expected, if leaves { Test::Below } else { Test::AtMost }, &[now.to_string()])]
+            }
+            // A standby that has begun is there for the rest of the day too.
+            (Period::Future, Some(end)) if table == "rosters" && !request.is_by_time() => {
+                vec![filter(end, Test::Above, &[now.to_string()])]
             }
             (Period::Future, _) => {
                 let test = if table == "legs" && !leaves { Test::Above } else { Test::AtLeast };

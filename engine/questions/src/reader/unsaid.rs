@@ -12,22 +12,30 @@ const AT_WORK: [&str; 4] = ["on duty", "working", "on shift", "at work"];
 const UNDER_WAY: [&str; 3] = ["flying", "doing", "operating"];
 
 impl Request {
-    fn says(&self, words: &[&str]) -> bool {
+    pub(super) fn says(&self, words: &[&str]) -> bool {
         self.clauses.iter().any(|it| words.iter().any(|word| it.words.eq_ignore_ascii_case(word)))
     }
 
     /// "Who is on the Athens?"
-    fn calls_a_flight_by_its_place(&self) -> bool {
+    pub(super) fn is_called_by_its_place(&self) -> bool {
         let mut places = self.clauses.iter().filter(|it| matches!(it.about, About::Place(..)));
         places.any(|place| self.clauses.iter().any(|it| it.about == About::Subject(FLIGHTS) && it.words == place.words))
+    }
+
+    /// Or "on the Athens flight".
+    pub(super) fn calls_a_flight_by_its_place(&self) -> bool {
+        let is_described = self.clauses.iter().any(|it| matches!(it.about, About::Place(..)) && it.of == Some(FLIGHTS));
+        let is_one = self.says(&["flight"]) && self.rank.is_none() && self.is_a_list();
+        self.is_called_by_its_place() || (is_described && is_one)
     }
 
     /// "Who is on standby?", but not "who has the most standbys?" or "when is CP48 on standby?"
     fn is_of_crew_as_they_stand(&self) -> bool {
         let is_of_days = |field: &str| ["date", "duty_hours", "duty_minutes"].contains(&field);
-        self.head.is_none_or(|head| head == CREW)
+        let asks_where = self.asks == Some("airport") && self.head == Some(DUTIES);
+        (asks_where || (self.head.is_none_or(|head| head == CREW) && self.asks.is_none()))
             && self.mentions().all(|it| it == CREW || it == DUTIES)
-            && (self.rank.is_none() && self.having.is_none() && self.asks.is_none() && self.moment.is_none())
+            && (self.rank.is_none() && self.having.is_none() && self.moment.is_none())
             && self.values().all(|it| ["kind", "role", "type", "crew_id", "called_out"].contains(&it.field))
             && !self.wanted.iter().any(|it| is_of_days(it) || OF_A_DUTY.contains(it))
             && !self.groups.iter().any(|it| matches!(it, Noun::Field(field) if is_of_days(field)))
@@ -45,9 +53,10 @@ impl Reader<'_> {
         let is_of_one = (request.names("tail") || request.names("crew_id")) && request.is_a_list();
         let as_they_stand = is_of_crew && !request.says_never && request.is_of_crew_as_they_stand();
         let is_off = request.clauses.iter().any(|it| it.negated && it.about == About::Subject(DUTIES));
-        let seeks_seats = request.wanted == ["empty_seats"]
+        let seeks_seats = matches!(request.wanted[..], ["empty_seats"] | ["seats", "empty_seats"])
             && (request.is_a_list() && request.rank.is_none() && !request.names("flight"))
             && request.has(|it| matches!(it, About::Place(Some(Role::To), _)));
+        let is_of_delays = request.wanted.contains(&"delay") || request.values().any(|it| it.field == "delay");
         let today = || (Period::Days(self.today, self.today), format!("this is today, {}", self.today));
         let now = |meaning: &str| (Period::Now, meaning.to_owned());
         let (period, meaning) = match () {
@@ -64,10 +73,10 @@ impl Reader<'_> {
             () if as_they_stand && (request.values().any(|it| it.is_standby()) || request.says(&AT_WORK)) => {
                 if request.is_of_another_time { today() } else { now("these are the duties under way now") }
             }
-            () if request.calls_a_flight_by_its_place() => today(),
+            () if request.calls_a_flight_by_its_place() || request.is_of_the_one_flight() => today(),
             () if seeks_seats => now("these are the flights still to leave today"),
             () if is_of_one && !request.names("flight") && request.says(&UNDER_WAY) => today(),
-            () if is_of_one && !request.names("flight") && request.wanted.contains(&"delay") => today(),
+            () if is_of_one && !request.names("flight") && is_of_delays => today(),
             () if is_of_one
                 && request.names("crew_id")
                 && !flies

@@ -128,6 +128,7 @@ impl Around<'_> {
             Self::of_the_shift,
             Self::of_crew,
             Self::of_passengers,
+            Self::of_an_hour,
             Self::of_time,
             Self::of_flights,
             Self::of_reserves,

@@ -3,7 +3,7 @@
 use super::{Around, tests};
 use crate::reader::grammar::{self, CREW};
 use crate::reader::terms::Said;
-use crate::reader::vocabulary::{Term, Word};
+use crate::reader::vocabulary::{Term, Unit, Word};
 use crate::reader::{READ_AS, Reader};
 
 impl Around<'_> {
@@ -11,7 +11,7 @@ impl Around<'_> {
     fn stands_alone(&self) -> bool {
         use Word::{Because, Fly, For, Of, When, Where, Who, Work};
         let is_of_journeys = (self.connects() || self.mentions(&["stranded"])) && self.said[self.at].words.len() == 3;
-        let asks_why = self.has(|it| *it == Term::Field("reason"));
+        let asks_why = self.has(|it| matches!(it, Term::Field("reason" | "cause")));
         let follows = |back: usize, words: &[&str]| self.at >= back && self.said[self.at - back].is_among(words);
         let is_loose_before = match self.before() {
             // "How many in business on 412?", "pax on the cancelled 183".
@@ -20,8 +20,11 @@ impl Around<'_> {
             {
                 true
             }
+            Term::Is(_) | Term::Unit(_) if follows(1, &["did", "does", "will", "is", "was"]) => true,
+            // "Cargo kg 412".
+            Term::Unit(Unit("kg", _)) => !matches!(self.earlier().nth(1), Some(Term::Number(_))),
             Term::Is(_) if follows(2, &["the"]) && follows(1, &["cancelled", "delayed", "late", "diverted"]) => true,
-            Term::Word(Word::And | Word::Or) => matches!(self.earlier().nth(1), Some(Term::Name("flight", _))),
+            Term::Word(Word::And | Word::Or) => matches!(self.earlier().nth(1), None | Some(Term::Name("flight", _))),
             Term::Word(Word::From | Word::To | Word::By) => is_of_journeys,
             // A time has four digits.
             Term::Word(Word::After | Word::Before) => {
@@ -52,7 +55,7 @@ impl Around<'_> {
                     && !self.has(|it| matches!(it, Term::Rank(..)));
                 *subject != CREW && self.at > 0 && !is_definite
             }
-            Some(Term::Field(field)) => grammar::holds(field) == "count",
+            Some(Term::Field(field)) => grammar::holds(field) == "count" && (self.at > 0 || *field != "assistance"),
             _ => false,
         };
         let is_measured = matches!(self.next(), Term::Unit(_) | Term::Word(Word::OrMore | Word::OrLess | Word::Utc));

@@ -9,6 +9,8 @@ use crate::reader::vocabulary::{Term, Tested, Word};
 
 const WEATHER: [&str; 8] = ["snow", "rain", "wind", "winds", "fog", "storm", "storms", "thunderstorms"];
 
+const AFFECTS: [&str; 7] = ["affect", "affects", "affecting", "hit", "hits", "impact", "impacts"];
+
 /// What is "full" when nothing is left out of it.
 const WHOLE: [&str; 12] = [
     "list",
@@ -33,15 +35,52 @@ impl Around<'_> {
         let blames_an_inbound = self.said.iter().any(|it| tests(&it.term, "knock_on") && it.words.contains(" late "));
         let is_blamed = self.earlier().take(3).any(|it| *it == Term::Word(Word::Because))
             || (is_harmed && *self.before() == Term::Word(Word::By))
-            || (self.names("flight")
-                && self.said[self.at..].iter().any(|it| it.is_among(&["affect", "affects", "affecting"])))
+            || (self.names("flight") && self.said[self.at..].iter().any(|it| it.is_among(&AFFECTS)))
             || (self.has_test("knock_on") && !self.says(&["is", "was"]) && !blames_an_inbound);
         let blames = |test: fn(&Term) -> bool| self.later().take(3).any(test);
+        // Hangar slots, curfews and connections can be joined to a flight, but not as what delayed it.
+        let is_a_trouble = |it: &Term| match it {
+            Term::Is(it) => {
+                ["delay", "cancelled", "diverted", "swapped", "missed", "knock_on", "kind"].contains(&it.field)
+            }
+            it => *it == Term::Field("delay") || is_subject(it, &["disruptions", "cases"]),
+        };
+        let is_crew = |it: &Said| it.is_among(&["crew"]) && !self.names("flight");
+        let is_after_a_verb = matches!(&self.said[..self.at], [.., verb, by]
+            if by.term == Term::Word(Word::Because) || (by.is_among(&["by"]) && verb.words.ends_with("ed") && is_harmed));
         Some(match self.term() {
+            Term::Word(Word::Because) if blames(|it| tests(it, "cause")) && self.head().is_none() && !is_harmed => {
+                vec![Term::Word(Word::Fly)]
+            }
             Term::Word(Word::Because) if blames(|it| matches!(it, Term::Name("flight", _)) || tests(it, "cause")) => {
                 vec![]
             }
-            Term::Word(Word::Because) if !blames(|it| matches!(it, Term::Name(..) | Term::Place(_))) => vec![],
+            // "Due to depart".
+            Term::Word(Word::Because)
+                if self.is_written(&["due to"])
+                    && matches!(
+                        self.next(),
+                        Term::Word(Word::Fly | Word::Work | Word::Connect | Word::At) | Term::Moment(_)
+                    )
+                    && self.touching().is_some_and(|it| !it.words.ends_with("ing")) =>
+            {
+                vec![]
+            }
+            Term::Word(Word::Because) if self.at + 2 == self.said.len() && self.touching().is_some_and(is_crew) => {
+                vec![]
+            }
+            Term::Subject(_) if is_after_a_verb && is_crew(&self.said[self.at]) && *self.next() == Term::Filler => {
+                vec![is("cause", &["crew"])]
+            }
+            Term::Word(Word::Because)
+                if !blames(|it| matches!(it, Term::Name(..) | Term::Place(_)))
+                    && (is_a_trouble(self.next()) || *self.next() == Term::Filler) =>
+            {
+                vec![]
+            }
+            Term::Unknown if self.is_written(&AFFECTS) && self.names("flight") && *self.next() == Term::Filler => {
+                vec![]
+            }
             Term::Name("flight", flight) if is_blamed => {
                 vec![Term::Is(Tested { field: "delay_chain", test: Test::Has, values: vec![flight.clone()] })]
             }
@@ -130,7 +169,26 @@ impl Around<'_> {
             _ if self.is_written(&["full"]) => return self.full(),
             // "The next flight out", "the last thing into Hamburg".
             Term::Unknown
-                if self.is_written(&["out"]) && self.is_by_time() && is_undirected && *next == Term::Filler =>
+                if self.is_written(&["out"])
+                    && self.is_by_time()
+                    && is_undirected
+                    && matches!(next, Term::Filler | Term::Period(_)) =>
+            {
+                vec![Term::Moment("start")]
+            }
+            // "The next five in at Frankfurt".
+            Term::Word(Word::At)
+                if self.is_written(&["in"])
+                    && self.is_by_time()
+                    && !self.has_moment()
+                    && matches!(next, Term::Filler | Term::Word(Word::At | Word::From)) =>
+            {
+                vec![Term::Word(Word::Fly), Term::Moment("end")]
+            }
+            Term::Unknown
+                if self.is_written(&["off"])
+                    && self.has_word(Word::When)
+                    && matches!((self.before(), next), (Term::Name("flight", _), Term::Filler)) =>
             {
                 vec![Term::Moment("start")]
             }
@@ -161,6 +219,10 @@ impl Around<'_> {
                     && !self.has_word(Word::To) =>
             {
                 vec![Term::Word(Word::To)]
+            }
+            // "When is D-AZZC next in Munich?"
+            Term::Word(Word::At) if self.names("tail") && *self.before() == Term::Word(Word::Next) && is_undirected => {
+                vec![Term::Word(Word::Fly), Term::Moment("end"), Term::Word(Word::To)]
             }
             Term::Word(Word::Work) if self.names("flight") && !self.has_moment() => vec![Term::Word(Word::Fly)],
             Term::Word(Word::To) if self.is_written(&["into"]) && is_of_flights && is_undirected => match self.head() {

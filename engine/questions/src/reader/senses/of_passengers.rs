@@ -1,7 +1,7 @@
 //! What is said of passengers: the flight that they come off, and where the stranded are going.
 
-use super::{Around, Sense, is_subject, tests};
-use crate::plan::Test;
+use super::{Around, Sense, is, is_subject, tests};
+use crate::plan::{Aggregate, Test};
 use crate::reader::grammar::FLIGHTS;
 use crate::reader::terms::Said;
 use crate::reader::vocabulary::{Term, Unit, Word};
@@ -32,6 +32,9 @@ impl Around<'_> {
         let after = self.said[start + 2..].iter().filter(|it| !it.is_among(&["is", "are"])).map(|it| &it.term);
         let beside = Vec::from_iter(before.chain(after.take_while(is_of_an_amount)));
         let term = match () {
+            () if *words == "load" && self.earlier().any(|it| *it == Term::Total(Aggregate::Average)) => {
+                Term::Field("load_factor")
+            }
             () if beside.iter().any(|it| matches!(it, Term::Unit(_))) && words.to_lowercase().contains("load") => {
                 Term::Field("load_factor")
             }
@@ -78,6 +81,42 @@ impl Around<'_> {
                 if *self.before() == Term::Field("empty_seats") && matches!(self.next(), Term::Number(..100.0)) =>
             {
                 vec![Term::Compare(Test::AtLeast, None)]
+            }
+            _ if is_subject(term, &["passengers"])
+                && matches!(
+                    Vec::from_iter(self.earlier().take(3))[..],
+                    [Term::Number(..100.0), Term::Word(Word::For), Term::Field("empty_seats")]
+                ) =>
+            {
+                vec![]
+            }
+            // "How many left on ZZ412?"
+            _ if self.is_written(&["left"])
+                && !self.has(|it| matches!(it, Term::Subject(_) | Term::Field(_)))
+                && self.has_word(Word::Count)
+                && self.touching().is_some_and(|it| it.is_among(&["on", "left"]))
+                && self.says(&["on"])
+                && (self.names("flight") || self.has(|it| matches!(it, Term::Place(_)))) =>
+            {
+                vec![Term::Unclear("Do you mean the seats that are left, or the flights that have left?".to_owned())]
+            }
+            // A flight "with seats" has free ones.
+            Term::Field("seats")
+                if self.is_written(&["seats"])
+                    && self.said[..self.at].last().is_some_and(|it| it.is_among(&["with", "have", "has", "got"]))
+                    && !self.mentions(&["aircraft"])
+                    && !matches!(self.next(), Term::Number(_) | Term::Compare(..) | Term::Word(Word::Between))
+                    && (self.is_headed("flights") || self.is_by_time() || self.names("flight")) =>
+            {
+                vec![Term::Field("empty_seats")]
+            }
+            // "Will they make their connections?" is answered by those who will not.
+            Term::Filler if self.is_written(&["make", "makes", "made"]) && (self.connects() || is_before_a_flight) => {
+                match self.said[0].is_among(&["will", "do", "does", "did", "are"]) {
+                    _ if is_before_a_flight || self.has_word(Word::Not) => vec![Term::Unknown],
+                    true => vec![is("missed", &["true"])],
+                    false => vec![is("missed", &["false"])],
+                }
             }
             // "Stranded passengers, where are they?"
             Term::Word(Word::It) if is_stranded && *self.before() == Term::Word(Word::Where) => vec![],

@@ -2,7 +2,7 @@
 
 use super::{Around, Sense, is, is_subject, tests};
 use crate::plan::Test;
-use crate::reader::grammar::{CHANGES, FLIGHTS};
+use crate::reader::grammar::{CHANGES, CONNECTIONS, FLIGHTS};
 use crate::reader::periods::Period;
 use crate::reader::terms::Said;
 use crate::reader::vocabulary::{Term, Vague, Word};
@@ -13,24 +13,40 @@ impl Around<'_> {
     /// "The Lisbon" and "the next Rome" are flights.
     fn is_a_flights_name(&self) -> bool {
         let is_chosen = matches!(self.before(), Term::Word(Word::Next | Word::Last) | Term::Rank(_, Some("moment")));
-        let is_definite = self.said[..self.at]
-            .last()
+        let is_timing = |it: &&Said| matches!(it.term, Term::Period(Period::Hours(..)));
+        let before = self.earlier().find(|it| !matches!(it, Term::Period(Period::Hours(..)))).unwrap_or(&Term::Filler);
+        let is_aboard = matches!(&self.said[..self.at], [.., on, _] if on.is_among(&["on"]));
+        let is_definite = (self.said[..self.at].iter().rfind(|it| !is_timing(it)))
             .is_some_and(|it| it.words.rsplit(' ').next().is_some_and(|it| it.eq_ignore_ascii_case("the")))
-            && matches!(
-                self.before(),
-                Term::Filler
-                    | Term::Subject(_)
-                    | Term::Field(_)
-                    | Term::Word(Word::When | Word::Who | Word::Where | Word::Count)
-            );
+            && (is_aboard
+                || tests(before, "missed")
+                || matches!(
+                    before,
+                    Term::Filler
+                        | Term::Subject(_)
+                        | Term::Field(_)
+                        | Term::Word(Word::When | Word::Who | Word::Where | Word::Count)
+                ));
         let ends_its_phrase = match self.touching().map(|it| &it.term) {
-            Some(Term::Word(Word::Fly)) => self.has_moment(),
+            Some(Term::Word(Word::Fly)) => self.has_moment() || self.at + 2 == self.said.len(),
             Some(Term::Is(_)) => self.later().all(|it| !matches!(it, Term::Subject(_))),
+            Some(Term::Filler) => self.touching().is_some_and(|it| it.is_among(&["is", "was", "has", "been"])),
+            // A comma.
+            Some(Term::Word(Word::And)) => !matches!(self.later().nth(1), Some(Term::Place(_))),
             other => matches!(other, None | Some(Term::Period(_))),
         };
         (is_chosen || is_definite)
             && ends_its_phrase
-            && !self.mentions(&["flights", "curfews", "notices", "airports", "maintenance", "alternates", "stranded"])
+            && !self.mentions(&[
+                "flights",
+                "curfews",
+                "notices",
+                "airports",
+                "maintenance",
+                "alternates",
+                "stranded",
+                "changes",
+            ])
             && !self.is_written(&["azores"])
     }
 
@@ -45,7 +61,7 @@ impl Around<'_> {
 
     /// "How much duty time has CP10 got left?"
     fn asks_for_a_margin(&self) -> bool {
-        self.names("crew_id")
+        (self.names("crew_id") || self.mentions(&["crew"]))
             && self.said.iter().any(|it| it.term == Term::Unknown && it.is_among(&["left"]))
             && self.has(|it| matches!(it, Term::Field("duty_minutes" | "fdp_minutes")))
     }
@@ -81,7 +97,9 @@ impl Around<'_> {
         Some(match term {
             Term::Place(codes) if codes.len() == 1 && self.is_a_flights_name() => {
                 let way = if self.has(|it| *it == Term::Moment("end")) { Word::From } else { Word::To };
-                vec![Term::Word(way), term.clone(), Term::Subject(FLIGHTS), Term::Filler]
+                let is_missed = tests(self.before(), "missed");
+                let flight = if is_missed { Term::Word(Word::Connect) } else { Term::Subject(FLIGHTS) };
+                vec![Term::Word(way), term.clone(), flight, Term::Filler]
             }
             Term::Word(Word::Only)
                 if self.is_written(&["just"]) && self.at > 0 && self.touching().is_some_and(is_a_verb) =>
@@ -114,6 +132,16 @@ impl Around<'_> {
                         .to_owned(),
                 )]
             }
+            // "Is CP10 off tomorrow?" is answered by the duties.
+            Term::Unknown
+                if self.is_written(&["off"])
+                    && matches!((self.before(), next), (Term::Name("crew_id", _), Term::Period(_))) =>
+            {
+                vec![Term::Word(Word::Work)]
+            }
+            Term::Unknown if self.is_written(&["waiting"]) && self.mentions(&["tickets"]) && *next == Term::Filler => {
+                vec![is("status", &["escalated"])]
+            }
             Term::Field("duty_minutes" | "fdp_minutes") if self.asks_for_a_margin() => vec![Term::Field("margin")],
             _ if self.is_written(&["left", "how much"]) && self.asks_for_a_margin() => vec![],
             Term::Word(Word::And) if counts_by_place && *next == Term::Word(Word::Where) => vec![],
@@ -137,6 +165,15 @@ impl Around<'_> {
                 vec![Term::Word(Word::OrMore)]
             }
             _ if is_subject(term, &["slots"]) && !self.only_looks_up() => vec![Term::Unknown],
+            // "D-AZZB's day".
+            Term::Unit(_) if self.is_written(&["day"]) && matches!(self.before(), Term::Name(..)) => {
+                vec![Term::Period(Period::Days(self.reader.today, self.reader.today))]
+            }
+            Term::Word(Word::Connect)
+                if self.is_written(&["misconnects"]) && self.earlier().nth(1) == Some(&Term::Word(Word::Count)) =>
+            {
+                vec![Term::Subject(CONNECTIONS)]
+            }
             // The biggest group needs no least size.
             Term::Vague(Vague { field: "passengers", .. }) if *self.before() == Term::Rank(true, Some("size")) => {
                 vec![]

@@ -1,6 +1,9 @@
 //! What the tense of a question says, and "first", "last" and "now".
 
-use super::{Around, Sense, is, is_subject};
+use model::time::{Clock, HOUR, Minutes};
+
+use super::{Around, Sense, is, is_subject, tests};
+use crate::reader::grammar;
 use crate::reader::periods::Period;
 use crate::reader::vocabulary::{Term, Tested, Unit, Word};
 
@@ -8,6 +11,31 @@ const PAST_TENSE: [&str; 11] =
     ["was", "were", "did", "landed", "arrived", "departed", "left", "took off", "flew", "flown", "most recent"];
 
 impl Around<'_> {
+    /// "After 9 tonight" is 21:00, and "before 6 this morning" 06:00.
+    pub(super) fn of_an_hour(&self) -> Sense {
+        use Word::{After, And, At, Before, Between, By, From, Since, To, Until};
+        let part = self.said.iter().find_map(|it| match it.term {
+            Term::Period(Period::Hours(from, _)) => Some(from.0 / HOUR),
+            Term::Period(Period::Night(_)) => Some(24),
+            _ => None,
+        })?;
+        let words = self.said[self.at].words.to_lowercase();
+        let is_a_time = match self.before() {
+            Term::Word(And | To) => matches!(self.earlier().nth(1), Some(Term::Number(_) | Term::Clock(_))),
+            Term::Word(word) => [After, At, Before, Between, By, From, Since, Until].contains(word),
+            _ => false,
+        } && !self.later().take(3).any(|it| matches!(it, Term::Unit(_)))
+            && !matches!(self.next(), Term::Subject(_) | Term::Field(_))
+            && !self.has(|it| matches!(it, Term::Field(field) if grammar::is_figure(field)));
+        let minutes = match *self.term() {
+            Term::Number(hours @ 1.0..12.0) if is_a_time && hours.fract() == 0.0 => hours as Minutes * HOUR,
+            Term::Clock(Clock(minutes @ 60..720)) if !words.starts_with('0') && !words.ends_with('m') => minutes,
+            _ => return None,
+        };
+        let is_early = part < 12 || (part == 24 && minutes < 5 * HOUR);
+        Some(vec![Term::Clock(Clock(if is_early { minutes } else { minutes + 12 * HOUR }))])
+    }
+
     pub(super) fn of_time(&self) -> Sense {
         let (term, next, past) = (self.term(), self.next(), Term::Period(Period::Past));
         let is_last = matches!(term, Term::Word(Word::Last) | Term::Rank(true, Some("moment")));
@@ -71,6 +99,29 @@ impl Around<'_> {
                 if values[0] == "on_ground" && self.is_of_flights() && !self.names("flight") =>
             {
                 vec![Term::Moment("start"), Term::Period(Period::Future)]
+            }
+            // A flight that is "already late" need not have left.
+            Term::Period(Period::Past)
+                if self.is_written(&["already"]) && tests(next, "delay") && !self.has_moment() =>
+            {
+                vec![]
+            }
+            // "Which aircraft have not flown yet?"
+            Term::Word(Word::Yet)
+                if self.has_word(Word::Not)
+                    && self.is_written(&["yet"])
+                    && self.says(&["flown", "started"])
+                    && !self.is_headed("flights")
+                    && !self.names("flight") =>
+            {
+                vec![past]
+            }
+            // "From tomorrow" has no end, where "the flights from yesterday" have.
+            Term::Word(Word::From)
+                if matches!(next, Term::Period(Period::Days(first, _)) if *first > self.reader.today)
+                    && !matches!(self.later().nth(1), Some(Term::Word(Word::To | Word::Until))) =>
+            {
+                vec![Term::Word(Word::Since)]
             }
             // "In the next 60".
             Term::Number(15.0..)

@@ -23,6 +23,23 @@ impl Around<'_> {
         })
     }
 
+    /// "No delays at Munich?" asks whether there are any, and not for everything else.
+    fn opening_denial(&self) -> Sense {
+        const OPENINGS: [&str; 9] =
+            ["is", "are", "there", "there is", "there are", "theres", "we have", "do we have", "still"];
+        if !self.said[..self.at].iter().all(|it| it.is_among(&OPENINGS)) || self.has_word(Word::Them) {
+            return None;
+        }
+        let is_sought = |it: &Term| {
+            ["delay", "cancelled", "diverted", "swapped", "spare", "kind", "role"].iter().any(|field| tests(it, field))
+                || matches!(it, Term::Subject(_))
+        };
+        Some(match is_sought(self.next()) && !self.says(&["which", "what", "who", "list", "show", "how many"]) {
+            true => vec![],
+            false => vec![Term::Unclear("Could you ask that without opening on \"no\"?".to_owned())],
+        })
+    }
+
     pub(super) fn of_a_small_word(&self) -> Sense {
         let (term, next, now) = (self.term(), self.next(), Term::Period(Period::Now));
         let is_of_a_load = self.mentions(&["passengers", "bookings", "connections", "cargo", "shipments"]);
@@ -30,6 +47,15 @@ impl Around<'_> {
         let is_bare = self.head().is_none() && !self.has(|it| matches!(it, Term::Field(_) | Term::Is(_)));
         Some(match term {
             Term::Word(Word::Still) => return self.still(),
+            Term::Word(Word::Not) if self.is_written(&["no", "nothing"]) => return self.opening_denial(),
+            Term::Word(Word::Linking)
+                if self.is_written(&["due"]) && matches!(next, Term::Place(_)) && !self.has_moment() =>
+            {
+                vec![Term::Word(Word::Fly), Term::Moment("end"), Term::Word(Word::To)]
+            }
+            Term::Unclear(_) if self.is_written(&["worst"]) && self.later().take(2).any(|it| tests(it, "delay")) => {
+                vec![Term::Rank(true, Some("delay"))]
+            }
             // "Which flights are loaded?" asks about a state that the data does not hold.
             Term::Word(Word::Linking) if *next != Term::Filler || (self.names("flight") && self.head().is_some()) => {
                 vec![]
@@ -94,9 +120,13 @@ impl Around<'_> {
             {
                 vec![]
             }
+            // "How close is CP10 to his limit?"
+            Term::Unknown if self.is_written(&["how", "close"]) && self.has(|it| *it == Term::Field("margin")) => {
+                vec![]
+            }
             // "Rated on the 321".
             Term::Number(_)
-                if *self.before() == Term::Word(Word::Maker)
+                if (*self.before() == Term::Word(Word::Maker) || tests(self.before(), "spare"))
                     && !matches!(next, Term::Unit(_) | Term::Subject(_) | Term::Field(_)) =>
             {
                 let digits = &self.said[self.at].words;
