@@ -48,6 +48,7 @@ fn a_follow_up_reads_as_the_whole_question_would() {
         });
         assert_eq!(sequel, whole, "{first}; {then}");
     }
+    assert!(!reader.read(&["what is late".to_owned()], "weather at FRA").follows);
 }
 
 #[test]

@@ -93,6 +93,8 @@ impl Request {
             Link::Loose => !(self.has_noun() && has_own_terms && is_whole),
             // "Why?"
             Link::None if self.wanted == ["reason"] && self.head.is_none() && self.clauses.is_empty() => true,
+            // "Weather at FRA".
+            Link::None if self.says(&["weather"]) && self.has(|it| matches!(it, About::Place(..))) => false,
             Link::None => !(self.has_noun() || (is_named && self.clauses.len() > 1) || (is_whole && has_own_terms)),
         }
     }

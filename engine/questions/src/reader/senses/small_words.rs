@@ -27,7 +27,10 @@ impl Around<'_> {
     fn opening_denial(&self) -> Sense {
         const OPENINGS: [&str; 9] =
             ["is", "are", "there", "there is", "there are", "theres", "we have", "do we have", "still"];
-        if !self.said[..self.at].iter().all(|it| it.is_among(&OPENINGS)) || self.has_word(Word::Them) {
+        if !self.said[..self.at].iter().all(|it| it.is_among(&OPENINGS))
+            || self.has_word(Word::Them)
+            || *self.next() == Term::Unknown
+        {
             return None;
         }
         let is_sought = |it: &Term| {
