@@ -14,6 +14,8 @@ const SYNONYM: f32 = 0.9;
 const BOTH: f32 = 0.25;
 const PAIR: f32 = 0.3;
 const SMALL_NUMBER: f32 = 0.25;
+const EVERYDAY: f32 = 0.4;
+const GENERAL: f32 = 0.7;
 /// How often a heading's words are counted.
 const HEADING: usize = 3;
 /// Shorter words have too many neighbours.
@@ -51,12 +53,11 @@ impl Prepared {
         };
         let Passage { id, title, heading, text, .. } = passage;
         let words = words(&[id.as_str(), title, heading, text].join(" "));
-        let stems = stems(&words);
         Self {
             terms: [terms(title), terms(heading), terms(passage.subject()).repeat(HEADING - 1), terms(text)].concat(),
             words: spaced(&words),
-            subjects: subjects::named(&stems),
-            stems: stems.into_iter().collect(),
+            subjects: subjects::spoken_of(&words),
+            stems: stems(&words).into_iter().collect(),
         }
     }
 }
@@ -77,8 +78,8 @@ pub(crate) struct Matches {
     pub scores: Vec<f32>,
     /// The share of the question's words that it has, by their rarity.
     pub coverage: Vec<f32>,
-    /// How many of the question's ideas it has.
-    pub ideas: Vec<f32>,
+    /// How many of the question's topics it has.
+    pub topics: Vec<f32>,
 }
 
 impl Index {
@@ -95,7 +96,7 @@ impl Index {
             scorer.upsert(&place, weights);
         }
         let mut vocabulary: FxHashSet<&str> = passages.iter().flat_map(|passage| passage.words.split(' ')).collect();
-        for word in known_words().chain(subjects::WORDS.iter().map(String::as_str)) {
+        for word in known_words().chain(subjects::known_words().iter().map(String::as_str)) {
             vocabulary.insert(word);
         }
         let mut vocabulary = Vec::from_iter(vocabulary.into_iter().filter(|word| word.len() > 4).map(str::to_owned));
@@ -110,7 +111,8 @@ impl Index {
 
     /// The word, or the one that a slip of the finger turned into it.
     fn corrected(&self, word: &str) -> String {
-        let is_sound = || is_known(word) || subjects::WORDS.contains(word) || self.holding(&stem(word)).len() > 0;
+        let is_sound =
+            || is_known(word) || subjects::known_words().contains(word) || self.holding(&stem(word)).len() > 0;
         if word.len() < SHORTEST_CORRECTED || !word.bytes().all(|it| it.is_ascii_lowercase()) || is_sound() {
             return word.to_owned();
         }
@@ -126,12 +128,12 @@ impl Index {
         let mut units = units(&words);
         let mut seen = FxHashSet::default();
         units.retain(|unit| !unit.is_empty() && seen.insert(unit.terms().cloned().collect::<Vec<_>>()));
-        (units, !subjects::named(&stems(&words)).is_subset(&self.subjects))
+        (units, !subjects::asked_about(&words).is_subset(&self.subjects))
     }
 
     pub fn matches(&self, units: &[Unit]) -> Matches {
         let none = || vec![0.0_f32; self.size];
-        let (mut scores, mut coverage, mut ideas, mut whole) = (none(), none(), none(), 0.0);
+        let (mut scores, mut coverage, mut topics, mut whole) = (none(), none(), none(), 0.0);
         for unit in units {
             let (mut literal, mut alike) = (none(), none());
             // A phrase's words alone say less than the phrase: "money" is not "money back".
@@ -141,10 +143,10 @@ impl Index {
                 alike[at] = alike[at].max(SYNONYM * score);
             }
             let has = |at: &usize| alike[*at] > 0.0 || (literal[*at] > 0.0 && unit.words.len() == 1);
-            let weight = if unit.is_small_number() { SMALL_NUMBER } else { 1.0 };
+            let weight = weight(unit);
             let rarity = weight * self.rarity((0..self.size).filter(has).count().max(1));
             whole += rarity;
-            (0..self.size).filter(|at| !unit.ideas.is_empty() && has(at)).for_each(|at| ideas[at] += 1.0);
+            (0..self.size).filter(|at| unit.is_topic() && has(at)).for_each(|at| topics[at] += 1.0);
             (0..self.size).filter(has).for_each(|at| coverage[at] += rarity);
             for (score, (literal, alike)) in scores.iter_mut().zip(literal.iter().zip(&alike)) {
                 *score += weight * (literal.max(*alike) + BOTH * literal.min(*alike));
@@ -153,11 +155,21 @@ impl Index {
         pairs(units).flat_map(|pair| self.holding(&pair)).for_each(|(at, score)| scores[at] += PAIR * score);
         coverage.iter_mut().filter(|share| **share > 0.0).for_each(|share| *share /= whole);
         scores.iter_mut().for_each(|score| *score /= self.rarity(1));
-        Matches { scores, coverage, ideas }
+        Matches { scores, coverage, topics }
     }
 
     /// BM25's weight for a term that so many passages hold.
     fn rarity(&self, holders: usize) -> f32 {
         ((self.size as f32 + 1.0) / (holders as f32 + 0.5)).ln()
+    }
+}
+
+/// What a word of a question counts for.
+fn weight(unit: &Unit) -> f32 {
+    match () {
+        () if unit.is_small_number() => SMALL_NUMBER,
+        () if unit.is_everyday() => EVERYDAY,
+        () if unit.is_general() => GENERAL,
+        () => 1.0,
     }
 }

@@ -9,19 +9,19 @@ use crate::keywords::Matches;
 use crate::law::Regime;
 use crate::library::{Entry, Library};
 use crate::question::Question;
-use crate::terms::Unit;
+use crate::terms::{Unit, is_known};
 
 /// What the same meaning is worth.
 const MEANING: f32 = 4.5;
 /// A closeness this far under that of an unrelated question counts for nothing.
 const FAINTEST: f32 = 0.1;
 const EXACT: f32 = 2.0;
-/// A code that more passages hold is a word like any other.
+/// A code that more passages hold, or that the thesaurus knows, such as an aircraft type, is a word like any other.
 const MOST_WITH_A_CODE: usize = 3;
 /// A logistic fit of whether the library has an answer, by keyword and when fused: a constant, then the weights of the
-/// best passage's coverage and ideas, the question's length, the lead over the third, the nearest meaning and a foreign
-/// subject. The constant is raised by 1, since to turn away a question that has an answer is the worse mistake.
-const ANSWERED: [[f32; 7]; 2] = [[-5.4, 2.9, 0.85, 1.95, 0.6, 0.0, -4.5], [-5.65, 2.75, 0.65, 1.8, 0.45, 3.1, -4.5]];
+/// best passage's coverage and topics, the question's length, the lead over the third, the nearest meaning and a foreign
+/// subject. The constant is raised by 1.3, since to turn away a question that has an answer is the worse mistake.
+const ANSWERED: [[f32; 7]; 2] = [[-8.1, 6.1, 0.75, 3.1, 0.4, 0.0, -4.5], [-8.2, 5.55, 0.8, 2.85, 0.25, 3.1, -4.5]];
 /// The fit has seen no shorter question.
 const FEWEST_WORDS: usize = 3;
 /// A coverage or a closeness that is an answer whatever the fit says.
@@ -57,7 +57,8 @@ impl ParsedQuery {
         let (units, is_foreign) = library.index.understand(&question.words);
         let holds = |entry: &Entry, phrase: &String| entry.prepared.words.contains(phrase.as_str());
         let is_rare = |code: &&String| library.entries.iter().filter(|it| holds(it, code)).count() <= MOST_WITH_A_CODE;
-        let sought: Vec<&String> = question.codes.iter().filter(is_rare).chain(&question.quoted).collect();
+        let is_code = |code: &&String| !is_known(code.trim()) && is_rare(code);
+        let sought: Vec<&String> = question.codes.iter().filter(is_code).chain(&question.quoted).collect();
         let exact = library.entries.iter().map(|entry| {
             if let Some(exact) = &question.exact {
                 return exact.fits(entry).then_some(EXACT);
@@ -125,12 +126,12 @@ impl ParsedQuery {
 
     /// `order` has at least one passage, with its score.
     fn has_an_answer(&self, order: &[(usize, f32)], closeness: Option<&[f32]>) -> bool {
-        let ((first, best), Matches { coverage, ideas, .. }, is_foreign) = (order[0], &self.matches, self.is_foreign);
+        let ((first, best), Matches { coverage, topics, .. }, is_foreign) = (order[0], &self.matches, self.is_foreign);
         let nearest = closeness.into_iter().flatten().copied().fold(0.0, f32::max);
         let signs = [
             1.0,
             coverage[first],
-            ideas[first],
+            topics[first],
             (self.units.len().max(FEWEST_WORDS) as f32).ln_1p(),
             best - order.get(2).map_or(0.0, |third| third.1),
             nearest,

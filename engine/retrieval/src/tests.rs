@@ -268,3 +268,45 @@ fn a_meal_voucher_is_the_right_to_meals_where_no_document_speaks_of_vouchers() {
     let law = Library::new(&read_folder(files.collect()).unwrap(), Audience::Staff, NOW.parse().unwrap()).unwrap();
     assert_eq!(ids(&found(&law, "meal vouchers", 1))[0], "law#eu261-care");
 }
+
+fn is_foreign(library: &Library, text: &str) -> bool {
+    library.index.understand(&terms::words(text)).1
+}
+
+#[test]
+fn a_subject_is_named_by_words_close_together_and_not_in_passing() {
+    let library = library();
+    for text in ["What is the captain's salary?", "How many miles do I earn?", "Can I pay in instalments?"] {
+        assert!(is_foreign(&library, text), "{text}");
+    }
+    for text in [
+        "I lost a day's salary, and after all those hours of waiting not even the captain said sorry",
+        "Cancelled because of a tailwind, is compensation owed?",
+        "The autopilot is deferred, for how long may we fly?",
+        "Does the EU regulation cover an Indian citizen?",
+        "Which senior manager approves a plan?",
+    ] {
+        assert!(!is_foreign(&library, text), "{text}");
+    }
+}
+
+#[test]
+fn no_chance_word_of_the_sample_passes_for_a_subject() {
+    for entry in &library().entries {
+        assert_eq!(subjects::spoken_of(&terms::words(&entry.prepared.words)).len(), 0, "{}", entry.passage.id);
+    }
+}
+
+#[test]
+fn an_aircraft_type_is_no_citation() {
+    assert_eq!(found(&library(), "What is the crosswind limit for the A320?", 1).status, Finding::NothingFound);
+    assert_eq!(ids(&found(&library(), "A321 turnaround", 1))[0], "station-handbook@5#minimum-turn-times");
+}
+
+#[test]
+fn a_phrase_is_the_same_with_any_pronoun_and_a_number_in_any_spelling() {
+    let gist = |text: &str| Vec::from_iter(terms::content(text).iter().filter_map(terms::Unit::gist).cloned());
+    for (one, other) in [("put him up", "hotel"), ("call it off", "cancel"), ("four sectors", "4 sectors")] {
+        assert_eq!(gist(one), gist(other));
+    }
+}
