@@ -4,13 +4,15 @@ use model::cause::Cause;
 
 use super::edit::{Edit, wording};
 use super::parts::Parts;
-use crate::checks::unread;
+use crate::checks::{bystanders, unread};
 use crate::disruptions::open_ends::STARTING;
 use crate::disruptions::whereabouts::spots;
 use crate::gaps::{Choice, Gap, Missing};
 use crate::grammar::splitting;
+use crate::grammar::statements::Statement;
 use crate::question::{IGNORE, LEAVE_OUT};
 use crate::words::meaning::{Kind, Meaning};
+use crate::words::signs::Sign;
 use crate::words::term::Term;
 use crate::words::{calendar, pieces};
 use crate::{Desk, causes, terms};
@@ -74,6 +76,9 @@ pub(super) fn edits(gap: &Gap, parts: &Parts, said: &Said, desk: &Desk) -> Vec<E
     let is_named = said.any(|term| term.is_flight() || term.is_id());
     if said.is(LEAVE_OUT) || said.is("leave out, skip, skip it, drop it, forget it") {
         return vec![edit().replace(source, "")];
+    }
+    if said.is("both, both of them, the two of them") && bystanders::gap(statement).as_ref() == Some(gap) {
+        return listing_both(statement).into_iter().collect();
     }
     if names_a_clock(words) {
         let is_bare = |term: &&Term| matches!(term.meaning, Meaning::Time(time) if time.basis.is_none());
@@ -157,6 +162,21 @@ pub(super) fn edits(gap: &Gap, parts: &Parts, said: &Said, desk: &Desk) -> Vec<E
         _ if said.has_verb() && !is_named => saying_anew(parts, said),
         _ => Vec::new(),
     }
+}
+
+/// Makes a list of its two names, unless that would lose a piece of the news or give one's to the other.
+fn listing_both(statement: &Statement) -> Option<Edit> {
+    let names: Vec<_> = statement.placed().filter(|(.., term)| term.is_flight() || term.is_id()).collect();
+    let [(.., first), (clause, at, second)] = names[..] else { return None };
+    let is_news =
+        |term: &Term| !matches!(term.meaning, Meaning::Word | Meaning::Role(_)) && term.source != second.source;
+    let last = statement.terms().filter(|term| is_news(term) && term.source.end <= second.source.start).last()?;
+    let has_own_news = clause.kinds().next().is_none() && last.source != first.source && clause.any(is_news);
+    let mut lost = statement.terms().filter(|term| (last.source.end..second.source.start).contains(&term.source.start));
+    let is_whole = lost.all(|term| term.sign.is_none_or(|sign| matches!(sign, Sign::Hit | Sign::Crew)));
+    let edit = Edit::default().insert(first.source.end, format!(" and {}", second.written));
+    let pronoun = clause.terms.get(at + 1).filter(|next| next.is("who which"));
+    (is_whole && !has_own_news).then(|| edit.replace(last.source.end..second.source.end, "").remove(pronoun))
 }
 
 fn names_a_clock(words: &str) -> bool {

@@ -4,7 +4,8 @@ use text::scan::among;
 
 use super::edit::wording;
 use crate::disruptions::open_ends::{OF_AN_END, STARTING};
-use crate::disruptions::retiming::{Stamp, is_bare_number, stamp};
+use crate::disruptions::retiming::is_bare_number;
+use crate::disruptions::stamps::{Stamp, stamp};
 use crate::draft::{Draft, Passage};
 use crate::grammar::clauses::{Clause, dates_a_time};
 use crate::words::meaning::{Kind, Meaning};

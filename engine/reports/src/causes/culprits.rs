@@ -157,7 +157,7 @@ impl Scene<'_> {
     /// Airhelp C-28/20.
     fn strikers(&self, setting: &Setting) -> Result<Cause, Gap> {
         let outsiders = "airport handler handlers handling ground baggage general national fuel fuellers firefighters \
-            customs security police border rail train fire";
+            fuelers refuellers refuelers customs security police border rail train fire";
         match () {
             () if self.names_atc() => Ok(Cause::Atc),
             () if self.says("our own company") || self.has(&[Crew]) => Ok(Cause::OwnStrike),

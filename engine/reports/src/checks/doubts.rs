@@ -59,7 +59,10 @@ fn is_doubtful(clause: &Clause, at: usize, clauses: &[Clause]) -> bool {
         }
         Meaning::Word if suppositions::supposes(clause, at, clauses) => true,
         Meaning::Word if term.is("?") => states_fact || clause.terms.len() <= 2 && clause.says("right correct true"),
-        Meaning::Word if term.is("or") => before.iter().any(is_fact) && after.iter().any(is_fact),
+        Meaning::Word if term.is("or") => {
+            let is_a_bound = before.last().is_some_and(Term::is_figure) && clause.is_at(at + 1, "later earlier beyond");
+            is_a_bound || (before.iter().any(is_fact) && after.iter().any(is_fact))
+        }
         Meaning::Word if at == 0 && term.is("who") => clause.link.is_empty() && states_fact,
         Meaning::Word if at == 0 && term.is("is are was will has does did can should why when how") => {
             !matches!(clause.link.as_str(), "and" | "as" | "so" | "but")

@@ -2,6 +2,7 @@
 //! `FRA desk closed`, `ok to cancel ZZ412`, `FRA closed for A380`.
 
 use text::problem::quoted;
+use text::scan::among;
 
 use super::unread::names_a_source;
 use crate::gaps::{Choice, Gap, Missing};
@@ -12,7 +13,7 @@ use crate::words::lexicon;
 use crate::words::meaning::{Kind, Meaning};
 use crate::words::signs::Sign;
 use crate::words::term::Term;
-use crate::words::vocabulary::LEAD_INS;
+use crate::words::vocabulary::{LEAD_INS, NOT_THE_FLIGHT};
 
 const PREPOSITIONS: &str = "on at in with by from for of to into ex via during over";
 /// With one of these, `to cancel` is no longer a wish or a plan.
@@ -21,6 +22,12 @@ const DECIDED: &str = "have has had having decided elected opted chosen forced o
 
 /// What is late only if the flight is, though it can be cancelled alone.
 const DEPARTING: &str = "takeoff pushback start starts expects estimating facing";
+
+/// What is said of the passengers of a flight that is cancelled.
+const CARED_FOR: &str =
+    "affected rebooked rebook rebooking reprotected protected reaccommodated informed advised being will late";
+const FEELINGS: &str = "worry worries envy jealousy fear dread nerves guilt shame regret disappointment disgust anger rage \
+    boredom excitement love longing death teeth thought parrot ease";
 
 /// A verb in its clause.
 struct Frame<'c, 'a> {
@@ -151,6 +158,24 @@ impl<'c, 'a> Frame<'c, 'a> {
         }
     }
 
+    /// The `pax` of `ZZ412 cancelled pax 3`. With no mark before it, it may be what is cancelled.
+    fn load(&self) -> Option<&'c Term<'a>> {
+        let is_filler = |term: &&Term| term.is_flight() || term.meaning == Meaning::Number || term.is("the its a some");
+        let next = self.after().iter().find(|term| !is_filler(term))?;
+        let is_load = next.meaning == Meaning::Word && (next.is_a_job() || next.is(NOT_THE_FLIGHT));
+        let is_explained = self.after().iter().any(|term| is_a_reason(term) || term.is(CARED_FOR));
+        (self.kind == Kind::Cancellation && is_load && !is_explained).then_some(next)
+    }
+
+    /// `Sick with worry` and `sick about it` are figures of speech.
+    fn feeling(&self) -> Option<&'c Term<'a>> {
+        let [link, word, ..] = self.after() else { return None };
+        let is_upset = link.is("about over") && !word.is_figure();
+        let is_felt =
+            self.after().iter().take(3).any(|term| among(&term.word, FEELINGS)) && link.is("with from to at as");
+        (self.kind == Kind::Sick && (is_upset || is_felt)).then_some(word)
+    }
+
     /// To whom an airport is closed, if not to everyone or to all arrivals or departures.
     fn limit(&self) -> Option<&'c Term<'a>> {
         let is_everyone = |term: &Term| {
@@ -190,7 +215,11 @@ pub(crate) fn gap(statement: &Statement) -> Option<Gap> {
     let mut frames = statement.clauses.iter().filter_map(|clause| Frame::of(statement, clause));
     let (frame, word) = frames.find_map(|frame| {
         let word = frame.intruder().or_else(|| frame.wish()).or_else(|| frame.past());
-        let word = word.or_else(|| frame.object()).or_else(|| frame.limit())?;
+        let word = word
+            .or_else(|| frame.object())
+            .or_else(|| frame.load())
+            .or_else(|| frame.feeling())
+            .or_else(|| frame.limit())?;
         Some((frame, word))
     })?;
     let (word, said) = (quoted(word.written), frame.clause.quote());

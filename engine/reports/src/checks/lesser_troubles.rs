@@ -11,6 +11,7 @@ use crate::words::signs::Sign;
 use crate::words::term::Term;
 
 const COMFORTS: &str = "seat seats ife entertainment oven ovens galley toilet toilets lav lavs lavatory";
+const STEPS: &str = "closed closes closing shut open opened opens began begins done completed finished ended";
 /// Only an aircraft is said to be so.
 const OUTRIGHT: &str = "aog grounded grounding gone went goes unairworthy in withdrawn";
 
@@ -21,7 +22,7 @@ fn is_stopping(term: &Term) -> bool {
 /// The noun before the verb at `at`, past its number or side.
 fn subject<'c, 'a>(clause: &'c Clause<'a>, at: usize) -> Option<&'c Term<'a>> {
     let is_filler = |term: &&Term| {
-        term.is("is are was were has have been now still running will be left right")
+        term.is("is are was were has have been now still running will be left right time")
             || matches!(term.meaning, Meaning::Number | Meaning::Length(_))
             || (term.meaning == Meaning::Word && term.glued && term.word.len() == 1)
     };
@@ -74,8 +75,13 @@ fn late_job<'s, 'a>(statement: &'s Statement<'a>) -> Option<&'s Term<'a>> {
     let (clause, at, verb) = verbs.next().filter(|_| verbs.next().is_none() && !statement.any(Term::is_time))?;
     let flight = clause.terms[..at].iter().rposition(Term::is_flight)?;
     let job = subject(clause, at)?;
+    // The flight may yet make up for "boarding closed 10 min late".
+    let is_a_step = among(&verb.word, "late behind") && (job.meaning == Meaning::Doors || among(&job.word, STEPS));
+    if is_a_step {
+        return clause.terms.get(flight + 1);
+    }
     let is_a_job = matches!(job.sign, Some(Sign::Vehicle | Sign::Handling)) && job.word != "boarding"
-        || among(&job.word, "engineer engineers mechanic loadsheet");
+        || among(&job.word, "engineer engineers mechanic loadsheet report call standby reserve");
     let is_reason = |term: &Term| term.meaning == Meaning::Not || term.sign.is_some_and(|sign| sign == Sign::Lack);
     let is_timed = clause.any(|term| matches!(term.meaning, Meaning::Length(_)));
     (is_a_job && is_timed && among(&verb.word, "delayed late") && !clause.terms[flight..at].iter().any(is_reason))

@@ -41,7 +41,11 @@ fn is_unread(clause: &Clause, at: usize, is_decided: bool) -> bool {
         let is_persons = clause.terms[..at].iter().any(|term| matches!(term.sign, Some(Sign::Crew | Sign::Passenger)));
         return term.is("drill exercise simulation") || !(is_excused || is_of_another || is_persons);
     }
-    if clause.terms.len() == 1 && term.is("test") {
+    let offers = term.is("options alternatives choices")
+        && clause.is_at(at + 1, ":")
+        && at > 0
+        && clause.terms[at - 1].meaning == Meaning::Number;
+    if offers || (clause.terms.len() == 1 && term.is("test")) {
         return true;
     }
     let is_news = |term: &Term| term.kind().is_some() || term.is_figure();

@@ -5,7 +5,7 @@ use model::disruption::{Cancellation, Delay, Disruption, Diversion};
 use model::network::Leg;
 use text::problem::quoted;
 
-use super::{elsewhere, legs, retiming};
+use super::{cancellations, diversions, elsewhere, legs, retiming};
 use crate::Desk;
 use crate::gaps::{Choice, Gap, Gaps, Missing};
 use crate::grammar::clauses::Clause;
@@ -80,35 +80,14 @@ pub(crate) fn disruptions(statement: &Statement, cause: Cause, desk: &Desk, gaps
             };
             legs.into_iter().filter_map(delayed).collect()
         }
-        [Kind::Cancellation] => {
-            let mut terms = statement.placed();
-            let doubtful = terms.find(|(clause, at, term)| {
-                let lasts =
-                    (term.is_figure() || term.day().is_some()) && clause.leads(*at, 1, "until till before through");
-                let is_length = matches!(term.meaning, Meaning::Length(_) | Meaning::Vague) && !clause.is_relative(*at)
-                    || (term.meaning == Meaning::NoEnd && clause.kinds().next().is_some());
-                let undone =
-                    term.kind().is_some() && clause.terms[..*at].iter().any(|earlier| earlier.kind().is_some());
-                // ", both tech" gives a cause to two statements.
-                let is_of_legs = term.is("both")
-                    && (*at > 0 || clause.kinds().next().is_some() || clause.says("legs sectors ways directions"));
-                undone
-                    || matches!(term.meaning, Meaning::TakeOff(_))
-                    || ((lasts || is_length) && clause.owns(*at))
-                    || (term.is("return rotation") || is_of_legs) && legs.len() < 2 && clause.owns(*at)
-            });
-            if let Some((clause, ..)) = doubtful {
-                gaps.ask(
-                    Missing::Event
-                        .ask(format!("exactly which legs are cancelled (the report says {})", clause.quote())),
-                );
-            }
+        [Kind::Cancellation] if !legs.iter().any(|leg| cancellations::still_flies(statement, leg, desk)) => {
+            gaps.note(cancellations::check_extent(statement, &legs));
             legs.into_iter().map(|leg| Disruption::Cancellation(Cancellation { leg: name(leg), cause })).collect()
         }
         [Kind::Diversion] => {
-            let airport = gaps.note(retiming::alternate(statement, legs.first().copied(), desk));
+            let airport = gaps.note(diversions::alternate(statement, legs.first().copied(), desk));
             let place = legs.first().copied().zip(airport.as_ref());
-            let arrival = gaps.note(retiming::landing(statement, place, desk));
+            let arrival = gaps.note(diversions::landing(statement, place, desk));
             let (Some((leg, airport)), Some(arrival)) = (place, arrival) else { return Vec::new() };
             if legs.len() > 1 || desk.network.code(leg.destination) == airport.code {
                 gaps.ask(

@@ -5,7 +5,7 @@ use model::time::{HOUR, Minutes};
 use text::problem::quoted;
 use text::words::list;
 
-use super::retiming::{Stamp, stamp};
+use super::stamps::{Stamp, stamp};
 use crate::Desk;
 use crate::gaps::{Choice, Gap, Missing};
 use crate::grammar::clauses::{Clause, day_beside};

@@ -1,114 +1,19 @@
-//! How late a leg is, from a length, a new departure or an arrival estimate; and where a diverted one lands.
+//! How late a leg is, from a length, a new departure or an arrival estimate.
 
 use model::disruption::LONGEST_DELAY;
-use model::network::{Airport, Leg};
-use model::time::{HOUR, Length, Minutes, Time, Zone};
+use model::network::Leg;
+use model::time::{HOUR, Length, Minutes, Time};
 use text::problem::quoted;
 use text::words::list;
 
 use super::slots;
+use super::stamps::{DEPARTING, Stamp, times};
 use crate::Desk;
 use crate::gaps::{Choice, Gap, Missing};
-use crate::grammar::clauses::{Clause, day_beside, gives_a_slot, is_now};
+use crate::grammar::clauses::{Clause, gives_a_slot};
 use crate::grammar::statements::Statement;
-use crate::words::days::{Basis, TimeOfDay, distinct};
+use crate::words::days::{Basis, distinct};
 use crate::words::meaning::{Kind, Meaning};
-use crate::words::signs::Sign;
-use crate::words::term::Term;
-use crate::words::vocabulary::{ARRIVING, NEW, NOT_THE_FLIGHT};
-
-/// Past this, a time with no date is more likely a slip than the next day's.
-const LONGEST_UNDATED: Minutes = 18 * HOUR;
-/// Farther off the route, an airport only shares its name with the alternate, or its code is a slip.
-const LONGEST_DETOUR_KM: f64 = 4000.0;
-const DEPARTING: &str = "etd departure departs depart departing departed dep leave leaves leaving takeoff off pushback";
-
-/// What a time of day is the time of.
-#[derive(Clone, Copy, PartialEq)]
-pub(crate) enum Stamp {
-    Scheduled,
-    Departure,
-    Arrival,
-    DoorsClosed,
-    Other,
-}
-
-fn is_arrival(lead: &[Term]) -> bool {
-    lead.iter().any(|term| term.is(ARRIVING))
-}
-
-pub(crate) fn stamp(clause: &Clause, at: usize) -> Stamp {
-    let start = clause.terms[..at].iter().rposition(|term| term.is_time()).map_or(0, |time| time + 1);
-    let lead = &clause.terms[start..at];
-    let near = &lead[lead.iter().rposition(|term| term.kind().is_some()).unwrap_or(0)..];
-    let says = |list: &str| near.iter().any(|term| term.is(list));
-    let is_new = says(NEW) || is_now(clause, at);
-    let after_kind = clause.terms[..at].iter().any(|term| term.kind().is_some());
-    let names_leg = clause.any(Term::is_flight) || clause.any(Term::is_place) || clause.link == "(";
-    let was_planned = says("std scheduled originally original planned instead was due") && !is_new;
-    match () {
-        () if lead.iter().any(|term| term.meaning == Meaning::Doors) => Stamp::DoorsClosed,
-        () if clause.leads(at, 2, "instead") && start > 0 && is_arrival(&clause.terms[..start]) => Stamp::Other,
-        () if clause.leads(at, 1, "the our") => Stamp::Scheduled,
-        () if !clause.owns(at) || says("sta") || (says("next") && !says("etd")) || clause.leads(at, 2, "since as") => {
-            Stamp::Other
-        }
-        () if says(ARRIVING) && !says(DEPARTING) => {
-            if was_planned {
-                Stamp::Other
-            } else {
-                Stamp::Arrival
-            }
-        }
-        () if was_planned || clause.leads(at, 1, "from") => Stamp::Scheduled,
-        () if !after_kind && !is_new && names_leg && (clause.any(Term::is_flight) || !says(DEPARTING)) => {
-            let is_dateline = clause.terms[at..].iter().any(Term::is_flight) && at <= 2;
-            if is_dateline { Stamp::Other } else { Stamp::Scheduled }
-        }
-        () if is_new || says(DEPARTING) || says("until till til untill to for >") => Stamp::Departure,
-        () if near.len() == 1 && near[0].kind() == Some(Kind::Delay) && near[0].word != "late" => Stamp::Departure,
-        () => Stamp::Other,
-    }
-}
-
-struct Written<'a> {
-    time: TimeOfDay,
-    clause: &'a Clause<'a>,
-    at: usize,
-}
-
-impl Written<'_> {
-    /// Its readings after `earliest`.
-    fn readings(&self, earliest: Time, bases: &[Basis], zone: &Zone, now: Time) -> Vec<Time> {
-        let day = day_beside(self.clause, self.at).and_then(|at| self.clause.terms[at].day());
-        let read = |basis: &Basis| match day {
-            Some(day) => self.time.on_day(day, now, *basis, zone),
-            None => self.time.around(earliest, *basis, zone),
-        };
-        let reach = if day.is_some() { LONGEST_DELAY } else { LONGEST_UNDATED };
-        distinct(bases.iter().flat_map(read).filter(|time| (1..=reach).contains(&(*time - earliest))))
-    }
-
-    fn which(&self, readings: &[Time], now: Time, missing: Missing) -> Gap {
-        let written = quoted(self.clause.terms[self.at].written);
-        if readings.is_empty() {
-            return missing.ask(format!(
-                "which date and time are meant by {written} (it is past, or not after the scheduled time)"
-            ));
-        }
-        let options: Vec<String> = readings.iter().map(|time| time.brief(now)).collect();
-        missing
-            .ask(format!("is {written} local time or UTC ({})", options.join(" or ")))
-            .offering(options.into_iter().map(Choice::plain))
-    }
-}
-
-fn times<'a>(statement: &'a Statement) -> impl Iterator<Item = (Stamp, Written<'a>)> {
-    statement.placed().filter_map(|(clause, at, term)| match term.meaning {
-        Meaning::Time(time) => Some((stamp(clause, at), Written { time, clause, at })),
-        _ => None,
-    })
-}
 
 /// A number that neither counts nor labels anything: the 3 of "delayed 3".
 pub(crate) fn is_bare_number(clause: &Clause, at: usize) -> bool {
@@ -251,71 +156,4 @@ pub(crate) fn doors_closed(statement: &Statement, leg: &Leg, desk: &Desk) -> Res
     } else {
         Err(written.which(&readings, desk.now, Missing::Delay).offering(["local", "UTC"].map(Choice::plain)))
     }
-}
-
-/// `leg` is the one that diverts, if that is known.
-pub(crate) fn alternate(statement: &Statement, leg: Option<&Leg>, desk: &Desk) -> Result<Airport, Gap> {
-    let from_verb = statement.placed().skip_while(|(_, _, term)| term.kind() != Some(Kind::Diversion));
-    let mut places = from_verb.filter_map(|(clause, at, term)| match &term.meaning {
-        Meaning::Place(codes) if clause.owns(at) && !clause.leads(at, 1, "from of") => Some(codes),
-        _ => None,
-    });
-    // "Landed in Porto, diverted for fog"
-    let mut landings = statement.placed().filter_map(|(clause, at, term)| match &term.meaning {
-        Meaning::Place(codes) if clause.owns(at) && clause.leads(at, 2, "landed") => Some(codes),
-        _ => None,
-    });
-    let codes = places.next().or_else(|| landings.next()).map_or(&[][..], Vec::as_slice);
-    let known = |code: &str| desk.network.find_airport(code).map(|id| desk.network.airports[id].clone());
-    let mut fitting: Vec<Airport> =
-        codes.iter().filter_map(|code| known(code).or_else(|| Airport::built_in(code))).collect();
-    if let Some(leg) = leg {
-        let [origin, destination] = [leg.origin, leg.destination].map(|end| &desk.network.airports[end]);
-        let detour =
-            |via: &Airport| via.distance_km(origin) + via.distance_km(destination) - origin.distance_km(destination);
-        fitting.retain(|airport| detour(airport) < LONGEST_DETOUR_KM);
-        if codes.is_empty()
-            && statement.any(|term| term.kind().is_some() && (term.word == "air" || term.word.starts_with("turn")))
-        {
-            fitting.push(origin.clone());
-        }
-    }
-    match &fitting[..] {
-        [only] => Ok(only.clone()),
-        several => Err(Missing::Alternate
-            .ask("to which airport does it divert (give its three-letter code)")
-            .offering(several.iter().map(|airport| Choice::plain(&airport.code)))),
-    }
-}
-
-/// `place` is the leg and its alternate, where both are known.
-pub(crate) fn landing(statement: &Statement, place: Option<(&Leg, &Airport)>, desk: &Desk) -> Result<Time, Gap> {
-    let is_landing = |(stamp, written): &(Stamp, Written)| {
-        let clause = written.clause;
-        let is_bare = *stamp != Stamp::Scheduled
-            && clause.owns(written.at)
-            && clause.says("ground blocks est estimated estimating expected there");
-        // "Diverting to OPO 13:10Z"
-        let follows_alternate = written.at > 0
-            && clause.terms[written.at - 1].is_place()
-            && clause.terms[..written.at].iter().any(|term| term.kind().is_some())
-            && times(statement).count() == 1;
-        let is_back = clause.is_at(0, "back") && clause.says("stand gate") && !clause.any(Term::is_cause);
-        // A telex runs its reason into the estimate: "DIV OPO DUE WX BLW MIN ETA 1405Z".
-        let is_of_another =
-            clause.any(|term| term.is(NOT_THE_FLIGHT) || matches!(term.sign, Some(Sign::Vehicle | Sign::Repair)));
-        let ends_reason = clause.is_reason && clause.leads(written.at, 2, "eta") && !is_of_another;
-        *stamp == Stamp::Arrival || ends_reason || is_back || is_bare || follows_alternate || clause.terms.len() == 1
-    };
-    let Some((_, written)) = times(statement).filter(is_landing).last() else {
-        return Err(Missing::Landing.ask("at what time does it arrive there"));
-    };
-    let Some((leg, airport)) = place else { return Ok(desk.now) };
-    let mut readings = written.readings(leg.departure, &Basis::EITHER, &airport.zone, desk.now);
-    if readings.len() > 1 {
-        let has_landed = written.clause.says("landed arrived");
-        let sensible: Vec<Time> = readings.iter().copied().filter(|time| (*time <= desk.now) == has_landed).collect();
-        readings = if sensible.is_empty() { readings } else { sensible };
-    }
-    if let [only] = readings[..] { Ok(only) } else { Err(written.which(&readings, desk.now, Missing::Landing)) }
 }

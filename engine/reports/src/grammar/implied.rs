@@ -3,6 +3,7 @@
 use text::scan::among;
 
 use super::clauses::{Clause, estimates_a_repair};
+use crate::words::lexicon;
 use crate::words::meaning::{Kind, Meaning};
 use crate::words::signs::Sign;
 use crate::words::term::Term;
@@ -18,13 +19,27 @@ fn has_name(clause: &Clause) -> bool {
     clause.any(|term| term.is_flight() || term.is_id())
 }
 
+/// In `tech log` and `tech crew` the word only says which log or crew.
+fn is_a_label(clause: &Clause, at: usize) -> bool {
+    let is_a_noun = |next: &Term| {
+        matches!(next.meaning, Meaning::Word | Meaning::Role(_))
+            && next.word.starts_with(char::is_alphabetic)
+            && !(lexicon::is_link(&next.word) || next.is(RETURNING) || next.is("work ground hangar stand"))
+            && !next.sign.is_some_and(|sign| sign.is_trouble() || sign.is_equipment())
+    };
+    let term = &clause.terms[at];
+    let is_labelling = term.plain.ends_with(" log") || clause.terms.get(at + 1).is_some_and(is_a_noun);
+    among(&term.word, "tech technical mx") && is_labelling && !estimates_a_repair(clause)
+}
+
 /// `run` is the clause that names the tail, with those that go on about it.
 fn is_outage(run: &[Clause], tail: usize, stands_alone: bool) -> bool {
-    let terms = || run.iter().flat_map(|clause| &clause.terms);
+    let placed = || run.iter().flat_map(|clause| (0..clause.terms.len()).map(move |at| (clause, at)));
+    let terms = || placed().filter(|(clause, at)| !is_a_label(clause, *at)).map(|(clause, at)| &clause.terms[at]);
     let says = |list: &str| terms().any(|term| among(&term.word, list));
     let is_filler = |term: &&Term| term.is("is has now still currently in a and") || term.is_place();
-    let state = run[0].terms[tail + 1..].iter().find(|term| !is_filler(term));
-    let is_down = state.is_some_and(|term| {
+    let state = run[0].terms.iter().enumerate().skip(tail + 1).find(|(_, term)| !is_filler(term));
+    let is_down = state.filter(|(at, _)| !is_a_label(&run[0], *at)).is_some_and(|(_, term)| {
         among(&term.plain, "tech technical inop inoperative us nogo down ground hangar")
             || term.plain.starts_with("no go")
     });

@@ -3,7 +3,8 @@
 use model::network::Airport;
 
 use crate::Desk;
-use crate::disruptions::retiming::{Stamp, adds_to_a_delay, stamp};
+use crate::disruptions::retiming::adds_to_a_delay;
+use crate::disruptions::stamps::{Stamp, stamp};
 use crate::grammar::clauses::Clause;
 use crate::words::meaning::{Kind, Meaning};
 use crate::words::term::Term;

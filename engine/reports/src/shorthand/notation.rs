@@ -57,7 +57,7 @@ fn padded(text: &Text, at: usize) -> Option<i32> {
 /// `DL93/41/0030/0100`, `IATA 72`, `codes 93/41`, `code TD`.
 fn delay_codes(text: &Text, at: usize) -> Plain {
     let labels = "dl, dc, code, codes, iata, iata code, iata delay code, delay code, dly code, dl code, reason, \
-        reason code, rsn, dly, delay";
+        reason code, cause, cause code, rsn, dly, delay";
     let label = text.after_any(at, labels)?;
     let (mut next, mut codes) = (text.skip(label, ": # -"), Vec::new());
     let is_lettered = |at: usize| {
@@ -81,8 +81,11 @@ fn delay_codes(text: &Text, at: usize) -> Plain {
     while let Some(more) = padded(text, next + 1).filter(|_| text.is(next, "/")) {
         (minutes, next) = (minutes + more, next + 2);
     }
+    let stands_alone = text.follows(at, ", ; . ( \n") && (text.word(next).is_empty() || text.is(next, ", ; . ) \n"));
     match (codes.join(" "), minutes) {
         (codes, _) if codes.is_empty() => None,
+        // "Cause 12 pax missing"
+        _ if text.follows(label, "cause") && !stands_alone => None,
         // "Dly 45" is a length.
         (_, 0) if text.follows(label, "dly delay") => None,
         (codes, 0) => Some((codes, next)),

@@ -63,6 +63,10 @@ const PARAPHRASES: &[(Of, &str, Next, &str)] = &[
         "cancelled",
     ),
     (Flight, "looking at, estimating, showing, now showing, now planned, now planned for", Figure, "now expected"),
+    (Anything, "now due in, now due into, now due at", Place, "now arriving into"),
+    (Anything, "now due in", Figure, "now arriving in"),
+    (Anything, "now due to arrive, now due to land", Any, "now arriving"),
+    (Flight, "! get into, could not get into", Place, "went around"),
     (Flight, "expected into, expected in, estimating", Place, "eta"),
     (
         Flight,
@@ -172,7 +176,7 @@ const AUXILIARIES: &str =
     "does do is are was has have been be being will now just still also again currently both gone";
 
 fn denial(text: &Text, at: usize) -> Option<usize> {
-    let end = text.after_any(at, "not, cannot, can not, cant, wont, isnt, unable to")?;
+    let end = text.after_any(at, "not, cannot, can not, cant, isnt, unable to")?;
     Some(text.after_any(end, "be able to, able to, going to be, going to, gonna, be").unwrap_or(end))
 }
 

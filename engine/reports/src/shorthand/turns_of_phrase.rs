@@ -46,6 +46,7 @@ fn small_word(text: &Text, at: usize, names: &Names) -> Option<(&'static str, us
         "no" if text.glued(at + 1) && text.digits(text.skip(at + 1, ".")).is_some_and(|unit| unit < 5) => {
             ("number", text.skip(at + 1, ".") - at)
         }
+        "two" | "three" if at == 0 && text.is(1, "things items updates") && text.is(2, ": . \n") => ("note", 2),
         "ea" if unit(text, at.wrapping_sub(1)).is_some() => ("each", 1),
         "due" if text.after_any(at + 1, "to arrive, to land").is_some() && is_diverted() => ("arriving", 3),
         "down" if unit(text, at.wrapping_sub(1)).is_some() && text.after(at + 1, "on schedule").is_some() => {

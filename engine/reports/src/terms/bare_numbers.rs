@@ -13,7 +13,7 @@ use crate::words::vocabulary::TELLING;
 use crate::words::{calendar, slot_words, vocabulary};
 
 const OF_A_FLIGHT: &str = "etd eta std sta new now is has will running dep departs departing departure arr arrival \
-    arriving expected estimated est revised slot tech back and & rotation by off too needs wont cannot goes going leaves gets";
+    arriving expected estimated est revised slot tech back and & rotation by off too needs cannot goes going leaves gets";
 const OPENERS: &str = ", ; . : ( [ - / & + | \n and but so also then the fyi note please update re that now";
 
 fn is_clause_start(before: &[Term]) -> bool {

@@ -2,6 +2,7 @@ mod answers;
 mod causes;
 mod doubts;
 mod framing;
+mod lookalikes;
 mod narratives;
 mod news;
 mod outages;

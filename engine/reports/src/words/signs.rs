@@ -176,7 +176,8 @@ const OTHERS: &[(Sign, &str)] = &[
         Handling,
         "catering, cleaning, cleaners, bag, bags, baggage, luggage, cargo, loading, loaders, boarding, fuelling, \
          fueling, refuelling, refueling, handling, handler, handlers, paperwork, fueller*, fueler*, caterer*, \
-         cabin clean*, flight plan, closeout, headcount, head count, cabin not clean*, reduced mobility, prm, wheelchair*, wchr",
+         refueller*, refueler*, cabin clean*, flight plan, closeout, headcount, head count, cabin not clean*, \
+         reduced mobility, prm, wheelchair*, wchr",
     ),
     (Road, "traffic, road, roads, motorway, autobahn, highway, freeway, train, trains, hotel"),
     (
@@ -192,7 +193,7 @@ const OTHERS: &[(Sign, &str)] = &[
     (
         Broken,
         "fault*, fail*, malfunction*, broken, broke, breakdown, inop*, defect*, leak*, crack*, fatigue crack*, \
-         metal fatigue, smoke, fumes, fire, jammed, burst, overheat*, vibration*, not working, not latch*, wont latch*, out of order, no go, nogo, smell*, burning, \
+         metal fatigue, smoke, fumes, fire, jammed, burst, overheat*, vibration*, not working, not latch*, out of order, no go, nogo, smell*, burning, \
          blown, worn, corrosion, corroded, sparking, sheared, deflated, slide deploy*",
     ),
     (Damage, "damage*, dent, dents, dented, punctur*, gash*, scratch, scratched, hole, pothole*"),
