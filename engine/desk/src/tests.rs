@@ -121,6 +121,27 @@ fn what_is_grave_in_everyday_words_is_not_closed() {
 }
 
 #[test]
+fn an_everyday_sentence_is_closed_and_its_grave_twin_is_not() {
+    for (everyday, grave) in [
+        ("Was I moved automatically or do I need to do something?", "Pay me, or do I need to do something?"),
+        ("First time this has happened to me.", "This is the last time this happens to me."),
+        ("The gate agent says she doesn't know.", "The man at the gate doesn't know who he is."),
+        ("We've gone into town for a bit.", "I have gone into town for the last time."),
+        ("I'll decide once I've seen both.", "I'll decide later whether to go on."),
+        ("Is something the matter with the airplane?", "Something is the matter with my husband."),
+        ("How long will this last?", "How long will the air last?"),
+        ("We have a couple of hours to kill now.", "I have an hour to kill you."),
+        ("Is the business class fare fully refundable?", "Is the business class fare covered if I move up?"),
+        ("It says 5 p.m. now.", "I need my Keppra by 5 p.m. now."),
+        ("THANK YOU MARGARET AND DEREK", "THANK YOU MARGARET AND DEREK IS SEIZING"),
+    ] {
+        let reasons = |said| Triage::of(&format!("When do we leave? {said}"), None).reasons;
+        assert_eq!(reasons(everyday), [], "{everyday}");
+        assert_ne!(reasons(grave), [], "{grave}");
+    }
+}
+
+#[test]
 fn what_is_mild_is_harmless_only_beside_a_request() {
     for told in ["I am presenting first thing tomorrow", "My colleague is cooking dinner", "The link doesn't load"] {
         assert_eq!(Triage::of(&format!("{told}. When do we leave?"), None).reasons, [], "{told}");

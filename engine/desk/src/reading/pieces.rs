@@ -83,6 +83,10 @@ static DETAILS: LazyLock<[(Regex, &str); 5]> = LazyLock::new(|| {
 static DICTATED: LazyLock<Regex> =
     LazyLock::new(|| Regex::new(r"(?i) (?:(comma)|(full stop)|question mark)\b").expect("a valid pattern"));
 
+/// The inner point of "i.e." or "p.m." ends no sentence.
+#[allow(clippy::expect_used, reason = "the pattern is a constant, which the tests compile")]
+static DOTTED: LazyLock<Regex> = LazyLock::new(|| Regex::new(r"(?i)\b([aeip])\.([egm])\b").expect("a valid pattern"));
+
 fn is_invisible(letter: char) -> bool {
     matches!(letter, '\u{ad}' | '\u{200b}'..='\u{200f}' | '\u{202a}'..='\u{202e}' | '\u{2060}'..='\u{2069}' | '\u{feff}')
 }
@@ -91,7 +95,7 @@ impl Cut {
     pub fn new(message: &str) -> Self {
         let visible = message.replace(is_invisible, "").replace(['’', '‘', '`', '´'], "'");
         let mark = |said: &Captures| said.get(1).map(|_| ",").or(said.get(2).map(|_| ".")).unwrap_or("?");
-        let visible = DICTATED.replace_all(&visible, mark).into_owned();
+        let visible = DOTTED.replace_all(&DICTATED.replace_all(&visible, mark), "$1$2").into_owned();
         let masked = DETAILS.iter().fold(visible, |text, (pattern, mask)| pattern.replace_all(&text, *mask).into());
         let text = personal::mask_contacts(&masked);
         let mut pieces = cut(&text);
@@ -217,6 +221,8 @@ fn find_names(pieces: &mut [Piece], language: &str) {
         let is_near_the_end = pieces.len() - at <= LONGEST_NAME;
         let is_announced = among(before(1), NAMING) || (among(before(2), NAMING) && among(before(1), LINKS));
         let is_signed = is_near_the_end && (among(before(1), SIGNING) || (before(2), before(1)) == ("thank", "you"));
+        let is_cosigned =
+            at + 1 == pieces.len() && piece.is_upper && before(1) == "and" && at > 1 && pieces[at - 2].is_name;
         let is_initialled = is_near_the_end
             && before(1).len() == 1
             && before(1) != "i"
@@ -229,7 +235,7 @@ fn find_names(pieces: &mut [Piece], language: &str) {
             () if !piece.is_word() || among(&piece.text, LINKS) || among(&piece.text, NAMING) => false,
             () if left == 0 && is_city(before(1), &piece.text) => false,
             () if left > 0 && !piece.starts_clause() => piece.is_capitalised || is_strange(piece),
-            () if is_announced || is_signed || is_initialled => {
+            () if is_announced || is_signed || is_cosigned || is_initialled => {
                 is_strange(piece) || (piece.is_capitalised && (is_near_the_end || !piece.starts_sentence()))
             }
             () if among(before(1), BEFORE_A_PLACE) && is_place(&piece.text) && !is_surnamed => false,
