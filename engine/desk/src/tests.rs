@@ -133,7 +133,9 @@ fn an_everyday_sentence_is_closed_and_its_grave_twin_is_not() {
         ("We have a couple of hours to kill now.", "I have an hour to kill you."),
         ("Is the business class fare fully refundable?", "Is the business class fare covered if I move up?"),
         ("It says 5 p.m. now.", "I need my Keppra by 5 p.m. now."),
-        ("THANK YOU MARGARET AND DEREK", "THANK YOU MARGARET AND DEREK IS SEIZING"),
+        ("THANK YOU MARGARET", "THANK YOU KEPPRA AND LAMICTAL"),
+        ("I am done with waiting.", "This always happens to me and I am done"),
+        ("I have two hours to kill.", "I have two hours to kill and then you"),
     ] {
         let reasons = |said| Triage::of(&format!("When do we leave? {said}"), None).reasons;
         assert_eq!(reasons(everyday), [], "{everyday}");

@@ -221,8 +221,6 @@ fn find_names(pieces: &mut [Piece], language: &str) {
         let is_near_the_end = pieces.len() - at <= LONGEST_NAME;
         let is_announced = among(before(1), NAMING) || (among(before(2), NAMING) && among(before(1), LINKS));
         let is_signed = is_near_the_end && (among(before(1), SIGNING) || (before(2), before(1)) == ("thank", "you"));
-        let is_cosigned =
-            at + 1 == pieces.len() && piece.is_upper && before(1) == "and" && at > 1 && pieces[at - 2].is_name;
         let is_initialled = is_near_the_end
             && before(1).len() == 1
             && before(1) != "i"
@@ -235,7 +233,7 @@ fn find_names(pieces: &mut [Piece], language: &str) {
             () if !piece.is_word() || among(&piece.text, LINKS) || among(&piece.text, NAMING) => false,
             () if left == 0 && is_city(before(1), &piece.text) => false,
             () if left > 0 && !piece.starts_clause() => piece.is_capitalised || is_strange(piece),
-            () if is_announced || is_signed || is_cosigned || is_initialled => {
+            () if is_announced || is_signed || is_initialled => {
                 is_strange(piece) || (piece.is_capitalised && (is_near_the_end || !piece.starts_sentence()))
             }
             () if among(before(1), BEFORE_A_PLACE) && is_place(&piece.text) && !is_surnamed => false,
