@@ -54,8 +54,13 @@ impl Statement {
     /// What a person would say in granting the request.
     pub(super) fn proposals(triage: &Triage, reasons: &[Reason], facts: Option<&Facts>) -> Vec<Self> {
         let answers = reasons.iter().map(|reason| Self::fixed("proposal", reason.word(), &[]));
-        let remedies = facts.into_iter().flat_map(|facts| Remedy::proposed(triage, reasons, facts));
-        let grants = remedies.map(|remedy| Self::fixed("granted", remedy.word(), &[]));
+        let remedies = Vec::from_iter(facts.into_iter().flat_map(|facts| Remedy::proposed(triage, reasons, facts)));
+        let grants = remedies.iter().map(|remedy| Self::fixed("granted", remedy.word(), &[]));
+        let is_put_off = reasons.contains(&Reason::Payment)
+            && triage.claims.contains(&Remedy::Compensation)
+            && !remedies.contains(&Remedy::Compensation)
+            && facts.is_some_and(|facts| facts.journeys.iter().any(|journey| facts.awaits_a_choice(journey)));
+        let grants = grants.chain(is_put_off.then(|| Self::fixed("compensation", "claim_later", &[])));
         answers.chain(grants).filter(|statement| !statement.text.is_empty()).collect()
     }
 }
@@ -70,6 +75,7 @@ pub(crate) fn topics(triage: &Triage, facts: &Facts, journey: &BookedJourney) ->
         _ if !facts.in_question().contains(&journey) => false,
         _ if facts.is_refunded(journey.due) => *topic == Topic::Compensation && asks(*topic) && !triage.notice,
         Topic::Journey if journey.late_minutes.is_none() && !facts.alternatives_for(journey).is_empty() => true,
+        Topic::Journey if asks(Topic::Compensation) && facts.awaits_a_choice(journey) => true,
         // News of the flights does not wait for a person to settle the rights.
         _ if topic.is_a_right() && triage.occasion.is_some() && journey.doubt.is_some() => false,
         Topic::Care if rights.care.is_some() && is_waiting => true,

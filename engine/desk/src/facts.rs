@@ -56,7 +56,8 @@ pub struct Alternative {
 /// The flights that a passenger was told they are on.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Itinerary {
-    flights: Vec<(String, Time, Time)>,
+    /// For each journey.
+    flights: Vec<Vec<(String, Time, Time)>>,
 }
 
 /// A smaller change of times is not worth a message.
@@ -148,14 +149,12 @@ impl Facts {
         self.ahead().any(BookedJourney::is_disturbed)
     }
 
-    /// Whether nobody is left to tell of its disturbed journeys.
-    pub fn is_given_up(&self) -> bool {
-        self.journeys.iter().any(|it| self.is_refunded(it.due)) && self.ahead().all(|it| !it.is_disturbed())
-    }
-
     pub fn itinerary(&self) -> Itinerary {
-        let taken = self.journeys.iter().flat_map(|journey| &journey.flights).filter(|flight| flight.is_taken());
-        Itinerary { flights: taken.map(|it| (it.flight.clone(), it.departure.at, it.arrival.at)).collect() }
+        let taken = |journey: &BookedJourney| {
+            let taken = journey.flights.iter().filter(|flight| flight.is_taken());
+            taken.map(|it| (it.flight.clone(), it.departure.at, it.arrival.at)).collect()
+        };
+        Itinerary { flights: self.journeys.iter().map(taken).collect() }
     }
 
     /// Whether someone who was told of a disturbed journey should hear again.
@@ -164,7 +163,10 @@ impl Facts {
         let differs = |(was, is): (&(String, Time, Time), &(String, Time, Time))| {
             was.0 != is.0 || (is.2 > self.now && (is.1 - was.1).abs().max((is.2 - was.2).abs()) >= least)
         };
+        let each = told.flights.iter().zip(&now.flights).zip(&self.journeys);
+        let mut wanted = each.filter(|(_, journey)| !self.is_refunded(journey.due));
         self.ahead().next().is_some()
-            && (told.flights.len() != now.flights.len() || told.flights.iter().zip(&now.flights).any(differs))
+            && (told.flights.len() != now.flights.len()
+                || wanted.any(|((was, is), _)| was.len() != is.len() || was.iter().zip(is).any(differs)))
     }
 }

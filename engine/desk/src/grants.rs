@@ -1,6 +1,6 @@
 //! What a booking's journeys have been granted, so that no ticket grants it again and no letter offers it.
 
-use model::network::journey::{BookedJourney, Sum};
+use model::network::journey::{BookedJourney, Compensation, Sum};
 use model::time::{DAY, HOUR, Minutes, Time};
 use serde::{Deserialize, Serialize};
 use text::words::digest;
@@ -25,6 +25,8 @@ struct Entry {
     due: Time,
     at: Time,
     amount: Option<Sum>,
+    /// Of a refund: the compensation as it then stood, which no later plan for the booking changes.
+    compensation: Option<Compensation>,
 }
 
 /// A digest, since the record outlives the ticket's erasure.
@@ -44,23 +46,31 @@ impl Entry {
 }
 
 impl Grants {
-    pub(crate) fn standing(&self, facts: &Facts) -> Vec<Granted> {
-        let granted = |entry: &Entry| {
-            let apart = |journey: &&BookedJourney| (entry.due - journey.due).abs();
-            let alike = facts.journeys.iter().filter(|journey| name_of(&facts.booking_id, journey) == entry.journey);
-            let journey = alike.min_by_key(apart).filter(|journey| apart(journey) < SAME_JOURNEY)?;
-            Some(Granted { remedy: entry.remedy, due: journey.due, amount: entry.amount.clone() })
-        };
-        self.0.iter().filter(|entry| entry.stands(facts.now)).filter_map(granted).collect()
+    /// The facts with those that still count.
+    pub(crate) fn known_to(&self, mut facts: Facts) -> Facts {
+        for entry in self.0.iter().filter(|entry| entry.stands(facts.now)) {
+            let apart = |journey: &&mut BookedJourney| (entry.due - journey.due).abs();
+            let alike =
+                facts.journeys.iter_mut().filter(|journey| name_of(&facts.booking_id, journey) == entry.journey);
+            let Some(journey) = alike.min_by_key(apart).filter(|journey| apart(journey) < SAME_JOURNEY) else {
+                continue;
+            };
+            if let Some(settled) = &entry.compensation {
+                journey.rights.compensation = settled.clone();
+            }
+            facts.granted.push(Granted { remedy: entry.remedy, due: journey.due, amount: entry.amount.clone() });
+        }
+        facts
     }
 
     pub fn add(&mut self, facts: &Facts, action: &Action) {
-        let entry = |journey| Entry {
+        let entry = |journey: &BookedJourney| Entry {
             remedy: action.remedy,
             journey: name_of(&facts.booking_id, journey),
             due: action.due,
             at: facts.now,
             amount: action.amount.clone(),
+            compensation: (action.remedy == Remedy::Refund).then(|| journey.rights.compensation.clone()),
         };
         self.0.extend(facts.journeys.iter().find(|journey| journey.due == action.due).map(entry));
     }

@@ -81,7 +81,7 @@ impl Records {
         let (network, prices, now) = (&self.situation.network, self.situation.prices(), now.max(self.situation.now));
         let bookings = self.bookings(booking_id);
         let journeys = bookings.iter().map(|it| Some(self.journey(it, now)?.0)).collect::<Option<_>>()?;
-        let facts = Facts {
+        Some(grants.known_to(Facts {
             booking_id: bookings.first()?.id.clone(),
             airline: network.airline.name.clone().unwrap_or_else(|| network.airline.code.clone()),
             passengers: bookings.first()?.passengers,
@@ -91,8 +91,7 @@ impl Records {
             rules_version: self.situation.config.rules.version.clone(),
             alternatives: Vec::new(),
             granted: Vec::new(),
-        };
-        Some(Facts { granted: grants.standing(&facts), ..facts })
+        }))
     }
 
     /// Why a person is needed for the references in a message that are not this booking's own.

@@ -202,14 +202,15 @@ impl Writer<'_> {
                     format!("due{}{}", if is_open { "_open" } else { "" }, if passengers > 1 { "_each" } else { "" });
                 self.say_with(&key, vec![("each", each.to_string()), ("total", each.times(passengers).to_string())]);
                 let (is_paid, awaits) = (self.facts.unpaid(journey).is_none(), self.facts.awaits_a_choice(journey));
+                let may_change = !journey.is_over(self.facts.now) && !self.facts.is_refunded(journey.due);
                 let notes = [
                     ("reduced", *reduced),
-                    ("by_replacement", is_open && !self.facts.is_refunded(journey.due)),
+                    ("by_replacement", is_open && may_change),
                     ("brought_forward", is_early),
-                    ("by_arrival", !is_open && !is_early && !journey.is_over(self.facts.now)),
+                    ("by_arrival", !is_open && !is_early && may_change),
                     ("paid", is_paid),
                     ("paid_in_part", !is_paid && self.facts.has_had(Remedy::Compensation, journey)),
-                    ("claim_later", !is_paid && awaits),
+                    ("claim_later", !is_paid && awaits && invites),
                     ("claim", !is_paid && !awaits && invites),
                 ];
                 notes.into_iter().filter(|(_, applies)| *applies).for_each(|(key, _)| self.say(key));

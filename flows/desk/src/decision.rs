@@ -10,7 +10,7 @@ use serde::Deserialize;
 use skymarshal_shared::Error;
 use skymarshal_shared::cases::{Refusal, words};
 use skymarshal_shared::store::TicketId;
-use skymarshal_shared::table::{Document, Turns, Write};
+use skymarshal_shared::table::{Document, Turns};
 use tiers::delegation::{COORDINATOR, TaskState};
 
 use crate::conclusion::Conclusion;
@@ -128,7 +128,7 @@ impl Tickets<'_> {
                 );
             }
             let now = self.now_for(&ticket).await?;
-            let booked = self.stored().booked(&ticket.summary.booking_id, now).await?;
+            let mut booked = self.stored().booked(&ticket.summary.booking_id, now).await?;
             if self.bring_up_to_date(&ticket, &referral, booked.facts(), now).await? {
                 let changed = format!("the booking of {id} has changed since you were shown it; look at it again");
                 return Err(Error::Conflict(changed).into());
@@ -137,9 +137,10 @@ impl Tickets<'_> {
             let text = text.ok_or_else(|| Refusal::Unfit("The ticket has no draft; write a reply.".to_owned()))?;
             let (note, exception) = (note.map(str::to_owned), exception.map(str::to_owned));
             let mut turn = Turn { text: Some(text), note, exception, ..Turn::new(kind, who, now) };
+            turn.actions = grant(&mut booked, &turn, remedies)?;
+            // After the grants, as validation will see it: a letter that refunds a journey can offer no flight for it.
             try_reply(&booked, &turn, referral.evidence.unwrap_or_default())?;
-            let writes;
-            (turn.actions, writes) = self.granted(booked, &turn, remedies).await?;
+            let writes = if turn.actions.is_empty() { Vec::new() } else { vec![self.stored().granting(booked).await?] };
             ticket.summary.deadline = None;
             let number = ticket.summary.turns + 1;
             if self.add_turn(ticket, turn, writes).await? {
@@ -181,27 +182,21 @@ impl Tickets<'_> {
         writes.push(Document::of(&fresh)?.putting(&self.store.table, &key).await?);
         self.stored().file(ticket, writes).await.map(|_| true)
     }
+}
 
-    /// What a reply grants, and the record of it. No journey gets the same twice, whichever ticket asks.
-    async fn granted(
-        self,
-        mut booked: Booked,
-        turn: &Turn,
-        named: &[Remedy],
-    ) -> Result<(Vec<Action>, Vec<Write>), Refusal> {
-        let (stated, mut granted) = (Remedy::stated_in(turn.text.as_deref().unwrap_or_default()), Vec::new());
-        for remedy in BTreeSet::from_iter(stated.iter().chain(named).copied()) {
-            let unfit = |why| Refusal::Unfit(format!("The {remedy} cannot be granted: {why}. Take it out."));
-            // Afresh for each, since a refund settles the compensation.
-            let facts = booked.facts().ok_or_else(|| unfit("there is no such booking".to_owned()))?;
-            for action in remedy.actions(&facts, turn.is_exception()).map_err(unfit)? {
-                booked.grants.add(&facts, &action);
-                granted.push(action);
-            }
+/// What a reply grants. No journey gets the same twice, whichever ticket asks.
+fn grant(booked: &mut Booked, turn: &Turn, named: &[Remedy]) -> Result<Vec<Action>, Refusal> {
+    let (stated, mut granted) = (Remedy::stated_in(turn.text.as_deref().unwrap_or_default()), Vec::new());
+    for remedy in BTreeSet::from_iter(stated.iter().chain(named).copied()) {
+        let unfit = |why| Refusal::Unfit(format!("The {remedy} cannot be granted: {why}. Take it out."));
+        // Afresh for each, since a refund settles the compensation.
+        let facts = booked.facts().ok_or_else(|| unfit("there is no such booking".to_owned()))?;
+        for action in remedy.actions(&facts, turn.is_exception()).map_err(unfit)? {
+            booked.grants.add(&facts, &action);
+            granted.push(action);
         }
-        let writes = if granted.is_empty() { Vec::new() } else { vec![self.stored().granting(booked).await?] };
-        Ok((granted, writes))
     }
+    Ok(granted)
 }
 
 /// Tells the person at once what validation would find.

@@ -43,8 +43,13 @@ impl Tickets<'_> {
 
     async fn update(self, told: Told, stored: &Document, facts: &Facts) -> Result<bool, Error> {
         let (id, key) = (told.ticket_id.clone(), told_key(&told.booking_id));
-        if self.stored().booked(&told.booking_id, facts.now).await?.journeys().is_some_and(|it| it.is_given_up()) {
-            return self.store.table.delete(&key).await.map(|()| false);
+        let with_grants = self.stored().booked(&told.booking_id, facts.now).await?.journeys();
+        let is_wanted = with_grants.is_some_and(|facts| facts.has_news_since(&told.itinerary));
+        let fresh = Told { itinerary: facts.itinerary(), ..told };
+        let write = Document::of(&fresh)?.replacing(&self.store.table, &key, Some(stored)).await?;
+        // It is only of a journey that has been refunded.
+        if !is_wanted {
+            return self.store.table.transact(vec![write]).await.map(|_| false);
         }
         let mut ticket = self.stored().ticket(&id).await?;
         // Its reply will have the news.
@@ -53,8 +58,7 @@ impl Tickets<'_> {
         }
         ticket.in_line = self.desk_places.is_some();
         let turn = Turn { occasion: Some(Occasion::Update), ..Turn::new(TurnKind::Notice, COORDINATOR, facts.now) };
-        let (number, fresh) = (ticket.summary.turns + 1, Told { itinerary: facts.itinerary(), ..told });
-        let write = Document::of(&fresh)?.replacing(&self.store.table, &key, Some(stored)).await?;
+        let number = ticket.summary.turns + 1;
         let is_added = self.add_turn(ticket, turn, vec![write]).await?;
         if is_added && self.desk_places.is_none() {
             self.run_turn(&id, number).await?;

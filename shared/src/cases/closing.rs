@@ -15,7 +15,6 @@ use serde_json::json;
 
 use super::network::{breaches, made};
 use super::recall::Recalled;
-use super::revision::Revision;
 use super::seen::{Seen, require_as_seen};
 use super::{CaseService, Refusal, require, words};
 use crate::run::{Approved, CaseId};
@@ -70,9 +69,10 @@ impl Closing<'_> {
     /// times that it went by. The cases that had become part of it are on their own again.
     pub async fn withdraw(self, id: &CaseId, who: &str, reason: &Reason) -> Result<(), Refusal> {
         let (act, mut pen) = (reason.act("withdrawn", who)?, self.store.networks.pen(Writer::Person).await);
-        let record = loop {
+        let (record, heir) = loop {
             let mut record = self.record(id).await?;
             require_as_seen(&record, reason.seen)?;
+            let heir = record.summary.superseded_by.clone();
             let deciding = self.store.records.successor(id).await?.map(|it| it.summary.status);
             let take_out =
                 if matches!(deciding, Some(Status::Applied | Status::DecidedOutside)) { end } else { withdraw };
@@ -97,22 +97,16 @@ impl Closing<'_> {
                 ..Entry::new(record, Some(act.clone()))
             };
             match self.store.records.enter(entry).await? {
-                Some(record) => break record,
+                Some(record) => break (record, heir),
                 None => pen.lost().await?,
             }
         };
         self.release(&record.run()).await;
-        for other in record.joined.iter().filter(|_| record.summary.status == Status::Withdrawn) {
-            loop {
-                let other = self.record(other).await?;
-                let is_its_part = other.summary.superseded_by.as_ref() == Some(id) && other.can_be_revised();
-                let act = CaseEvent::new("parted", None, json!({ "from": id }));
-                if !is_its_part || self.intake().run_again(&mut pen, other, Revision::default(), act).await?.is_some() {
-                    break;
-                }
-            }
+        match heir {
+            Some(heir) => self.leave(&mut pen, &record, &heir).await,
+            None if record.summary.status == Status::Withdrawn => self.part(&mut pen, &record).await,
+            None => Ok(()),
         }
-        Ok(())
     }
 
     pub async fn decide_outside(self, id: &CaseId, who: &str, decision: &OutsideDecision) -> Result<(), Refusal> {

@@ -12,6 +12,7 @@ mod intake;
 mod joining;
 mod network;
 mod overtaken;
+mod parting;
 pub mod progress;
 mod recall;
 mod repeats;

@@ -65,6 +65,10 @@ impl Revision {
         Self { news: News { at: Some(now), ..News::default() }, is_undoing: true, ..Self::default() }
     }
 
+    pub fn supposing(what_if: WhatIf) -> Self {
+        Self { news: News { what_if: Some(what_if), ..News::default() }, ..Self::default() }
+    }
+
     pub fn starting_over(report: Option<String>, disruptions: Vec<Disruption>) -> Self {
         Self { news: News { report, disruptions, ..News::default() }, starts_over: true, ..Self::default() }
     }

@@ -62,8 +62,11 @@ async fn after_better_news_ones_own_plan_takes_the_place_of_the_approved_one() {
         let (path, _) = service.report(&said("ZZ1 delayed 20 minutes, hydraulic leak")).await;
         let legs = json!([{ "leg": FIRST, "delay_minutes": 55 }, { "leg": "ZZ2/2026-12-14", "delay_minutes": 55 }]);
         let case = service.again(&path, "revise", json!({ "what_if": { "plan": legs } })).await;
+        let own = &case["own_plan"];
+        let again = service.again(&path, "revise", json!({ "what_if": { "plan": own["legs_afresh"] } })).await;
+        assert_eq!((&again["own_plan"]["legs"], &again["own_plan"]["cost"]), (&own["legs"], &own["cost"]));
         let (act, body) = match is_approved {
-            true => ("approve", json!({ "option": "own", "revision": case["revision"] })),
+            true => ("approve", json!({ "option": "own", "revision": again["revision"] })),
             false => ("outside-decision", json!({ "reason": "by phone", "legs": legs, "as_own_plan": true })),
         };
         let (status, answer) = service.act(&path, act, body).await;

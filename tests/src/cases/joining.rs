@@ -78,8 +78,15 @@ async fn a_case_brings_along_those_that_are_part_of_it_and_what_was_asked_of_the
             assert_eq!(case["asked"]["no_swap"], json!(["ZZ1/2026-12-14"]));
         }
         assert_eq!(service.open_cases().await, [third.as_str()]);
-        let freed = service.again(&third, "revise", json!({ "what_if": {} })).await;
-        assert_eq!(freed["asked"], json!({}));
+        service.act(&second, "withdraw", json!({})).await;
+        assert_eq!(service.get(&first).await["superseded_by"], id(&third));
+        if is_named {
+            service.act(&first, "withdraw", json!({})).await;
+            service.work().await;
+        } else {
+            service.again(&third, "revise", json!({ "what_if": {} })).await;
+        }
+        assert_eq!((service.get(&third).await["asked"].clone(), service.open_cases().await), (json!({}), vec![third]));
     }
 }
 

@@ -123,6 +123,14 @@ async fn a_refund_of_the_way_out_does_not_silence_the_way_back() {
     assert_eq!(ticket["status"], "resolved", "{ticket}");
     assert!(reply(&ticket).contains("approved the refund") && reply(&ticket).contains("ZZ123"), "{ticket}");
     assert!(!reply(&ticket).contains("Option"), "{ticket}");
+    let (late, _) =
+        desk.service.report(&json!({ "id": "late", "report": "ZZ123 tomorrow delayed 330 minutes, technical" })).await;
+    desk.write("BOTH", "When do I leave?").await;
+    let before = desk.outbox().await.len();
+    desk.service.act(&late, "withdraw", json!({})).await;
+    desk.sweep(0).await;
+    let news = desk.outbox().await.split_off(before);
+    assert!(news.len() == 1 && news[0].contains("is on time"), "{news:?}");
 }
 
 #[tokio::test]
@@ -134,4 +142,22 @@ async fn a_refund_is_of_the_journey_ahead_and_not_of_one_that_was_flown_late() {
     desk.post(json!({ "booking_id": booking_id, "message": "Can I get a refund?", "at": at })).await;
     desk.approve_as_shown(&desk.post(json!({ "booking_id": booking_id, "message": "confirm", "at": at })).await).await;
     assert_eq!(Vec::from_iter(desk.actions().await.iter().map(|it| &it["due"])), ["2026-12-15T17:30:00Z"]);
+}
+
+#[tokio::test]
+async fn a_letter_that_refunds_a_journey_offers_no_flight_for_it() {
+    let desk = Desk::open().await;
+    let ticket = desk.follow(&desk.write("CANCEL1", MOVE_US).await, "Which flights are there? Get me an agent.").await;
+    assert_eq!(desk.service.act(&path(&ticket), "approve", json!({ "actions": ["refund"] })).await.0, 422);
+    assert_eq!(desk.remedies().await, json!([]));
+}
+
+#[tokio::test]
+async fn a_later_plan_leaves_a_refunded_passenger_the_compensation() {
+    let desk = Desk::larger("ZZ124,FRA,MUC,2026-12-14T12:20:00Z,2026-12-14T13:20:00Z,D-AZZY\n", "").await;
+    let case = desk.cancel("ZZ120").await;
+    desk.approve_as_shown(&desk.follow(&desk.write("CANCEL1", "Can I get a refund?").await, "confirm").await).await;
+    assert_eq!(desk.service.approve(&case).await.0, 200);
+    desk.approve_as_shown(&desk.write("CANCEL1", "I want to claim my compensation").await).await;
+    assert_eq!(desk.remedies().await, json!(["refund", "compensation"]));
 }

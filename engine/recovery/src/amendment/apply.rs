@@ -74,7 +74,11 @@ fn flown(operation: &Operation, id: LegId) -> Leg {
     };
     let bound_for = || Some(operation.situation.network.code(legs.iter().find(goes_on)?.destination).into());
     let is_swapped = flight.tail != leg.tail && !leg.kind.is_added();
-    let former_tail = is_swapped.then(|| operation.situation.network.aircraft[leg.tail].tail.as_str().into());
+    let former_tail = is_swapped.then(|| {
+        let network = &operation.situation.network;
+        let before_messages = network.heard.legs.get(&network.name_of(leg)).and_then(|it| it.first_tail.as_deref());
+        before_messages.unwrap_or(&network.aircraft[leg.tail].tail).into()
+    });
     let mut flown = Leg {
         kind: LegKind::Scheduled,
         departure: flight.departure,

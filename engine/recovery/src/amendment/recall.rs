@@ -42,16 +42,18 @@ pub fn standing_plan(decided: &Network, reversed: &Network, live: &Situation, no
 impl Decision {
     /// For a case that was solved on `reversed`, with decisions taken back: its options as changes to `decided`.
     pub fn against(&mut self, decided: &Network, reversed: &Network, situation: &Situation, plans: &[Plan]) {
+        let in_its_place = |view: &PlanView, plan| {
+            let next = written(reversed, &Operation::new(situation, plan));
+            PlanView { legs_afresh: Some(view.legs.clone()), ..view.clone().against(decided, &next, situation) }
+        };
         let own = || plans.iter().rfind(|plan| plan.aim == Aim::Own);
         for option in self.options.iter_mut().chain(&mut self.own_plan) {
             let Some(plan) = option.plan.map_or_else(own, |place| plans.get(place)) else { continue };
-            let next = written(reversed, &Operation::new(situation, plan));
-            *option = option.clone().against(decided, &next, situation);
+            *option = in_its_place(option, plan);
             option.reason.insert_str(0, "In place of the approved plan. ");
         }
         if let Some((baseline, waiting)) = self.baseline.as_mut().zip(plans.first()) {
-            *baseline =
-                baseline.clone().against(decided, &written(reversed, &Operation::new(situation, waiting)), situation);
+            *baseline = in_its_place(baseline, waiting);
             baseline.reason = "Takes the approved plan back, and waits.".into();
         }
         let has_own = self.own_plan.as_ref().is_some_and(|own| own.legality.may_be_offered() && !own.legs.is_empty());

@@ -46,6 +46,10 @@ pub struct PlanView {
     pub forecast: Option<Forecast>,
     pub actions: Vec<Action>,
     pub legs: Vec<LegView>,
+    /// Where it takes an approved plan's place, `legs` are the changes to that. These are the changes with that taken
+    /// back, as a what-if's plan gives them.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub legs_afresh: Option<Vec<LegView>>,
     /// The bookings that change flights.
     pub journeys: Vec<JourneyView>,
     pub findings: Vec<Finding>,
@@ -153,6 +157,7 @@ impl PlanView {
             breaks_what_if: situation.constraints.broken_by(&operation),
             impact: Impact::of(&operation),
             forecast: Forecast::of(&operation),
+            legs_afresh: None,
             legs: operation
                 .legs()
                 .filter(|leg| operation.is_changed(*leg))

@@ -24,7 +24,7 @@ const NO_CHANGES = [];
  * @param {Case} result
  */
 export const legsShown = (desk, result) =>
-  (desk.chosen === "draft" ? unsentOf(result)?.edited : desk.shownPlan(result)?.legs) ?? NO_CHANGES;
+  (desk.chosen === "draft" ? unsentOf(result)?.edited : legsOf(desk.shownPlan(result))) ?? NO_CHANGES;
 
 const sceneOf = memo(
   /** @type {(timeline: Network, result: Case, plan: Plan | undefined, legs: PlanLeg[], whatIf: WhatIf) => Scene} */
@@ -79,4 +79,12 @@ export function chartTab(desk, result) {
       move: (flight, { tail, start }) => editFlight(desk, result, scene, flight, { tail, start }),
     }),
   });
+}
+
+/**
+ * A case that takes an approved plan back is drawn on the network without it.
+ * @param {Plan | null | undefined} plan
+ */
+function legsOf(plan) {
+  return plan?.legs_afresh ?? plan?.legs;
 }
