@@ -37,11 +37,11 @@ def home(tmp_path_factory):
 
 def test_search_finds_by_meaning_what_keywords_miss(home):
     def searched(**setting):
-        question = "Is a camping stove canister OK to take?"
+        question = "Am I obliged to accept a voucher rather than cash?"
         return json.loads(run(home, "search", question, "--json", **setting).stdout)
 
     found, without = searched(), searched(encoder="none")
-    assert found["passages"][0]["id"].endswith("items-that-may-not-be-carried")
+    assert found["passages"][0]["id"].endswith("travel-vouchers")
     assert (found["searched_by"], without["status"]) == ("keyword_and_meaning", "nothing_found")
 
 

@@ -23,6 +23,8 @@ SCENARIO = ROOT / "tests" / "scenarios" / "spare-aircraft"
 # A century, so that neither expiry nor retention ever changes a fixture.
 OPTIONS = ["--now", f"{DAY}T10:00Z", "--retention", "36500", "--approval-timeout", "3153600000"]
 CHANGING = {"age_seconds"}
+# Format 1 counted an approved delay of 30 minutes twice, and so priced hotels at 130 for 100 people.
+CORRECTED_TOTALS = {"82444.00": "69444.00"}
 
 
 def record_networks(data):
@@ -138,7 +140,10 @@ def test_a_released_store_opens_whole_and_its_waiting_case_can_be_approved(fixtu
         assert cases
         for waiting in sorted(cases, key=lambda case: case["received_at"]):
             path = f"/v1/cases/{waiting['case_id']}"
-            assert service.call("POST", f"{path}/replay")[1]["options"][0]["matches"]
+            stored = service.get(path)["options"][0]["cost"]["total"]
+            replayed = service.call("POST", f"{path}/replay")[1]["options"][0]
+            assert replayed["total"] == CORRECTED_TOTALS.get(stored, stored)
+            assert replayed["matches"] == (stored not in CORRECTED_TOTALS)
         approval = {"option": "A", "revision": waiting["revision"]}
         assert service.call("POST", f"{path}/approve", approval)[0] == 200
         for ticket in answers.get("/v1/tickets", {"tickets": []})["tickets"]:
