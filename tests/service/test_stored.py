@@ -23,7 +23,7 @@ SCENARIO = ROOT / "tests" / "scenarios" / "spare-aircraft"
 # A century, so that neither expiry nor retention ever changes a fixture.
 OPTIONS = ["--now", f"{DAY}T10:00Z", "--retention", "36500", "--approval-timeout", "3153600000"]
 CHANGING = {"age_seconds"}
-# Format 1 counted an approved delay of 30 minutes twice, and so priced hotels at 130 for 100 people.
+# Format 1 counted an approved delay twice, and so priced 100 hotel rooms that were not needed.
 CORRECTED_TOTALS = {"82444.00": "69444.00"}
 
 
