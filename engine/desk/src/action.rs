@@ -74,6 +74,14 @@ impl Remedy {
         Self::GRANTED.into_iter().filter(|it| triage.claims.contains(it) && is_due(*it) && is_decided(*it)).collect()
     }
 
+    /// Whether a claim for compensation must wait for the passenger to choose a flight.
+    pub(crate) fn is_put_off(triage: &Triage, reasons: &[Reason], facts: &Facts) -> bool {
+        reasons.contains(&Reason::Payment)
+            && triage.claims.contains(&Self::Compensation)
+            && !Self::proposed(triage, reasons, facts).contains(&Self::Compensation)
+            && facts.journeys.iter().any(|journey| facts.awaits_a_choice(journey))
+    }
+
     /// One action for each journey that it is due for. Failing those, an exception covers the journeys in question.
     /// An error says why there is none.
     pub fn actions(self, facts: &Facts, is_exception: bool) -> Result<Vec<Action>, String> {

@@ -54,12 +54,9 @@ impl Statement {
     /// What a person would say in granting the request.
     pub(super) fn proposals(triage: &Triage, reasons: &[Reason], facts: Option<&Facts>) -> Vec<Self> {
         let answers = reasons.iter().map(|reason| Self::fixed("proposal", reason.word(), &[]));
-        let remedies = Vec::from_iter(facts.into_iter().flat_map(|facts| Remedy::proposed(triage, reasons, facts)));
-        let grants = remedies.iter().map(|remedy| Self::fixed("granted", remedy.word(), &[]));
-        let is_put_off = reasons.contains(&Reason::Payment)
-            && triage.claims.contains(&Remedy::Compensation)
-            && !remedies.contains(&Remedy::Compensation)
-            && facts.is_some_and(|facts| facts.journeys.iter().any(|journey| facts.awaits_a_choice(journey)));
+        let remedies = facts.into_iter().flat_map(|facts| Remedy::proposed(triage, reasons, facts));
+        let grants = remedies.map(|remedy| Self::fixed("granted", remedy.word(), &[]));
+        let is_put_off = facts.is_some_and(|facts| Remedy::is_put_off(triage, reasons, facts));
         let grants = grants.chain(is_put_off.then(|| Self::fixed("compensation", "claim_later", &[])));
         answers.chain(grants).filter(|statement| !statement.text.is_empty()).collect()
     }
@@ -70,10 +67,15 @@ pub(crate) fn topics(triage: &Triage, facts: &Facts, journey: &BookedJourney) ->
     let (rights, is_waiting) = (&journey.rights, !journey.is_over(facts.now));
     let asks = |topic| triage.topics.contains(&topic);
     let is_owed = [(Topic::Care, rights.care.is_some()), (Topic::Refund, rights.refund.is_some())];
+    let takes_the_refund =
+        triage.claims.contains(&Remedy::Refund) && triage.reasons.contains(&Reason::Payment) && rights.refund.is_some();
     let belongs = |topic: &Topic| match topic {
         Topic::Status => true,
         _ if !facts.in_question().contains(&journey) => false,
         _ if facts.is_refunded(journey.due) => *topic == Topic::Compensation && asks(*topic) && !triage.notice,
+        // Whoever gives the journey up no longer waits for it.
+        Topic::Journey | Topic::Care if takes_the_refund && triage.claims.iter().all(|it| it.is_payment()) => false,
+        Topic::Compensation if takes_the_refund => triage.claims.contains(&Remedy::Compensation),
         Topic::Journey if journey.late_minutes.is_none() && !facts.alternatives_for(journey).is_empty() => true,
         Topic::Journey if asks(Topic::Compensation) && facts.awaits_a_choice(journey) => true,
         // News of the flights does not wait for a person to settle the rights.
@@ -103,11 +105,13 @@ impl Draft {
             (_, false, false) => "thanks",
         };
         let mut statements = vec![Statement::frame("greeting"), Statement::frame(opening)];
-        let invites = doubts.iter().all(|reason| reason.leaves_the_rest());
+        let is_put_off = facts.is_some_and(|facts| Remedy::is_put_off(triage, &doubts, facts));
+        let invites =
+            |topic| doubts.iter().all(|reason| reason.leaves_the_rest()) || (is_put_off && topic == Topic::Journey);
         for (facts, journey) in facts.iter().flat_map(|facts| facts.journeys.iter().map(move |it| (*facts, it))) {
             statements.extend((facts.journeys.len() > 1).then(|| Statement::heading(journey)));
             let topics = topics(triage, facts, journey);
-            statements.extend(topics.into_iter().flat_map(|topic| about(facts, journey, topic, invites)));
+            statements.extend(topics.into_iter().flat_map(|topic| about(facts, journey, topic, invites(topic))));
         }
         statements.extend(evidence.quote.iter().map(Statement::quoting));
         statements.extend(Statement::proposals(triage, &doubts, facts));

@@ -1,5 +1,6 @@
 //! What a booking's journeys have been granted, so that no ticket grants it again and no letter offers it.
 
+use model::cause::Cause;
 use model::network::journey::{BookedJourney, Compensation, Sum};
 use model::time::{DAY, HOUR, Minutes, Time};
 use serde::{Deserialize, Serialize};
@@ -25,8 +26,8 @@ struct Entry {
     due: Time,
     at: Time,
     amount: Option<Sum>,
-    /// Of a refund: the compensation as it then stood, which no later plan for the booking changes.
-    compensation: Option<Compensation>,
+    /// Of a refund: the compensation as it then stood, which no later plan for the booking changes, and its cause.
+    settled: Option<(Compensation, Option<Cause>)>,
 }
 
 /// A digest, since the record outlives the ticket's erasure.
@@ -55,8 +56,13 @@ impl Grants {
             let Some(journey) = alike.min_by_key(apart).filter(|journey| apart(journey) < SAME_JOURNEY) else {
                 continue;
             };
-            if let Some(settled) = &entry.compensation {
-                journey.rights.compensation = settled.clone();
+            if let Some((compensation, cause)) = &entry.settled {
+                let is_corrected = journey.cause != *cause;
+                if !is_corrected || journey.cause.is_none() {
+                    (journey.rights.compensation, journey.cause) = (compensation.clone(), *cause);
+                }
+                journey.doubt =
+                    journey.doubt.take().or(is_corrected.then(|| "its cause has changed since its refund".to_owned()));
             }
             facts.granted.push(Granted { remedy: entry.remedy, due: journey.due, amount: entry.amount.clone() });
         }
@@ -70,7 +76,7 @@ impl Grants {
             due: action.due,
             at: facts.now,
             amount: action.amount.clone(),
-            compensation: (action.remedy == Remedy::Refund).then(|| journey.rights.compensation.clone()),
+            settled: (action.remedy == Remedy::Refund).then(|| (journey.rights.compensation.clone(), journey.cause)),
         };
         self.0.extend(facts.journeys.iter().find(|journey| journey.due == action.due).map(entry));
     }

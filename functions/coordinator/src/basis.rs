@@ -120,10 +120,10 @@ impl Room {
             (if is_over { Default::default() } else { situation.reach() }, situation.uncovered(&disruptions, news));
         let situation = situation.weighing(earlier.len())?;
         // No answer to a question mends a what-if, so it may stop a case only once.
-        let (mut what_if, taken_over) = (what_if.clone(), joining.what_if.clone());
+        let (mut what_if, taken_over) = (what_if.clone(), joining.what_ifs.clone());
         let is_revised = self.case.as_ref().is_some_and(|record| record.summary.revision > 1);
         let may_lapse = is_revised || !taken_over.is_empty();
-        what_if.add(taken_over.clone());
+        taken_over.iter().for_each(|(_, other)| what_if.add(other.clone()));
         let (what_if, lapsed_what_if) =
             if may_lapse { what_still_fits(&situation, &what_if) } else { (what_if, Vec::new()) };
         let situation = supposing(situation, &what_if)?;

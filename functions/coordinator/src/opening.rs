@@ -145,7 +145,7 @@ async fn find_grounds(
         }
         let wider = joining_with(&shared).await?;
         let is_planned_for = |case: &CaseId| shared.contains(case) || joining.cases.contains(case);
-        if wider.what_if == joining.what_if && wider.cases.iter().all(is_planned_for) {
+        if wider.what_ifs == joining.what_ifs && wider.cases.iter().all(is_planned_for) {
             return Ok(Ok((grounds, wider)));
         }
         joining = wider;

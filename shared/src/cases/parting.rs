@@ -4,7 +4,6 @@ use serde_json::json;
 
 use super::Refusal;
 use super::closing::Closing;
-use super::joining::what_if_of;
 use super::revision::Revision;
 use crate::run::CaseId;
 use crate::store::{CaseEvent, CaseRecord, Entry, Pen};
@@ -28,23 +27,20 @@ impl Closing<'_> {
 
     /// The withdrawn case was itself part of `heir`, which keeps its parts and is rid of its what-if.
     pub(super) async fn leave(self, pen: &mut Pen<'_>, withdrawn: &CaseRecord, heir: &CaseId) -> Result<(), Refusal> {
-        let mut own = what_if_of(&self.store, withdrawn).await?;
         for other in &withdrawn.joined {
             let is_its_part = |other: &CaseRecord| other.summary.superseded_by.as_ref() == Some(withdrawn.id());
             while let Some(mut other) = Some(self.record(other).await?).filter(is_its_part) {
-                own.remove(&what_if_of(&self.store, &other).await?);
                 other.summary.superseded_by = Some(heir.clone());
                 if self.store.records.enter(Entry::new(other, None)).await?.is_none() {
                     pen.lost().await?;
                 }
             }
         }
+        let own = self.store.case(&withdrawn.run()).received().await?.event.what_if;
         let may_run_again = |it: &CaseRecord| !own.is_empty() && it.is_open() && it.can_be_revised();
         while let Some(deciding) = self.store.records.successor(heir).await?.filter(may_run_again) {
-            let mut what_if = what_if_of(&self.store, &deciding).await?;
-            what_if.remove(&own);
             let act = CaseEvent::new("parted", None, json!({ "from": withdrawn.id() }));
-            if self.intake().run_again(pen, deciding, Revision::supposing(what_if), act).await?.is_some() {
+            if self.intake().run_again(pen, deciding, Revision::default(), act).await?.is_some() {
                 break;
             }
         }

@@ -18,7 +18,7 @@ use tiers::Payer;
 use super::backlog::readable;
 use super::hearing::{Recording, Text};
 use super::intake::Intake;
-use super::joining::what_if_of;
+use super::joining::taken_over_by;
 use super::seen::{Seen, require_as_seen};
 use super::{CaseService, Refusal, require};
 use crate::Error;
@@ -63,10 +63,6 @@ pub(super) struct Revision {
 impl Revision {
     pub fn undoing(now: Time) -> Self {
         Self { news: News { at: Some(now), ..News::default() }, is_undoing: true, ..Self::default() }
-    }
-
-    pub fn supposing(what_if: WhatIf) -> Self {
-        Self { news: News { what_if: Some(what_if), ..News::default() }, ..Self::default() }
     }
 
     pub fn starting_over(report: Option<String>, disruptions: Vec<Disruption>) -> Self {
@@ -169,11 +165,11 @@ impl Intake<'_> {
         } else {
             since
         });
-        let last_what_if = what_if_of(&self.store, &record).await?;
+        let taken_over = if news.what_if.is_some() { Vec::new() } else { taken_over_by(&self.store, &record).await? };
         let mut event = Event {
             report: news.report.clone().filter(|text| !text.trim().is_empty()),
             disruptions: news.disruptions.clone(),
-            what_if: news.what_if.clone().unwrap_or_else(|| last_what_if.clone()),
+            what_if: news.what_if.clone().unwrap_or_else(|| last.event.what_if.clone()),
             at: Some(now),
             routing: news.demands(last.event.routing, record.summary.tier)?,
             search: search.unwrap_or(last.event.search),
@@ -182,7 +178,7 @@ impl Intake<'_> {
         // Whoever turns the options down, or asks another question, does not want to be held to the last answer.
         if matches!(status, Status::Rejected | Status::Applied)
             || news.next_tier
-            || event.what_if != last_what_if
+            || event.what_if != last.event.what_if
             || !news.with.is_empty()
         {
             event.previous.clear();
@@ -241,6 +237,7 @@ impl Intake<'_> {
             raised_from: record.summary.tier.filter(|last| event.routing.tier > Some(*last)),
             heard,
             is_routed,
+            taken_over,
             ..Received::new(event)
         };
         record.run_again(received.has_nothing_unread(), act.by.is_none() || is_routed);

@@ -106,6 +106,9 @@ pub struct Received {
     /// It came as an event of its own, about this case's subject.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub is_routed: bool,
+    /// Carried on from earlier runs, until a person gives the case another what-if.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub taken_over: TakenOver,
 }
 
 impl Received {
@@ -122,6 +125,7 @@ impl Received {
             receipt_for: None,
             delivery: None,
             is_routed: false,
+            taken_over: Vec::new(),
         }
     }
 
@@ -183,6 +187,9 @@ pub struct Opened {
     pub basis: Basis,
 }
 
+/// The what-ifs of the cases that have become part of one, each with its case so that it goes if that is withdrawn.
+pub type TakenOver = Vec<(CaseId, WhatIf)>;
+
 /// What a case took from the operation around it.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Basis {
@@ -202,9 +209,8 @@ pub struct Basis {
     /// What is wrong with each part of its what-if that was left out.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub lapsed_what_if: Vec<String>,
-    /// The what-ifs of the cases that became part of it in this run.
-    #[serde(default, skip_serializing_if = "WhatIf::is_empty")]
-    pub taken_over: WhatIf,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub taken_over: TakenOver,
     /// The other troubles, which its plans leave alone.
     #[serde(default, skip_serializing_if = "Elsewhere::is_empty")]
     pub elsewhere: Elsewhere,

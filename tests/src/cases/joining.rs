@@ -91,6 +91,22 @@ async fn a_case_brings_along_those_that_are_part_of_it_and_what_was_asked_of_the
 }
 
 #[tokio::test]
+async fn a_withdrawn_case_takes_its_own_what_if_with_it_for_good_and_no_other() {
+    let service = Service::on(airline(2)).await;
+    let (first, _) = service.report(&said("ZZ1 delayed 40 minutes, ATC")).await;
+    service.again(&first, "revise", json!({ "what_if": { "no_swap": ["all"], "no_cancel": ["all"] } })).await;
+    let (second, _) = service.report(&said("ZZ3 delayed 40 minutes, ATC")).await;
+    let own = json!({ "no_cancel": ["all"] });
+    let both = service.again(&second, "revise", json!({ "what_if": own, "with": [id(&first)] })).await;
+    assert_eq!(both["asked"]["no_swap"], json!(["all"]));
+    service.approve(&second).await;
+    service.act(&first, "withdraw", json!({})).await;
+    service.act(&second, "undo", json!({})).await;
+    service.work().await;
+    assert_eq!(service.get(&second).await["asked"], own);
+}
+
+#[tokio::test]
 async fn a_case_is_solved_again_when_news_overtakes_it_and_only_then() {
     let service = Service::on(airline(3)).await;
     let ((first, _), (second, _)) = (service.report(&grounded("T0")).await, service.report(&grounded("T1")).await);

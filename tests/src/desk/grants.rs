@@ -56,6 +56,7 @@ async fn compensation_waits_while_a_flight_on_offer_would_lessen_it() {
     let desk = Desk::with_more("ZZ124,FRA,MUC,2026-12-14T12:20:00Z,2026-12-14T13:20:00Z,D-AZZY\n", "").await;
     let ticket = desk.follow(&desk.write("CANCEL1", "Am I owed compensation?").await, "claim").await;
     assert_eq!(ticket["grants"], json!([]), "{ticket}");
+    assert!(ticket["draft"].as_str().unwrap().contains("Option 1 is ZZ124"), "{ticket}");
     assert_eq!(desk.service.act(&path(&ticket), "approve", json!({ "actions": ["compensation"] })).await.0, 422);
     desk.approve_as_shown(&desk.follow(&ticket, "confirm").await).await;
     assert_eq!(desk.remedies().await, json!(["refund", "compensation"]));
@@ -160,4 +161,20 @@ async fn a_later_plan_leaves_a_refunded_passenger_the_compensation() {
     assert_eq!(desk.service.approve(&case).await.0, 200);
     desk.approve_as_shown(&desk.write("CANCEL1", "I want to claim my compensation").await).await;
     assert_eq!(desk.remedies().await, json!(["refund", "compensation"]));
+}
+
+#[tokio::test]
+async fn a_cause_that_is_corrected_after_a_refund_still_decides_the_compensation() {
+    for (first, corrected, status) in [("weather", "technical", 200), ("technical", "weather", 422)] {
+        let desk = Desk::quiet(&[]).await;
+        let (case, _) = desk.service.report(&json!({ "id": "1", "report": format!("ZZ120 cancelled, {first}") })).await;
+        let refund = desk.follow(&desk.write("CANCEL1", MOVE_US).await, "confirm").await;
+        assert!(!refund["draft"].as_str().unwrap().contains("While you wait"), "{refund}");
+        desk.approve_as_shown(&refund).await;
+        desk.service.act(&case, "revise", json!({ "report": format!("ZZ120 cancelled, {corrected}") })).await;
+        desk.service.work().await;
+        let claim = desk.write("CANCEL1", "I want to claim my compensation").await;
+        assert_eq!(claim["grants"], json!([]), "{claim}");
+        assert_eq!(desk.service.act(&path(&claim), "approve", json!({ "actions": ["compensation"] })).await.0, status);
+    }
 }

@@ -38,18 +38,6 @@ impl WhatIf {
         *self == Self::default()
     }
 
-    /// Drops whatever of it is as another case had it.
-    pub fn remove(&mut self, other: &Self) {
-        self.lock.retain(|leg| !other.lock.contains(leg));
-        self.no_swap.retain(|leg| !other.no_swap.contains(leg));
-        self.no_cancel.retain(|leg| !other.no_cancel.contains(leg));
-        self.finish.retain(|leg| !other.finish.contains(leg));
-        if let Some((own, others)) = self.plan.as_mut().zip(other.plan.as_ref()) {
-            own.retain(|leg| !others.contains(leg));
-            self.plan.take_if(|plan| plan.is_empty());
-        }
-    }
-
     /// Takes on another case's constraints and plans. Where both give a leg its changes, its own stand.
     pub fn add(&mut self, other: Self) {
         fn merge<T>(own: &mut Vec<T>, mut others: Vec<T>, name: fn(&T) -> &str) {
