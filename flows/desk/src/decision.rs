@@ -13,8 +13,8 @@ use skymarshal_shared::store::TicketId;
 use skymarshal_shared::table::{Document, Turns};
 use tiers::delegation::{COORDINATOR, TaskState};
 
+use crate::booked::Booked;
 use crate::conclusion::Conclusion;
-use crate::grants::Booked;
 use crate::intake::Tickets;
 use crate::ticket::Ticket;
 use crate::turn::{CONCLUSION, Turn, TurnKind, name};

@@ -20,11 +20,11 @@
 //! | `desk#recoveries` | one for each case | The bookings that are still to be told of an approved plan |
 
 pub mod agent;
+mod booked;
 mod conclusion;
 pub mod coordinator;
 mod decision;
 mod erasure;
-mod grants;
 mod intake;
 mod line;
 mod notices;
@@ -40,9 +40,9 @@ mod turn;
 mod updates;
 mod view;
 
+pub use self::booked::Booked;
 pub use self::decision::{Cancellation, Grant, Rejection};
 pub use self::erasure::sweep_cases;
-pub use self::grants::Booked;
 pub use self::intake::{Accepted, Message, Tickets};
 pub use self::orders::Order;
 pub use self::outbox::Letter;

@@ -117,6 +117,12 @@ pub(crate) trait Kind {
 }
 
 impl Disruption {
+    /// An airport that takes no flights at all.
+    pub fn closure(code: &str, Span { from, until }: Span, cause: Cause) -> Self {
+        let (airport, next_update, departures_per_hour, arrivals_per_hour) = (code.to_owned(), None, None, None);
+        Self::Airport(AirportLimit { airport, from, until, next_update, departures_per_hour, arrivals_per_hour, cause })
+    }
+
     pub(crate) fn kind(&self) -> &dyn Kind {
         each!(self, it => it)
     }

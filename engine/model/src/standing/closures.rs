@@ -6,24 +6,11 @@ use crate::cause::Cause;
 use crate::disruption::{AirportLimit, Disruption};
 use crate::network::Network;
 use crate::network::message_log::{AFTERMATH, Observation};
-use crate::time::{Span, Time};
-
-fn closure(code: &str, Span { from, until }: Span, cause: Cause) -> Disruption {
-    let (airport, departures_per_hour, arrivals_per_hour) = (code.to_owned(), None, None);
-    Disruption::Airport(AirportLimit {
-        airport,
-        from,
-        until,
-        departures_per_hour,
-        arrivals_per_hour,
-        cause,
-        next_update: None,
-    })
-}
+use crate::time::Time;
 
 impl Observation {
     fn closure(self, code: &str) -> Option<Disruption> {
-        self.is_closed.then(|| closure(code, self.span(), Cause::Weather))
+        self.is_closed.then(|| Disruption::closure(code, self.span(), Cause::Weather))
     }
 }
 
@@ -32,7 +19,8 @@ fn notified(network: &Network, is_ended: bool) -> impl Iterator<Item = Disruptio
     let notams = &network.heard.notams;
     let ended: BTreeSet<&String> = notams.values().filter_map(|notam| notam.ends.as_ref()).collect();
     let chosen = notams.iter().filter(move |(key, _)| ended.contains(key) == is_ended);
-    chosen.flat_map(|(_, notam)| notam.closed.iter().map(|span| closure(&notam.airport, *span, notam.cause)))
+    chosen
+        .flat_map(|(_, notam)| notam.closed.iter().map(|span| Disruption::closure(&notam.airport, *span, notam.cause)))
 }
 
 /// The airports whose latest report, or a NOTAM in force, says that they are closed.

@@ -1,7 +1,7 @@
 //! A trouble that is over, or has a new end, as a disruption that ends then and replaces the one that stands.
 
 use model::cause::Cause;
-use model::disruption::{AircraftOut, AirportLimit, CrewOut, Delay, Disruption};
+use model::disruption::{AircraftOut, CrewOut, Delay, Disruption};
 use model::network::AirportId;
 use model::time::{DAY, HOUR, Span, Time};
 
@@ -110,18 +110,11 @@ fn read(statement: &Statement, subject: Subject, desk: &Desk) -> Result<Vec<Disr
             let crew_id = network.crew[id].id.clone();
             Ok(Disruption::CrewOut(CrewOut { crew_id, from, until, next_update: None, cause, airport: None }))
         })),
-        Subject::Airport => Result::from_iter(airports::meant(statement, desk)?.into_iter().map(|id| {
-            let Span { from, until } = period(statement, id, desk)?;
-            Ok(Disruption::Airport(AirportLimit {
-                airport: network.code(id).to_owned(),
-                from,
-                until,
-                next_update: None,
-                departures_per_hour: None,
-                arrivals_per_hour: None,
-                cause,
-            }))
-        })),
+        Subject::Airport => Result::from_iter(
+            airports::meant(statement, desk)?
+                .into_iter()
+                .map(|id| Ok(Disruption::closure(network.code(id), period(statement, id, desk)?, cause))),
+        ),
     }
 }
 
